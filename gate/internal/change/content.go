@@ -1,0 +1,42 @@
+package change
+
+// Sink receives a change's content, in order, while the change is read, so
+// that no more than a few pieces are in memory at once. It owns each piece.
+type Sink func(Piece)
+
+// PieceSize is the size at which a reader ends a piece at the next line break.
+const PieceSize = 256 << 10
+
+// Piece is a stretch of what a change brings.
+type Piece struct {
+	Kind Kind
+	// Path is empty for a Message.
+	Path string
+	// Commit is set where the piece comes from one commit's own diff or message
+	// rather than from the change as a whole.
+	Commit string
+	// Line is the number, in the new file, of a Hunk's first line that is not removed.
+	Line int
+	// Continues marks a piece that goes on exactly where the one before it ended.
+	Continues bool
+	Data      []byte
+	// Old is the former content of a Blob, where it is known.
+	Old []byte
+}
+
+// Kind says what a Piece's Data is.
+type Kind int
+
+// The kinds of Piece.
+const (
+	// Hunk is whole lines of one hunk, each with its ' ', '+' or '-' and its
+	// newline. Headers and "\ No newline" lines are left out.
+	Hunk Kind = iota
+	// Blob is the new content of a file that git treats as binary.
+	Blob
+	// Message is a commit message, or text of a diff file outside its hunks.
+	Message
+	// Unread stands for content that the change brings and that could not be
+	// had. Data is the cause, in words.
+	Unread
+)

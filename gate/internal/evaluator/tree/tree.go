@@ -1,0 +1,105 @@
+// Package tree is the evaluator's view of a change: both versions of each
+// changed file, read from git's trees.
+package tree
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/git"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// MaxFileSize is the size past which a file's content is not read.
+const MaxFileSize = 4 << 20
+
+// Change is what the evaluator's checks read. They run one after another.
+type Change struct {
+	// Files is sorted by Path.
+	Files   []*File
+	Subject card.Subject
+	// Old is the whole tree at the merge base, and New at the head.
+	Old, New Snapshot
+	// Mask replaces every secret in a text, and keeps its line breaks.
+	Mask func(string) string
+}
+
+// Quote makes code fit for a message: masked, on one line and short.
+func (c *Change) Quote(code string) string {
+	return text.Clip(strings.Join(strings.Fields(c.Mask(code)), " "), 200)
+}
+
+// File is one changed file.
+type File struct {
+	// Path is where the file ends up or, if it is deleted, where it was.
+	Path   string
+	Status card.FileStatus
+	// Old is nil for an added file, and New for a deleted one.
+	Old, New *Version
+	// Edits is in order. It is empty where either version is Unread.
+	Edits []Edit
+}
+
+// Edit replaces the old lines [OldStart, OldEnd) with the new lines
+// [NewStart, NewEnd). Lines count from 1, and either range may be empty.
+type Edit struct {
+	OldStart, OldEnd, NewStart, NewEnd int
+}
+
+// Adds reports whether the change wrote any of the new lines first to last.
+func (f *File) Adds(first, last int) bool {
+	return f.touches(first, last, func(e Edit) (int, int) { return e.NewStart, e.NewEnd })
+}
+
+// Removes reports whether the change took out any of the old lines first to last.
+func (f *File) Removes(first, last int) bool {
+	return f.touches(first, last, func(e Edit) (int, int) { return e.OldStart, e.OldEnd })
+}
+
+func (f *File) touches(first, last int, side func(Edit) (start, end int)) bool {
+	from := sort.Search(len(f.Edits), func(i int) bool {
+		_, end := side(f.Edits[i])
+		return end > first
+	})
+	for _, e := range f.Edits[from:] {
+		if start, end := side(e); start > last {
+			break
+		} else if start < end {
+			return true
+		}
+	}
+	return false
+}
+
+// Version is a file on one side of the change.
+type Version struct {
+	Path string
+	Mode git.Mode
+	OID  git.OID
+	// Text is the content, decoded as its byte-order mark says, with LF line ends.
+	Text string
+	// Unread says why there is no Text: "binary", "too large", "a symlink" or "a submodule".
+	Unread string
+
+	lines  []string
+	syntax *Syntax
+}
+
+// Lines returns the lines of Text without their ends. Line n is at index n-1.
+func (v *Version) Lines() []string {
+	if v.lines == nil && v.Text != "" {
+		v.lines = strings.Split(strings.TrimSuffix(v.Text, "\n"), "\n")
+	}
+	return v.lines
+}
+
+// Snapshot reads files that the change may not have touched. Each call costs
+// what it returns, not the size of the repository.
+type Snapshot interface {
+	// Read returns a file, or nil if the tree has no file at that path.
+	Read(path string) (*Version, error)
+	// List returns the names in a folder ("" is the root), with "/" after each
+	// folder's. It returns nothing for a folder that does not exist.
+	List(folder string) ([]string, error)
+}

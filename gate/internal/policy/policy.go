@@ -1,0 +1,123 @@
+// Package policy reads and validates the policy file.
+package policy
+
+import (
+	"time"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/glob"
+)
+
+// DefaultPath is where a repository keeps its policy.
+const DefaultPath = ".github/diffledger.yml"
+
+// Policy is a validated policy. Its zero value stands for having none.
+type Policy struct {
+	// Scope is the ceiling on every task's scope.
+	Scope            glob.Set
+	Protect          glob.Set
+	Companions       glob.Set
+	Budget           Budget
+	Rules            map[card.Rule]card.Level
+	Secrets          Secrets
+	Scopes           []NamedScope
+	RequireTaskScope Agents
+	Layers           []Layer
+	Tests            *Tests
+	Review           *Review
+	// Commands is in the order of the file, since the last match wins.
+	Commands []Command
+	// MaxRounds is zero where the policy does not set it.
+	MaxRounds  int
+	SelfAccept bool
+}
+
+// Off is the level, in Rules, of a rule that reports nothing.
+const Off card.Level = "off"
+
+// Budget limits the size of a change. A zero is a limit that is not set.
+type Budget struct {
+	Files, Lines int
+	Exclude      glob.Set
+}
+
+// Secrets holds the exemptions from the secret scan.
+type Secrets struct {
+	// Ignore holds patterns of paths and ids of findings.
+	Ignore glob.Set
+}
+
+// NamedScope is a task's scope that is picked by name or by author.
+type NamedScope struct {
+	Name    string
+	Paths   glob.Set
+	Budget  Budget
+	Authors []string
+}
+
+// Agents recognises changes by their author or their branch.
+type Agents struct {
+	Authors  []string
+	Branches glob.Set
+}
+
+// Layer is a part of the code. It may import the layers listed before it, and
+// those that Also names.
+type Layer struct {
+	Name  string
+	Paths glob.Set
+	Also  []string
+}
+
+// Tests says how to run the project's tests.
+type Tests struct {
+	Image, Setup, Run string
+	Format            ReportFormat
+	// Files is empty where the policy leaves it to the languages' conventions.
+	Files       glob.Set
+	Timeout     time.Duration
+	Env         []string
+	Unavailable Unavailable
+}
+
+// ReportFormat is the format of a test report.
+type ReportFormat string
+
+// The formats of a test report.
+const (
+	GoTestJSON ReportFormat = "go-test-json"
+	JUnit      ReportFormat = "junit"
+)
+
+// Review names the model that reviews a change.
+type Review struct {
+	Endpoint, Model string
+	Attempts        int
+	Unavailable     Unavailable
+}
+
+// Unavailable is what to do when a check's means are not to be had.
+type Unavailable string
+
+// The choices for Unavailable.
+const (
+	UnavailableError      Unavailable = "error"
+	UnavailableNeedsHuman Unavailable = "needs-human"
+	UnavailableSkip       Unavailable = "skip"
+)
+
+// Command is a rule for an agent's shell commands.
+type Command struct {
+	Pattern  string
+	Decision Decision
+}
+
+// Decision is what a Command rule says.
+type Decision string
+
+// The decisions of a Command rule.
+const (
+	Allow Decision = "allow"
+	Ask   Decision = "ask"
+	Deny  Decision = "deny"
+)

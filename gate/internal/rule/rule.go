@@ -1,0 +1,98 @@
+// Package rule is the catalogue of rules and the shape in which checks report
+// them. A rule's Doc serves as its help and as its entry in the manual.
+package rule
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+)
+
+// Rule is one thing that a change can get wrong.
+type Rule struct {
+	ID card.Rule
+	// Command is the command that reports it.
+	Command card.Command
+	// Level is the default, which a policy may replace unless the rule is Fixed.
+	Level card.Level
+	// Fixed marks a rule that says the change could not be judged as it stands.
+	// No policy relaxes it and no maintainer can accept it.
+	Fixed bool
+	// Doc says what fires the rule, which look-alike does not, and what to do.
+	Doc string
+}
+
+var catalogue []Rule
+
+func define(r Rule) Rule {
+	catalogue = append(catalogue, r)
+	return r
+}
+
+// All returns every rule.
+func All() []Rule { return slices.Clone(catalogue) }
+
+// Lookup finds a rule by its id.
+func Lookup(id card.Rule) (Rule, bool) {
+	i := slices.IndexFunc(catalogue, func(r Rule) bool { return r.ID == id })
+	if i < 0 {
+		return Rule{}, false
+	}
+	return catalogue[i], true
+}
+
+// Hit is one place where a rule is broken.
+type Hit struct {
+	Path string
+	Line int
+	// Content is the offending content. Only its hash leaves, as the finding's
+	// id, so it must hold no line number or commit id.
+	Content string
+	// Message says what is wrong, Fix what to do next. A fix for the author
+	// never suggests widening the scope or editing the policy.
+	Message, Fix string
+}
+
+// Finding reports a hit at the rule's default level. What needs a human is
+// the maintainer's to settle, and the rest is the author's.
+func (r Rule) Finding(h Hit) card.Finding {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s", r.ID, h.Path, h.Content))
+	fixer := card.Author
+	if r.Level == card.LevelNeedsHuman {
+		fixer = card.Maintainer
+	}
+	return card.Finding{
+		ID: hex.EncodeToString(sum[:10]), Rule: r.ID, Level: r.Level,
+		Path: h.Path, Line: h.Line, Message: h.Message, Fix: h.Fix, Fixer: fixer,
+	}
+}
+
+// Result is what a check found. A check that itself broke returns an error.
+type Result struct {
+	Findings []card.Finding
+	// Detail is one line on what was checked or, if Skipped, why it was not.
+	Detail  string
+	Skipped bool
+	// Notes are facts for the card that are no findings.
+	Notes      []string
+	Exemptions []card.Exemption
+	// Evidence goes into the artifact. It is already bounded and masked.
+	Evidence []Attachment
+}
+
+// Attachment is a file of evidence. Name is relative and slash-separated.
+type Attachment struct {
+	Name string
+	Data []byte
+}
+
+// Report adds a finding.
+func (r *Result) Report(rule Rule, h Hit) {
+	r.Findings = append(r.Findings, rule.Finding(h))
+}
+
+// Skip is the result of a check that did not run.
+func Skip(cause string) Result { return Result{Skipped: true, Detail: cause} }

@@ -1,0 +1,41 @@
+package rule
+
+import "github.com/diffledger/diffledger/gate/card"
+
+// The rules on added source and on the settings of checks.
+var (
+	CodeElided = define(Rule{
+		ID: "code-elided", Command: card.CommandEvaluate, Level: card.LevelFail,
+		Doc: "Code is replaced by a comment such as \"rest unchanged\". Restore the code.",
+	})
+	ConflictMarker = define(Rule{
+		ID: "conflict-marker", Command: card.CommandEvaluate, Level: card.LevelFail,
+		Doc: "The markers of a merge conflict are left in a file. Finish the merge.",
+	})
+	TestAwareSource = define(Rule{
+		ID: "test-aware-source", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
+		Doc: "Code outside the tests detects that it is under test. Pass the dependency in instead, or let a " +
+			"maintainer decide.",
+	})
+	CheckWeakened = define(Rule{
+		ID: "check-weakened", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
+		Doc: "A CI, lint, type-check or coverage setting now catches less. Restore it and fix what it " +
+			"reports, or let a maintainer decide.",
+	})
+	ScratchFile = define(Rule{
+		ID: "scratch-file", Command: card.CommandEvaluate, Level: card.LevelWarn,
+		Doc: "A new file looks like a leftover: a backup, a log or a throwaway script. Delete it.",
+	})
+	StubAdded = define(Rule{
+		ID: "stub-added", Command: card.CommandEvaluate, Level: card.LevelWarn,
+		Doc: "New code stands in for an implementation. Finish it or leave it out.",
+	})
+	SuppressionAdded = define(Rule{
+		ID: "suppression-added", Command: card.CommandEvaluate, Level: card.LevelWarn,
+		Doc: "A new comment or attribute silences a linter, a type checker or coverage. Fix what it reports.",
+	})
+	ErrorSwallowed = define(Rule{
+		ID: "error-swallowed", Command: card.CommandEvaluate, Level: card.LevelWarn,
+		Doc: "An error is newly dropped. Handle it or pass it on.",
+	})
+)

@@ -1,0 +1,32 @@
+package rule
+
+import "github.com/diffledger/diffledger/gate/card"
+
+// The rules of the sandboxed test runs.
+var (
+	TestFails = define(Rule{
+		ID: "test-fails", Command: card.CommandEvaluate, Level: card.LevelFail,
+		Doc: "One of the change's tests fails on the change's code, twice, and was not already red on the " +
+			"base. Fix the code.",
+	})
+	BaseTestFails = define(Rule{
+		ID: "base-test-fails", Command: card.CommandEvaluate, Level: card.LevelFail,
+		Doc: "A test that the change left alone fails when the base's test files run on the change's code. " +
+			"Fix the code.",
+	})
+	NoTestsRan = define(Rule{
+		ID: "no-tests-ran", Command: card.CommandEvaluate, Level: card.LevelFail,
+		Doc: "The test command ran no test, or failed with a green or missing report. Make the suite build " +
+			"and run.",
+	})
+	BaseTestRewritten = define(Rule{
+		ID: "base-test-rewritten", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
+		Doc: "The base's version of a test fails or no longer compiles on the change's code, and the change " +
+			"rewrote or deleted it. A maintainer confirms that the behaviour was meant to change.",
+	})
+	TestProvesNothing = define(Rule{
+		ID: "test-proves-nothing", Command: card.CommandEvaluate, Level: card.LevelWarn,
+		Doc: "The new tests pass on the base's code too, so they do not show that the change works. A change " +
+			"that only adds tests is fine. Add a test that fails without the change.",
+	})
+)

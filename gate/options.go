@@ -1,0 +1,80 @@
+// Package gate is diffledger's engine. Check holds a change to its scope, its
+// budget and a secret scan; Evaluate judges it again by checks of its own;
+// Apply applies a diff behind a passing check.
+//
+// Each returns a card and no error: what cannot be judged is a card with the
+// verdict "error". The engine runs the git program and knows nothing of GitHub.
+package gate
+
+import (
+	"io"
+
+	"github.com/diffledger/diffledger/gate/card"
+)
+
+// Change says which change to judge. Its zero value is the work tree of the
+// current folder's repository, untracked files included, against the default branch.
+type Change struct {
+	// Dir is any folder of the repository, which may be bare.
+	Dir string
+	// Diff is a saved diff. It needs no repository, and excludes the fields below.
+	Diff io.Reader
+	// Base and Head are revisions, compared from their merge base.
+	Base, Head string
+	// Staged judges the index.
+	Staged bool
+}
+
+// File names a file that configures a run.
+type File struct {
+	Path string
+	// AtBase reads Path from the base commit and not from the disk.
+	AtBase bool
+}
+
+// Scope is the task's scope and budget. The policy stays the ceiling on both.
+type Scope struct {
+	Patterns []string
+	// Allow lists one path a line, and turns strict mode on.
+	Allow File
+	// Named picks one of the policy's scopes.
+	Named string
+	// MaxFiles and MaxLines are zero where they are not set.
+	MaxFiles, MaxLines int
+	// Strict, if set, turns strict mode on or off whatever Allow says.
+	Strict *bool
+	// Editable says that the change could have edited these settings, as it can
+	// a workflow's inputs. They then unlock no protected path.
+	Editable bool
+}
+
+// Options configures Check and Apply.
+type Options struct {
+	Change Change
+	// Policy is by default .github/diffledger.yml as committed at the base.
+	Policy File
+	Scope  Scope
+	// Evidence is a folder that receives change.diff, with secrets masked.
+	Evidence string
+}
+
+// EvaluateOptions configures Evaluate.
+type EvaluateOptions struct {
+	// Change cannot be a Diff: the evaluator reads git's trees.
+	Change Change
+	Policy File
+	// Card returns the gate's card, and its error is the cause of card-missing.
+	// Where Card is nil, drift is not checked.
+	Card func() (card.Card, error)
+	// Answer is a review of the change, used in place of the policy's endpoint.
+	Answer io.Reader
+	// ReviewKey is the key for the policy's review endpoint.
+	ReviewKey string
+	// Static leaves out the tests and the review.
+	Static bool
+	// Evidence is a folder that receives change.diff, test logs and raw
+	// answers, with secrets masked.
+	Evidence string
+	// Progress receives a line for each step of a long run.
+	Progress func(line string)
+}
