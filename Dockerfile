@@ -1,0 +1,20 @@
+FROM golang:1.26-bookworm AS build
+WORKDIR /src
+COPY go.mod go.sum ./
+RUN go mod download
+COPY . .
+# The runner builds this image in every job, and -O1 halves the time that the grammars take.
+RUN CGO_CFLAGS=-O1 go build -trimpath -buildvcs=false -ldflags='-s -w' -o /out/bin/diffledger ./cmd/diffledger \
+ && scripts/licences /out/share/doc/diffledger
+
+FROM debian:bookworm-slim
+# Debian's git brings Perl and manuals for commands that diffledger never runs.
+RUN apt-get update \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends ca-certificates git \
+ && dpkg --purge --force-depends git-man liberror-perl libperl5.36 perl perl-modules-5.36 2>/dev/null \
+ && cd /usr/lib/git-core \
+ && rm -f git git-daemon git-http-backend git-http-push git-imap-send git-sh-i18n--envsubst git-shell scalar \
+ && ln -s ../../bin/git git \
+ && rm -rf /usr/bin/git-shell /usr/bin/scalar /var/lib/apt/lists/* /var/cache/debconf/*-old /var/log/apt /var/log/dpkg.log
+COPY --from=build /out /usr/local
+ENTRYPOINT ["/usr/local/bin/diffledger"]
