@@ -1,0 +1,71 @@
+package fakegithub
+
+import (
+	"net/http"
+	"strings"
+	"sync"
+)
+
+// Traffic records a server's requests, and answers some in its place.
+type Traffic struct {
+	mu       sync.Mutex
+	requests []*http.Request
+	faults   []*fault
+}
+
+type fault struct {
+	part    string
+	times   int
+	handler http.HandlerFunc
+}
+
+// Always is a number of times that never runs out.
+const Always = -1
+
+// Intercept has handler answer the next requests whose URL holds part.
+func (t *Traffic) Intercept(part string, times int, handler http.HandlerFunc) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.faults = append(t.faults, &fault{part, times, handler})
+}
+
+// Status is a handler that refuses with a status, and lets the client try again at once.
+func Status(status int) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "0")
+		Refuse(w, status, http.StatusText(status))
+	}
+}
+
+// Requests returns the requests so far whose URL holds part, without their bodies.
+func (t *Traffic) Requests(part string) []*http.Request {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var found []*http.Request
+	for _, r := range t.requests {
+		if strings.Contains(r.RequestURI, part) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+func (t *Traffic) watch(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		t.record(r, next).ServeHTTP(w, r)
+	})
+}
+
+// record notes the request and returns who is to answer it.
+func (t *Traffic) record(r *http.Request, usual http.Handler) http.Handler {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.requests = append(t.requests, r.Clone(r.Context()))
+	for _, f := range t.faults {
+		if f.times != 0 && strings.Contains(r.RequestURI, f.part) {
+			f.times--
+			return f.handler
+		}
+	}
+	return usual
+}
