@@ -3,6 +3,7 @@
 package tree
 
 import (
+	"io"
 	"sort"
 	"strings"
 
@@ -23,6 +24,8 @@ type Change struct {
 	Old, New Snapshot
 	// Mask replaces every secret in a text, and keeps its line breaks.
 	Mask func(string) string
+
+	snapshots [2]*snapshot
 }
 
 // Quote makes code fit for a message: masked, on one line and short.
@@ -87,7 +90,11 @@ type Version struct {
 }
 
 // Lines returns the lines of Text without their ends. Line n is at index n-1.
+// A nil version has none.
 func (v *Version) Lines() []string {
+	if v == nil {
+		return nil
+	}
 	if v.lines == nil && v.Text != "" {
 		v.lines = strings.Split(strings.TrimSuffix(v.Text, "\n"), "\n")
 	}
@@ -102,4 +109,7 @@ type Snapshot interface {
 	// List returns the names in a folder ("" is the root), with "/" after each
 	// folder's. It returns nothing for a folder that does not exist.
 	List(folder string) ([]string, error)
+	// Walk streams every file and symlink of the tree, which no attribute hides.
+	// A submodule comes with no content. Paths are as the tree spells them.
+	Walk(visit func(path string, mode git.Mode, size int64, content io.Reader) error) error
 }

@@ -1,0 +1,45 @@
+package change
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/diffledger/diffledger/gate/internal/git"
+)
+
+// maxBlob is the size past which content with no hunks goes unread.
+const maxBlob = 32 << 20
+
+// sendBlob hands over a file's whole content, with its former versions.
+func sendBlob(repo *git.Repo, e git.Entry, commit git.OID, sink Sink) error {
+	if e.New == "" || e.NewMode == git.Submodule {
+		return nil
+	}
+	piece := Piece{Kind: Blob, Path: e.Path, Commit: string(commit)}
+	var err error
+	if piece.Data, err = repo.Read(e.New, maxBlob); err != nil {
+		return sendUnread(piece, err, sink)
+	}
+	for _, id := range e.Blobs() {
+		if id == e.New {
+			continue
+		}
+		old, err := repo.Read(id, maxBlob)
+		if err != nil && !errors.Is(err, git.ErrTooLarge) {
+			return err
+		}
+		piece.Old = append(piece.Old, old...)
+	}
+	sink(piece)
+	return nil
+}
+
+// sendUnread reports content that is too large, and passes any other error on.
+func sendUnread(piece Piece, err error, sink Sink) error {
+	if !errors.Is(err, git.ErrTooLarge) {
+		return err
+	}
+	piece.Kind, piece.Data = Unread, fmt.Appendf(nil, "it is larger than %d MiB", maxBlob>>20)
+	sink(piece)
+	return nil
+}

@@ -1,0 +1,101 @@
+package tree
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/git"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+type snapshot struct {
+	repo     *git.Repo
+	root     git.OID
+	versions map[string]*Version
+}
+
+func (s *snapshot) Read(path string) (*Version, error) {
+	if v, ok := s.versions[path]; ok {
+		return v, nil
+	}
+	e, err := s.repo.Find(s.root, path)
+	if err != nil || e.Mode == 0 || e.Mode == git.Folder {
+		return nil, err
+	}
+	return s.load(path, e.Mode, e.ID)
+}
+
+func (s *snapshot) load(path string, mode git.Mode, id git.OID) (*Version, error) {
+	if id == "" {
+		return nil, nil
+	}
+	v := &Version{Path: path, Mode: mode, OID: id}
+	s.versions[path] = v
+	switch mode {
+	case git.Symlink:
+		v.Unread = "a symlink"
+	case git.Submodule:
+		v.Unread = "a submodule"
+	default:
+		return v, s.repo.Stream(id, v.decode)
+	}
+	return v, nil
+}
+
+func (v *Version) decode(size int64, content io.Reader) error {
+	if size > MaxFileSize {
+		v.Unread = "too large"
+		return nil
+	}
+	data, err := io.ReadAll(text.NewReader(content))
+	// One NUL in a comment must not hide source code from the checks.
+	if LanguageOf(v.Path) == "" && bytes.IndexByte(data, 0) >= 0 {
+		v.Unread = "binary"
+	} else {
+		v.Text = strings.NewReplacer("\r\n", "\n", "\x00", " ").Replace(string(data))
+	}
+	return err
+}
+
+func (s *snapshot) List(folder string) ([]string, error) {
+	at, err := s.repo.Find(s.root, folder)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := s.repo.List(at)
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		if names[i] = e.Name; e.Mode == git.Folder {
+			names[i] += "/"
+		}
+	}
+	return names, err
+}
+
+func (s *snapshot) Walk(visit func(path string, mode git.Mode, size int64, content io.Reader) error) error {
+	files, err := s.repo.Files(s.root)
+	if err != nil {
+		return err
+	}
+	var blobs []git.OID
+	for _, f := range files {
+		if f.Mode != git.Submodule {
+			blobs = append(blobs, f.ID)
+		}
+	}
+	if _, err := s.repo.Sizes(blobs); err != nil {
+		return err
+	}
+	for _, f := range files {
+		if f.Mode == git.Submodule {
+			err = visit(f.Name, f.Mode, 0, strings.NewReader(""))
+		} else {
+			err = s.repo.Stream(f.ID, func(size int64, content io.Reader) error { return visit(f.Name, f.Mode, size, content) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+// Package treetest makes changes for the evaluator's tests, with real git.
+package treetest
+
+import (
+	"testing"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/git"
+	"github.com/diffledger/diffledger/internal/gittest"
+)
+
+// Change commits before, then edits, and loads the second commit's change.
+// Its Mask masks nothing.
+func Change(t testing.TB, before, edits gittest.Files) *tree.Change {
+	t.Helper()
+	r := gittest.New(t)
+	base := r.Commit(before)
+	return Load(t, r.Dir, base, r.Commit(edits))
+}
+
+// Load loads the change between two revisions of a repository.
+func Load(t testing.TB, dir, base, head string) *tree.Change {
+	t.Helper()
+	repo, err := git.Open(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(repo.Close)
+	span, err := repo.Span(base, head, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := tree.Load(repo, span, func(s string) string { return s })
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(c.Close)
+	return c
+}

@@ -1,0 +1,82 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"strings"
+)
+
+// ChangedIn lists the paths that each commit changes, up to a limit on them
+// all. For a merge, those are the paths that differ from every parent.
+func (r *Repo) ChangedIn(commits []Commit, limit int) (map[OID][]Entry, error) {
+	changed := make(map[OID][]Entry, len(commits))
+	args := []string{"diff-tree", "-r", "-z", "--raw", "-c"}
+	err := r.eachCommit(commits, args, func(id OID, out *bufio.Reader) (err error) {
+		changed[id], err = readEntries(out, limit)
+		limit -= len(changed[id])
+		return err
+	})
+	return changed, err
+}
+
+// DiffEach hands read the patch of each commit, as Diff does. None is a merge.
+func (r *Repo) DiffEach(commits []Commit, o DiffOptions, read func(OID, *Patch) error) error {
+	return r.eachCommit(commits, o.args(), func(id OID, out *bufio.Reader) error {
+		return r.readPatch(out, o, func(p *Patch) error { return read(id, p) })
+	})
+}
+
+// eachCommit runs one diff-tree over all the commits. Git leaves out those that change nothing.
+func (r *Repo) eachCommit(commits []Commit, args []string, read func(OID, *bufio.Reader) error) error {
+	if len(commits) == 0 {
+		return nil
+	}
+	ids := make([]OID, len(commits))
+	for i, c := range commits {
+		ids[i] = c.ID
+	}
+	cmd := r.view(append(args, "--stdin", "--root")...)
+	cmd.Stdin = lines(ids)
+	return stream(cmd, func(out *bufio.Reader) error {
+		for peek(out, 1) != "" {
+			id, err := field(out)
+			if err != nil || len(id) != len(r.EmptyTree()) || strings.Trim(id, "0123456789abcdef") != "" {
+				return errOutOfStep
+			}
+			if err := read(OID(id), out); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Message returns a commit's message, or ErrTooLarge past the limit.
+func (r *Repo) Message(id OID, limit int64) ([]byte, error) {
+	commit, err := r.Read(id, limit)
+	_, message, _ := bytes.Cut(commit, []byte("\n\n"))
+	return message, err
+}
+
+// CountLines returns a blob's number of lines, or zero if git treats it as binary.
+func (r *Repo) CountLines(id OID) (n int, err error) {
+	const sniffed = 8000 // git looks for a NUL in this many bytes
+	err = r.Stream(id, func(size int64, content io.Reader) error {
+		buf := make([]byte, 256<<10)
+		for done := int64(0); done < size; {
+			part := buf[:min(int64(len(buf)), size-done)]
+			if _, err := io.ReadFull(content, part); err != nil {
+				return err
+			}
+			if done == 0 && bytes.IndexByte(part[:min(len(part), sniffed)], 0) >= 0 {
+				return nil
+			}
+			n += bytes.Count(part, []byte{'\n'})
+			done += int64(len(part))
+		}
+		n = max(n, 1)
+		return nil
+	})
+	return n, err
+}

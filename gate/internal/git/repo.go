@@ -1,0 +1,98 @@
+// Package git reads repositories through the git program.
+//
+// Names are resolved in the user's repository. Everything that shapes a result
+// runs in a sealed view of it: an empty bare repository that borrows its
+// objects, and so has none of its configuration, attributes or replacements.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ErrNoRepository is the error of Open outside any repository.
+var ErrNoRepository = errors.New("this folder is not in a git repository; run inside one, or judge a saved diff with --diff")
+
+// Repo is a repository, opened for one run. It is not for concurrent use.
+type Repo struct {
+	// Root is the top of the work tree. It is empty for a bare repository.
+	Root string
+	// GitDir is the git folder of this work tree, and Index its index file.
+	GitDir, Index string
+
+	ctx                  context.Context
+	objects, shallowFile string
+	format               string
+	sealed               string
+	reader               *objectReader
+	folders              map[OID][]TreeEntry
+}
+
+// Open finds the repository that holds dir. Cancelling ctx stops its commands.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	out, err := Output(command(ctx, dir, os.Environ(), "rev-parse", "--show-object-format",
+		"--is-inside-work-tree", "--path-format=absolute", "--git-dir",
+		"--git-path", "objects", "--git-path", "index", "--git-path", "shallow", "--show-cdup"))
+	if err != nil {
+		if strings.Contains(err.Error(), "not a git repository (or any") {
+			return nil, ErrNoRepository
+		}
+		return nil, err
+	}
+	f := strings.Split(out, "\n")
+	if len(f) < 7 || !filepath.IsAbs(f[2]) {
+		return nil, errors.New("this git is too old: diffledger needs git 2.31 or later")
+	}
+	r := &Repo{
+		ctx: ctx, format: f[0], GitDir: f[2], objects: f[3], Index: f[4], shallowFile: f[5],
+		folders: map[OID][]TreeEntry{},
+	}
+	if f[1] == "true" {
+		r.Root = filepath.Join(dir, f[6])
+	}
+	if r.sealed, err = os.MkdirTemp("", "diffledger-"); err != nil {
+		return nil, err
+	}
+	if err := r.seal(); err != nil {
+		r.Close()
+		return nil, fmt.Errorf("make a scratch repository: %w", err)
+	}
+	return r, nil
+}
+
+func (r *Repo) seal() error {
+	config := "[core]\nbare = true\nrepositoryformatversion = 1\ncommitGraph = false\n" +
+		"attributesFile = /dev/null\n[extensions]\nobjectformat = " + r.format + "\n"
+	return errors.Join(
+		os.MkdirAll(filepath.Join(r.sealed, "objects", "info"), 0o700),
+		os.Mkdir(filepath.Join(r.sealed, "refs"), 0o700),
+		os.WriteFile(filepath.Join(r.sealed, "HEAD"), []byte("ref: refs/heads/none\n"), 0o600),
+		os.WriteFile(filepath.Join(r.sealed, "config"), []byte(config), 0o600),
+		os.WriteFile(filepath.Join(r.sealed, "objects", "info", "alternates"), []byte(r.objects+"\n"), 0o600),
+	)
+}
+
+// Close stops the repository's processes and removes the sealed view.
+func (r *Repo) Close() {
+	r.reader.stop()
+	_ = os.RemoveAll(r.sealed)
+}
+
+// EmptyTree is the id of the tree with no entries, which git always has.
+func (r *Repo) EmptyTree() OID {
+	if r.format == "sha256" {
+		return "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
+	}
+	return "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+}

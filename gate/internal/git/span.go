@@ -1,0 +1,190 @@
+package git
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/internal/shell"
+)
+
+// Span is a change, pinned to objects.
+type Span struct {
+	// Base is the tip of the base branch. It is empty before the first commit.
+	Base OID
+	// MergeBase is where the change starts, and Tip is its last commit.
+	MergeBase, Tip OID
+	// Old and New are what is compared: commits or trees.
+	Old, New OID
+}
+
+// Subject identifies the span on a card. Work that is not committed has no head.
+func (s Span) Subject() card.Subject {
+	subject := card.Subject{Base: string(s.Base), MergeBase: string(s.MergeBase)}
+	if s.New == s.Tip {
+		subject.Head = string(s.Tip)
+	}
+	return subject
+}
+
+// Span pins the change from base to head. An empty head is the work tree or,
+// if staged, the index. An empty base is the default branch or, if staged, HEAD.
+func (r *Repo) Span(base, head string, staged bool) (Span, error) {
+	if staged {
+		base = cmp.Or(base, "HEAD")
+	}
+	var s Span
+	var err error
+	if s.Base, err = r.Base(base); err != nil {
+		return s, err
+	}
+	if s.Old = r.EmptyTree(); s.Base != "" || head != "" {
+		if s.Tip, err = r.commit(cmp.Or(head, "HEAD")); err != nil {
+			return s, err
+		}
+		if s.MergeBase, err = r.mergeBase(s.Base, s.Tip); err != nil {
+			return s, err
+		}
+		s.Old = s.MergeBase
+	}
+	if s.New = s.Tip; head == "" {
+		s.New, err = r.snapshot(staged)
+	}
+	return s, err
+}
+
+// Base resolves a base revision; an empty one is the default branch. It
+// returns no id where a repository has no commit yet.
+func (r *Repo) Base(rev string) (OID, error) {
+	switch rev {
+	case "":
+		return r.defaultBranch()
+	case "HEAD":
+		return r.lookup(rev)
+	default:
+		return r.commit(rev)
+	}
+}
+
+// lookup returns the commit that rev names, or no id if it names none.
+func (r *Repo) lookup(rev string) (OID, error) {
+	id, err := word(r.Command(r.ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}"))
+	if exitedWithOne(err) || strings.HasPrefix(id, "^") {
+		return "", nil
+	}
+	return OID(id), err
+}
+
+// exitedWithOne tells git's "no such thing" from its failures, which exit 128.
+func exitedWithOne(err error) bool {
+	var exit *exec.ExitError
+	return errors.As(err, &exit) && exit.ExitCode() == 1
+}
+
+func (r *Repo) commit(rev string) (OID, error) {
+	id, err := r.lookup(rev)
+	if id != "" || err != nil {
+		return id, err
+	}
+	branch := strings.TrimPrefix(rev, "origin/")
+	fetch := shell.Join("git", "fetch", "origin", branch+":"+cmp.Or(remoteRef(rev), branch))
+	switch {
+	case strings.ContainsAny(rev, "~^") && len(r.shallow()) > 0:
+		fetch = unshallow
+	case strings.ContainsAny(rev, "~^:") || rev == "HEAD" || strings.HasPrefix(rev, "-"):
+		return "", fmt.Errorf("%q is no commit of this repository; `git log --oneline` lists them", rev)
+	case len(rev) == len(r.EmptyTree()) && strings.Trim(rev, "0123456789abcdef") == "":
+		fetch = "git fetch origin " + rev
+	}
+	return "", fmt.Errorf("%q is no commit of this clone; check the name, or run `%s`", rev, fetch)
+}
+
+func remoteRef(rev string) string {
+	if strings.HasPrefix(rev, "origin/") {
+		return "refs/remotes/" + rev
+	}
+	return ""
+}
+
+func (r *Repo) defaultBranch() (OID, error) {
+	usual := []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master"}
+	out, err := word(r.Command(r.ctx, append([]string{"for-each-ref", "--format=%(refname) %(objectname)", "refs/heads"}, usual...)...))
+	if err != nil {
+		return "", err
+	}
+	refs := map[string]OID{}
+	var only OID
+	for line := range strings.Lines(out) {
+		name, id, _ := strings.Cut(strings.TrimSpace(line), " ")
+		refs[name], only = OID(id), OID(id)
+	}
+	for _, name := range usual {
+		if id, ok := refs[name]; ok {
+			return id, nil
+		}
+	}
+	if head, err := r.lookup("HEAD"); len(refs) == 1 || head == "" && len(refs) == 0 {
+		return only, err
+	}
+	return "", errors.New("the default branch is not known here; name it with --base, or run `git remote set-head origin --auto`")
+}
+
+const unshallow = "git fetch --unshallow"
+
+var errShallow = errors.New("this clone is too shallow to hold the whole change; run `" + unshallow + "`")
+
+func (r *Repo) mergeBase(base, head OID) (OID, error) {
+	if base == head {
+		return base, nil
+	}
+	id, err := word(r.Command(r.ctx, "merge-base", string(base), string(head)))
+	switch {
+	case !exitedWithOne(err):
+		return OID(id), err
+	case len(r.shallow()) > 0:
+		return "", errShallow
+	default:
+		return "", fmt.Errorf("%s and %s share no history; name the branch that the change starts from with --base", base.Short(), head.Short())
+	}
+}
+
+// shallow lists the commits whose parents this clone lacks.
+func (r *Repo) shallow() []string {
+	data, _ := os.ReadFile(r.shallowFile) // a whole clone has no such file
+	return strings.Fields(string(data))
+}
+
+// Commit is one commit of a change.
+type Commit struct {
+	ID      OID
+	Parents []OID
+}
+
+// Commits lists the commits that the span's base lacks, oldest first.
+func (r *Repo) Commits(s Span) ([]Commit, error) {
+	if s.Tip == s.MergeBase {
+		return nil, nil
+	}
+	out, err := Output(r.Command(r.ctx, "rev-list", "--parents", "--topo-order", "--reverse", string(s.Tip), "^"+string(s.Base), "--"))
+	if err != nil {
+		return nil, err
+	}
+	var commits []Commit
+	for line := range strings.Lines(out) {
+		ids := strings.Fields(line)
+		if len(ids) == 1 && slices.Contains(r.shallow(), ids[0]) {
+			return nil, errShallow
+		}
+		c := Commit{ID: OID(ids[0])}
+		for _, parent := range ids[1:] {
+			c.Parents = append(c.Parents, OID(parent))
+		}
+		commits = append(commits, c)
+	}
+	return commits, nil
+}
