@@ -15,6 +15,15 @@ type Pattern string
 
 // Parse checks a pattern as a user typed it.
 func Parse(typed string) (Pattern, error) {
+	p, err := ParsePath(typed)
+	if err == nil && !doublestar.ValidatePattern(string(p)) {
+		return "", fmt.Errorf("%q has an unclosed bracket, brace or escape; put a backslash before a literal one", p)
+	}
+	return p, err
+}
+
+// ParsePath checks a path as a user typed it. It need not be a valid glob.
+func ParsePath(typed string) (Pattern, error) {
 	s := strings.TrimSpace(typed)
 	if strings.HasPrefix(s, "!") {
 		return "", fmt.Errorf("%q: a pattern cannot be negated; list such paths under `protect` in the policy", s)
@@ -35,9 +44,6 @@ func Parse(typed string) (Pattern, error) {
 		if i++; !strings.ContainsRune(`*?[]{}\!#, `, rune(s[i])) {
 			return "", fmt.Errorf(`"%s": separate folders with "/"; a backslash only escapes a wildcard`, s)
 		}
-	}
-	if !doublestar.ValidatePattern(s) {
-		return "", fmt.Errorf("%q has an unclosed bracket, brace or escape; put a backslash before a literal one", s)
 	}
 	return Pattern(s), nil
 }

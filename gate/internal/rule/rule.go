@@ -35,6 +35,15 @@ func define(r Rule) Rule {
 // All returns every rule.
 func All() []Rule { return slices.Clone(catalogue) }
 
+// IDs returns every rule's id.
+func IDs() []card.Rule {
+	ids := make([]card.Rule, len(catalogue))
+	for i, r := range catalogue {
+		ids[i] = r.ID
+	}
+	return ids
+}
+
 // Lookup finds a rule by its id.
 func Lookup(id card.Rule) (Rule, bool) {
 	i := slices.IndexFunc(catalogue, func(r Rule) bool { return r.ID == id })

@@ -1,0 +1,241 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+
+	"github.com/diffledger/diffledger/gate/internal/glob"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// MaxSize is the limit on a policy file, in bytes.
+const MaxSize = 128 << 10
+
+// Error is a mistake in a policy.
+type Error struct {
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+
+// reader walks a YAML document and keeps the first mistake.
+type reader struct{ err *Error }
+
+// value is a node with the key that it stands under.
+type value struct {
+	key  string
+	node ast.Node
+	line int
+}
+
+// fields maps the keys of a mapping to what reads their values.
+type fields map[string]func(value)
+
+// read parses a document and hands its root to visit, unless it is empty.
+func read(saved io.Reader, visit func(*reader, value)) error {
+	source, err := text.Read(saved, MaxSize)
+	if err != nil {
+		return &Error{1, err.Error()}
+	}
+	source = strings.ReplaceAll(source, "\r\n", "\n")
+	if at := strings.IndexByte(source, 0); at >= 0 {
+		return &Error{1 + strings.Count(source[:at], "\n"), "it holds a NUL byte; save it as UTF-8"}
+	}
+	if line := tooDeep(source); line > 0 {
+		return &Error{line, "brackets are nested too deeply"}
+	}
+	file, err := parser.ParseBytes([]byte(source), 0)
+	if err != nil {
+		return syntaxError(err, source)
+	}
+	r := &reader{}
+	seen := false
+	for _, doc := range file.Docs {
+		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
+			continue
+		}
+		root := value{"the file", doc.Body, doc.Body.GetToken().Position.Line}
+		if seen {
+			r.fail(root, "a second YAML document starts here; keep to one")
+		}
+		seen = true
+		visit(r, root)
+	}
+	if r.err != nil {
+		return r.err
+	}
+	return nil
+}
+
+// tooDeep returns the line at which nesting passes any need. The parser's
+// cost grows with the square of the depth.
+func tooDeep(source string) int {
+	depth, line := 0, 1
+	for i, c := range source {
+		switch {
+		case c == '\n':
+			line++
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth = max(depth-1, 0)
+		}
+		if depth > 100 || strings.HasPrefix(source[i:], "- - - - ") {
+			return line
+		}
+	}
+	return 0
+}
+
+const quoteHint = `put quotes round a value that starts with *, ! or &, as in "**/*.go"`
+
+func syntaxError(err error, source string) error {
+	var bad yaml.Error
+	if !errors.As(err, &bad) || bad.GetToken() == nil {
+		return &Error{1, err.Error()}
+	}
+	e := &Error{bad.GetToken().Position.Line, bad.GetMessage()}
+	if lines := strings.Split(source, "\n"); e.Line > 0 && e.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[e.Line-1], " "), "\t") {
+		e.Cause = "YAML does not allow a tab here; indent with spaces"
+	}
+	return e
+}
+
+func (r *reader) fail(v value, cause string) {
+	if r.err == nil {
+		r.err = &Error{v.line, cause}
+	}
+}
+
+func (r *reader) want(v value, kind string) {
+	switch v.node.(type) {
+	case *ast.TagNode:
+		r.fail(v, "a pattern cannot be negated with !; list such paths under `protect`")
+	case *ast.AliasNode, *ast.AnchorNode:
+		r.fail(v, quoteHint)
+	default:
+		r.fail(v, fmt.Sprintf("%s must be %s", v.key, kind))
+	}
+}
+
+// pairs returns a mapping's values in the order of the file.
+func (r *reader) pairs(v value) []value {
+	mapping, ok := v.node.(*ast.MappingNode)
+	if !ok {
+		r.want(v, "a mapping of `key: value`")
+		return nil
+	}
+	values := make([]value, len(mapping.Values))
+	for i, pair := range mapping.Values {
+		line := pair.Key.GetToken().Position.Line
+		values[i] = value{r.text(value{"a key", pair.Key, line}), pair.Value, line}
+	}
+	return values
+}
+
+func (r *reader) mapping(v value, known fields, required ...string) {
+	pairs := r.pairs(v)
+	for _, pair := range pairs {
+		if visit, ok := known[pair.key]; ok {
+			visit(pair)
+		} else {
+			r.fail(pair, text.Unknown("key", pair.key, slices.Sorted(maps.Keys(known))))
+		}
+	}
+	for _, key := range required {
+		if !slices.ContainsFunc(pairs, func(p value) bool { return p.key == key }) {
+			r.fail(v, fmt.Sprintf("%s needs the key %q", v.key, key))
+		}
+	}
+}
+
+func (r *reader) items(v value) []value {
+	list, ok := v.node.(*ast.SequenceNode)
+	if !ok {
+		r.want(v, `a list, as in ["a", "b"]`)
+		return nil
+	}
+	values := make([]value, len(list.Values))
+	for i, item := range list.Values {
+		values[i] = value{"an entry of " + v.key, item, item.GetToken().Position.Line}
+	}
+	return values
+}
+
+// text returns a scalar as it was written, so that 1.10 stays 1.10.
+func (r *reader) text(v value) string {
+	var s string
+	switch n := v.node.(type) {
+	case *ast.LiteralNode:
+		s = n.Value.Value
+	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
+		s = n.GetToken().Value
+	}
+	if s = strings.TrimSpace(s); s == "" {
+		r.want(v, "text")
+	}
+	return s
+}
+
+func (r *reader) texts(v value) []string {
+	var list []string
+	for _, item := range r.items(v) {
+		list = append(list, r.text(item))
+	}
+	return list
+}
+
+func (r *reader) count(v value) int {
+	n, err := strconv.Atoi(v.node.GetToken().Value)
+	if v.node.Type() != ast.IntegerType || err != nil || n < 1 {
+		r.want(v, "a whole number, 1 or more")
+	}
+	return n
+}
+
+func (r *reader) flag(v value) bool {
+	n, ok := v.node.(*ast.BoolNode)
+	if !ok {
+		r.want(v, "true or false")
+	}
+	return ok && n.Value
+}
+
+func (r *reader) patterns(v value) glob.Set {
+	var set glob.Set
+	for _, item := range r.items(v) {
+		p, err := glob.Parse(r.text(item))
+		if err != nil {
+			r.fail(item, err.Error())
+		}
+		set = append(set, p)
+	}
+	return set
+}
+
+// somePatterns is for a list whose being empty could be read as "no limit".
+func (r *reader) somePatterns(v value) glob.Set {
+	set := r.patterns(v)
+	if len(set) == 0 {
+		r.fail(v, v.key+` lists no pattern; "**" matches every path`)
+	}
+	return set
+}
+
+func oneOf[Word ~string](r *reader, v value, valid ...Word) Word {
+	word := Word(r.text(v))
+	if !slices.Contains(valid, word) {
+		r.fail(v, text.Unknown("value", word, valid))
+	}
+	return word
+}
