@@ -1,0 +1,81 @@
+package layers
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/diffledger/diffledger/gate/internal/policy"
+)
+
+// order is the policy's list of layers.
+type order []policy.Layer
+
+// rank is a layer's place in the order.
+type rank int
+
+// free is the rank of a file in no layer, which may import and be imported by any.
+const free rank = -1
+
+// of returns the first layer whose paths match the file.
+func (o order) of(file string) rank {
+	return rank(slices.IndexFunc(o, func(l policy.Layer) bool { return l.Paths.Match(file) }))
+}
+
+func (o order) allows(from, to rank) bool {
+	return to <= from || slices.Contains(o[from].Also, o[to].Name)
+}
+
+// usable returns the quoted names of the other layers that one may import.
+func (o order) usable(from rank) []string {
+	var names []string
+	for i, l := range o {
+		if to := rank(i); to != from && o.allows(from, to) {
+			names = append(names, strconv.Quote(l.Name))
+		}
+	}
+	return names
+}
+
+// restricts reports whether there is anything that the layer may not import.
+func (o order) restricts(from rank) bool { return len(o.usable(from)) < len(o)-1 }
+
+// uniform reports whether the files all lie in one layer, or all in none.
+func (o order) uniform(files []string) bool {
+	return !slices.ContainsFunc(files, func(file string) bool { return o.of(file) != o.of(files[0]) })
+}
+
+// stems returns each pattern up to its first part that can span folders.
+func (o order) stems() [][]string {
+	var stems [][]string
+	for _, l := range o {
+		for _, p := range l.Paths {
+			parts := strings.Split(strings.TrimSuffix(string(p), "/"), "/")
+			if i := slices.IndexFunc(parts, spansFolders); i >= 0 {
+				parts = parts[:i]
+			}
+			stems = append(stems, parts)
+		}
+	}
+	return stems
+}
+
+func spansFolders(part string) bool {
+	return part == "**" || strings.Count(part, "{") != strings.Count(part, "}")
+}
+
+// leadsInto reports whether a file under the folder could match the stem.
+func leadsInto(stem []string, folder string) bool {
+	for i, name := range strings.Split(folder, "/") {
+		if i < len(stem) && !matchName(stem[i], name) {
+			return false
+		}
+	}
+	return true
+}
+
+func matchName(pattern, name string) bool {
+	return pattern == name || doublestar.MatchUnvalidated(pattern, name)
+}
