@@ -1,0 +1,137 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+const (
+	// contextLines is how many unchanged lines stand on each side of an edit.
+	contextLines = 12
+	// maxContextLine is where an unchanged line is cut. A changed one never is.
+	maxContextLine = 400
+)
+
+// row is one line of the diff, exactly as the reviewer sees it.
+type row struct {
+	mark mark
+	// number counts in the old file for a removed line, and otherwise in the new.
+	number int
+	// near is the line of the new file that is this row, or took its place.
+	near int
+	code string
+	// afterGap marks a row that follows lines which are not shown.
+	afterGap bool
+}
+
+type mark byte
+
+const (
+	added     mark = '+'
+	removed   mark = '-'
+	unchanged mark = ' '
+)
+
+func (r row) side() answer.Side {
+	if r.mark == removed {
+		return answer.Old
+	}
+	return answer.New
+}
+
+func (r row) String() string {
+	line := fmt.Sprintf("%c %d | %s\n", r.mark, r.number, r.code)
+	if r.afterGap {
+		return "...\n" + line
+	}
+	return line
+}
+
+// diffRows lays out a file's edits. Each version is masked whole, since the
+// line that marks a secret may lie outside the lines that are shown.
+func diffRows(f *tree.File, mask func(string) string) []row {
+	if len(f.Edits) == 0 {
+		return nil
+	}
+	before, after := maskedLines(f.Old, mask), maskedLines(f.New, mask)
+	var rows []row
+	next := 1 // the first line of the new file that is not yet shown
+	keep := func(from, to int) {
+		for n := max(from, next); n < min(to, len(after)+1); n++ {
+			code := text.Clip(printable(after[n-1]), maxContextLine)
+			rows = append(rows, row{mark: unchanged, number: n, near: n, code: code, afterGap: n > next})
+			next = n + 1
+		}
+	}
+	for i, e := range f.Edits {
+		keep(e.NewStart-contextLines, e.NewStart)
+		for n := e.OldStart; n < e.OldEnd; n++ {
+			rows = append(rows, row{mark: removed, number: n, near: min(e.NewStart, len(after)), code: printable(before[n-1])})
+		}
+		for n := e.NewStart; n < e.NewEnd; n++ {
+			rows = append(rows, row{mark: added, number: n, near: n, code: printable(after[n-1])})
+		}
+		next = e.NewEnd
+		end := next + contextLines
+		if i+1 < len(f.Edits) {
+			end = min(end, f.Edits[i+1].NewStart)
+		}
+		keep(next, end)
+	}
+	return rows
+}
+
+func maskedLines(v *tree.Version, mask func(string) string) []string {
+	if v == nil {
+		return nil
+	}
+	return strings.Split(mask(v.Text), "\n")[:len(v.Lines())]
+}
+
+// printable spells out whatever could start a line of its own, hide text or
+// drive a terminal. Tabs stay.
+func printable(code string) string {
+	cells := strings.Split(code, "\t")
+	for i, cell := range cells {
+		cells[i] = text.Line(cell)
+	}
+	return strings.Join(cells, "\t")
+}
+
+// heading introduces a file's rows.
+func heading(f *file, mask func(string) string) string {
+	facts := []string{string(f.Status)}
+	if f.Status == card.Renamed || f.Status == card.Copied {
+		facts[0] += " from " + jsonString(mask(f.Old.Path))
+	}
+	if f.Old != nil && f.New != nil && f.Old.Mode != f.New.Mode {
+		facts = append(facts, fmt.Sprintf("mode %o to %o", f.Old.Mode, f.New.Mode))
+	}
+	if len(f.Edits) == 0 {
+		facts = append(facts, "no changed lines to show")
+	}
+	return fmt.Sprintf("file %s (%s)\n", jsonString(f.name), strings.Join(facts, ", "))
+}
+
+// jsonString writes a path the way that a JSON answer has to repeat it.
+func jsonString(path string) string {
+	var b strings.Builder
+	for _, r := range path {
+		if char := string(r); r == '"' || r == '\\' {
+			b.WriteString(`\` + char)
+		} else if text.Line(char) == char {
+			b.WriteString(char)
+		} else {
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&b, `\u%04x`, unit)
+			}
+		}
+	}
+	return `"` + b.String() + `"`
+}
