@@ -1,0 +1,120 @@
+// Package detect finds credentials in text, in time linear in its length. It
+// knows nothing of diffs: what is new is its caller's question.
+package detect
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/diffledger/diffledger/gate/internal/secret/catalog"
+)
+
+// Grade says how sure a match is.
+type Grade int
+
+// The grades, from least to most sure.
+const (
+	// Unplaced could be part of a key or of a Kubernetes Secret, and only more
+	// of the file would tell. It is masked and not reported.
+	Unplaced Grade = iota + 1
+	// Shaped has the form or the place of a credential and reads as a placeholder.
+	Shaped
+	// Suspected is a generic or low-confidence match.
+	Suspected
+	// Certain is a credential.
+	Certain
+)
+
+// Match is one credential.
+type Match struct {
+	// Start and End bound the secret in the text, in whatever encoding it has there.
+	Start, End int
+	// Lead is how many bytes before Start its heading begins, such as a key's BEGIN line.
+	Lead  int
+	Grade Grade
+	// Kind names it in words that hold none of it: "a private key".
+	Kind string
+	// Encoding is "base64" or the like, or empty for plain text.
+	Encoding string
+	// Value is the secret without its encoding and layout.
+	Value string
+}
+
+// Find returns the credentials in a file's text, ordered by Start. They may
+// overlap. The text may be any stretch of the file, and the path may be empty.
+func Find(path string, text []byte) []Match {
+	return search(path, text, 0, false)
+}
+
+// FindTokens is Find with the providers' rules alone.
+func FindTokens(text []byte) []Match {
+	return search("", text, 0, true)
+}
+
+// A pass is the search of one text.
+type pass struct {
+	path       string
+	text       []byte
+	depth      int
+	tokensOnly bool
+	found      []Match
+
+	// windows is indexed like the catalogue, and open lists those in use.
+	windows []window
+	open    []int
+	// The detectors that keywords start have each read up to here.
+	assignedTo, keyTo int
+}
+
+var passes = sync.Pool{New: func() any { return &pass{windows: make([]window, len(catalog.Entries()))} }}
+
+// shortest is the length of the shortest text that can hold a match.
+const shortest = 8
+
+func search(path string, text []byte, depth int, tokensOnly bool) []Match {
+	if len(text) < shortest {
+		return nil
+	}
+	p := passes.Get().(*pass) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, windows: p.windows, open: p.open[:0]}
+	p.followKeywords()
+	if !tokensOnly {
+		p.credentialFile()
+		p.kubernetesSecrets()
+	}
+	p.decode()
+	found := p.found
+	p.text, p.found = nil, nil
+	passes.Put(p)
+	slices.SortStableFunc(found, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
+	return found
+}
+
+// add records the text from start to end as a match. The zero grade is none.
+func (p *pass) add(start, end int, grade Grade, kind string) {
+	if grade != 0 && start < end {
+		p.found = append(p.found, Match{Start: start, End: end, Grade: grade, Kind: kind, Value: string(p.text[start:end])})
+	}
+}
+
+// Distinct keeps one match for each secret: of two where one lies inside the
+// other, the surer, and else the narrower. It reuses the slice.
+func Distinct(matches []Match) []Match {
+	kept := matches[:0]
+next:
+	for _, m := range matches {
+		for len(kept) > 0 {
+			last := kept[len(kept)-1]
+			if m.End > last.End && m.Start > last.Start {
+				break
+			}
+			if m.Grade < last.Grade || m.Grade == last.Grade && m.End-m.Start >= last.End-last.Start {
+				continue next
+			}
+			kept = kept[:len(kept)-1]
+		}
+		kept = append(kept, m)
+	}
+	return kept
+}

@@ -1,0 +1,204 @@
+package detect
+
+import (
+	"bytes"
+	"encoding/base64"
+	"path"
+	"strings"
+)
+
+// A manifest is read by its indentation, since a hunk is seldom valid YAML and
+// neither is a template.
+
+// yamlLine is a line that has a key, as offsets into the text.
+type yamlLine struct {
+	// indent is the key's column, or -1 for the line between two documents.
+	indent int
+	// item marks the first key of an item of a list.
+	item bool
+	key  string
+	// The value, which for a block scalar is on the lines below.
+	start, end int
+}
+
+const kubernetesValue = "a value of a Kubernetes Secret"
+
+func (p *pass) kubernetesSecrets() {
+	name := strings.ToLower(path.Base(p.path))
+	isManifest := containsAny(name, ".yaml", ".yml") && !strings.Contains(name, "lock")
+	if !isManifest && (p.path != "" && !strings.HasSuffix(name, ".json") || !bytes.Contains(p.text, []byte("Secret"))) {
+		return
+	}
+	lines := yamlLines(p.text)
+	if isManifest {
+		p.orphanValues(lines)
+	}
+	for i, line := range lines {
+		if line.key != "data" && line.key != "stringData" {
+			continue
+		}
+		kind := p.kindBeside(lines, i)
+		if kind != "Secret" && (kind != "" || !isManifest) {
+			continue
+		}
+		for _, entry := range lines[i+1:] {
+			if entry.indent <= line.indent || entry.indent != lines[i+1].indent {
+				break
+			}
+			p.secretValue(entry, line.key == "data", kind == "Secret" || line.key == "stringData", line.indent == 0)
+		}
+	}
+}
+
+// orphanValues judges the entries at the start of a hunk, whose parent is out of sight.
+func (p *pass) orphanValues(lines []yamlLine) {
+	n := 0
+	for n < len(lines) && lines[n].indent > 0 && lines[n].indent == lines[0].indent && !lines[n].item {
+		n++
+	}
+	if n == 0 || n < len(lines) && lines[n].indent > lines[0].indent {
+		return
+	}
+	kind := ""
+	if n < len(lines) && lines[n].indent >= 0 && !lines[n].item {
+		kind = p.kindBeside(lines, n)
+	}
+	if kind != "" && kind != "Secret" {
+		return
+	}
+	for _, entry := range lines[:n] {
+		plain, encoded := decodedValue(p.text[entry.start:entry.end])
+		switch {
+		case !encoded:
+		case isPrintable(plain) && (kind == "Secret" || strings.Contains(strings.ToLower(p.path), "secret") || roleOf(entry.key) >= token):
+			p.secretValue(entry, true, true, true)
+		case isPrintable(plain) || looksRandom(p.text[entry.start:entry.end]):
+			p.add(entry.start, entry.end, Unplaced, kubernetesValue)
+		}
+	}
+}
+
+// secretValue grades one entry of a Secret, or of what may be one.
+func (p *pass) secretValue(entry yamlLine, inBase64, known, topLevel bool) {
+	value := p.text[entry.start:entry.end]
+	plain, encoded := decodedValue(value)
+	if !inBase64 || !encoded {
+		plain = value
+	}
+	grade := gradeChosen(string(plain), Certain)
+	switch {
+	case len(value) == 0 || hasAnySuffix(entry.key, ".crt", ".pub") || isReference(string(value)):
+		return
+	case !known && (!encoded || !topLevel):
+		return
+	case !known && !isPrintable(plain):
+		grade = Unplaced
+	case inBase64 && !encoded && !looksRandom(value), describesAccess(entry.key), len(plain) < 6:
+		grade = min(grade, Suspected)
+	}
+	if grade != 0 {
+		identity := strings.Join(strings.Fields(string(value)), " ") // A block scalar may be indented anew.
+		p.found = append(p.found, Match{Start: entry.start, End: entry.end, Grade: grade, Kind: kubernetesValue, Value: identity})
+	}
+}
+
+// describesAccess reports whether a Secret's key is for what goes with a credential.
+func describesAccess(key string) bool {
+	return hasAnySuffix(strings.ToLower(key), "user", "username", "host", "hostname", "port", "database", "region", "namespace", "type", "_name", "-name")
+}
+
+func decodedValue(value []byte) (plain []byte, ok bool) {
+	plain, err := base64.StdEncoding.AppendDecode(nil, bytes.Join(bytes.Fields(value), nil))
+	return plain, err == nil && len(plain) >= 4
+}
+
+// maxSiblings bounds the lines searched for the kind of an object.
+const maxSiblings = 2000
+
+// kindBeside returns the kind of the object that lines[at] is a field of, if that is in sight.
+func (p *pass) kindBeside(lines []yamlLine, at int) string {
+	indent, first := lines[at].indent, at
+	within := func(i int) bool {
+		return i == at || lines[i].indent > indent || lines[i].indent == indent && lines[i].key != lines[at].key
+	}
+	for first > max(0, at-maxSiblings) && !(lines[first].item && lines[first].indent == indent) && within(first-1) {
+		first--
+	}
+	for i := first; i < min(len(lines), at+maxSiblings) && within(i); i++ {
+		if lines[i].indent != indent {
+			continue
+		}
+		if i > first && lines[i].item {
+			break
+		}
+		value := string(p.text[lines[i].start:lines[i].end])
+		switch key := lines[i].key; {
+		case key == "kind":
+			return value
+		case key == "type" && (value == "Opaque" || strings.HasPrefix(value, "kubernetes.io/")):
+			return "Secret"
+		}
+	}
+	return ""
+}
+
+var yamlKeyChars = newCharset(alphanumerics + "_-./")
+
+// yamlLines lists the lines that have a key. It reads indented JSON as well.
+func yamlLines(text []byte) []yamlLine {
+	var lines []yamlLine
+	inScalar := false
+	for start := 0; start < len(text); {
+		end := lineEnd(text, start)
+		from := start
+		if bytes.HasPrefix(text[from:], []byte("\uFEFF")) {
+			from += len("\uFEFF")
+		}
+		at := blanks.skip(text[:end], from)
+		content := bytes.TrimRight(text[at:end], " \t\r")
+		switch {
+		case len(content) == 0:
+		case inScalar && at-from > lines[len(lines)-1].indent:
+			last := &lines[len(lines)-1]
+			if last.start == last.end {
+				last.start = at
+			}
+			last.end = at + len(content)
+		case at == from && bytes.HasPrefix(content, []byte("---")):
+			lines, inScalar = append(lines, yamlLine{indent: -1}), false
+		default:
+			line, ok := yamlEntry(text[:at+len(content)], from, at)
+			if inScalar = ok && line.end > line.start && line.end-line.start <= 3 && strings.IndexByte("|>", text[line.start]) >= 0; inScalar {
+				line.start = line.end
+			}
+			if ok {
+				lines = append(lines, line)
+			}
+		}
+		start = end + 1
+	}
+	return lines
+}
+
+// yamlEntry reads `key: value` from `at` to the end of the text.
+func yamlEntry(text []byte, lineStart, at int) (line yamlLine, ok bool) {
+	if line.item = bytes.HasPrefix(text[at:], []byte("- ")); line.item {
+		at = blanks.skip(text, at+1)
+	}
+	line.indent = at - lineStart
+	keyStart := quotes.skip(text, at)
+	keyEnd := yamlKeyChars.skip(text, keyStart)
+	colon := quotes.skip(text, keyEnd)
+	if keyEnd == keyStart || colon == len(text) || text[colon] != ':' {
+		return line, false
+	}
+	line.key, line.start, line.end = string(text[keyStart:keyEnd]), blanks.skip(text, colon+1), len(text)
+	if start, end, quoted := valueFrom(text, line.start); quoted {
+		line.start, line.end = start, end
+	} else if i := bytes.Index(text[line.start-1:], []byte(" #")); i >= 0 {
+		line.end = line.start + len(bytes.TrimSpace(text[line.start:line.start+i]))
+	}
+	return line, true
+}
+
+var quotes = newCharset(`"'`)

@@ -1,0 +1,111 @@
+package detect
+
+import (
+	"bytes"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/secret/catalog"
+)
+
+// grade judges a match of one of the catalogue's rules.
+func (p *pass) grade(r *catalog.Rule, h hit) Grade {
+	secret := p.text[h.start:h.end]
+	body, branded := unbrand(r, secret)
+	switch {
+	case isReference(string(secret)):
+		return 0
+	case len(r.Parts) > 0 && !standsAlone(r, len(secret)-len(body)) && !p.hasParts(r, h):
+		return 0
+	case !admitted(r, secret) || isFiller(body) || readsAsWords(body) && !choosable(r):
+		if branded {
+			return Shaped
+		}
+		return 0
+	case isCounting(body) || isPublic(r) || isSampleJWT(secret):
+		return Suspected
+	case choosable(r) && (isPlaceholder(string(secret)) || readsAsWords(secret)):
+		return Suspected
+	case !branded && h.start > h.from+1 && !choosable(r) && !p.namedAsCredential(r, h):
+		return Suspected
+	}
+	return Certain
+}
+
+// admitted applies the rule's own filter.
+func admitted(r *catalog.Rule, secret []byte) bool {
+	f := r.Filter()
+	return entropy(secret) >= f.MinEntropy && f.Admits(secret) && (!f.NoWords || !readsAsWords(secret))
+}
+
+// unbrand takes off the provider's prefix, if the secret has one.
+func unbrand(r *catalog.Rule, secret []byte) (body []byte, branded bool) {
+	body = secret
+	for _, k := range r.Keywords {
+		if len(k) < len(secret) && len(secret)-len(k) < len(body) && strings.EqualFold(string(secret[:len(k)]), k) {
+			body = secret[len(k):]
+		}
+	}
+	return body, len(body) < len(secret)
+}
+
+// choosable reports whether the rule's secret is a password that a person
+// picks, where other rules' are made at random by a provider.
+func choosable(r *catalog.Rule) bool {
+	return strings.HasPrefix(r.ID, "curl-") || strings.HasSuffix(r.ID, "-password") || r.Regexp().SubexpIndex("password") > 0
+}
+
+// isPublic reports whether the rule is for an identifier that is meant to be shipped.
+func isPublic(r *catalog.Rule) bool {
+	return containsAny(r.ID, "client-id", "-pub-", "public", "publishable", "access-id", "browser-api")
+}
+
+// standsAlone reports whether a secret is known by its own form. Such a rule
+// lists other parts only because a call to the provider would need them.
+func standsAlone(r *catalog.Rule, prefix int) bool {
+	return prefix >= 4 || r.ID == "aws-access-token" || r.ID == "azure-ad-client-secret"
+}
+
+// partReach bounds, in bytes, the search for a part where lines are long.
+const partReach = 4096
+
+func (p *pass) hasParts(r *catalog.Rule, h hit) bool {
+	return !slices.ContainsFunc(r.Parts, func(part catalog.Part) bool {
+		start, end := h.start, h.end
+		floor, ceiling := max(0, start-partReach), min(len(p.text), end+partReach)
+		for range part.Lines + 1 {
+			start = floor + max(0, bytes.LastIndexByte(p.text[floor:start], '\n'))
+			end = min(ceiling, lineEnd(p.text[:ceiling], end)+1)
+		}
+		other, near := catalog.Lookup(part.ID).Rule(), p.text[start:end]
+		for found := range hits(other, near, 0, len(near)) {
+			if admitted(other, near[found.start:found.end]) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// namedAsCredential judges a value that only the name before it ties to a
+// provider: `sentry_token` is a credential, and `sentry_sha256` is not.
+func (p *pass) namedAsCredential(r *catalog.Rule, h hit) bool {
+	name := strings.ToLower(string(p.text[nameChars.back(p.text, h.from, maxName):h.start]))
+	if containsAny(name, "key", "token", "secret", "pass", "auth", "cred") {
+		return true
+	}
+	return r.Confident && !containsAny(name, "hash", "sha", "md5", "sum\"", "checksum", "digest", "commit", "rev", "etag", "_id", "uuid", ".")
+}
+
+// isSampleJWT recognises a JSON Web Token that grants nothing: it is unsigned,
+// or has the claims that tutorials use.
+func isSampleJWT(secret []byte) bool {
+	parts := bytes.SplitN(secret, []byte("."), 4)
+	if len(parts) != 3 || !bytes.HasPrefix(secret, []byte("eyJ")) {
+		return false
+	}
+	claims, _ := base64.RawURLEncoding.AppendDecode(nil, parts[1]) // What decodes before an error is enough.
+	const shortestSignature = 43                                   // HS256
+	return len(parts[2]) < shortestSignature || readsAsWords(parts[2]) || containsAny(string(claims), `"1234567890"`, `"John Doe"`)
+}

@@ -1,0 +1,180 @@
+package secret
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/change"
+	"github.com/diffledger/diffledger/gate/internal/secret/detect"
+)
+
+// unit is a piece, with what it shares with its neighbours.
+type unit struct {
+	change.Piece
+	// A secret that starts in the first head or the last tail bytes of Data is a neighbour's.
+	head, tail int
+}
+
+// fingerprint stands for a secret, which is not kept.
+type fingerprint [16]byte
+
+func fingerprintOf(value []byte) fingerprint {
+	sum := sha256.Sum256(value)
+	return fingerprint(sum[:len(fingerprint{})])
+}
+
+// place says what holds a secret.
+type place int
+
+const (
+	inContent place = iota
+	inMessage
+	inName
+)
+
+// sighting is one secret at one place. Commit is empty for the change as a whole.
+type sighting struct {
+	secret         fingerprint
+	commit, path   string
+	line           int
+	place          place
+	grade          detect.Grade
+	kind, encoding string
+}
+
+// removal is a secret that a commit, or the change as a whole, takes away.
+type removal struct {
+	secret fingerprint
+	commit string
+}
+
+// gap is content that could not be scanned.
+type gap struct{ commit, path, cause string }
+
+// observations are what a batch of pieces showed.
+type observations struct {
+	added   []sighting
+	removed []removal
+	gaps    []gap
+}
+
+func (o *observations) scan(u *unit) error {
+	switch u.Kind {
+	case change.Hunk:
+		return o.scanHunk(u)
+	case change.Blob:
+		o.scanBlob(u)
+	case change.Message:
+		o.scanWhole(u, inMessage)
+	case change.Unread:
+		o.gaps = append(o.gaps, gap{u.Commit, u.Path, string(u.Data)})
+	}
+	return nil
+}
+
+func (o *observations) scanHunk(u *unit) error {
+	adds := hasMark(u.Data, '+')
+	if hasMark(u.Data, '-') {
+		buf := u.Data[:0] // The last side to be built overwrites the hunk.
+		if adds {
+			size, _ := measure(u.Data, '-')
+			buf = make([]byte, 0, size)
+		}
+		old := sideOf(buf, u.Data, '-')
+		for _, m := range detect.Find(u.Path, old.text) {
+			if _, ok := old.firstChange(m.Start, m.End); ok {
+				o.remove(u.Commit, m)
+			}
+		}
+	}
+	if !adds {
+		return nil
+	}
+	head, _ := measure(u.Data[:u.head], '+')
+	tail, _ := measure(u.Data[len(u.Data)-u.tail:], '+')
+	now := sideOf(u.Data[:0], u.Data, '+')
+	if bytes.HasPrefix(now.text, []byte("version https://git-lfs.")) {
+		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "its content is in Git LFS"})
+	}
+	o.addAll(u, now, span{head, len(now.text) - tail}, detect.Find(u.Path, now.text), inContent)
+	return nil
+}
+
+// scanWhole scans a piece all of which is new.
+func (o *observations) scanWhole(u *unit, where place) {
+	all := side{text: u.Data, changed: []span{{0, len(u.Data)}}}
+	o.addAll(u, all, span{u.head, len(u.Data) - u.tail}, detect.Find(u.Path, u.Data), where)
+}
+
+// addAll records the matches that start in own and touch a changed line.
+func (o *observations) addAll(u *unit, s side, own span, matches []detect.Match, where place) {
+	matches = slices.DeleteFunc(matches, func(m detect.Match) bool {
+		_, changed := s.firstChange(m.Start, m.End)
+		return !changed || m.Grade == detect.Unplaced
+	})
+	lines := lineCounter{text: s.text, line: u.Line}
+	for _, m := range detect.Distinct(matches) {
+		if m.Start < own.start || m.Start >= own.end {
+			continue
+		}
+		at, _ := s.firstChange(m.Start-m.Lead, m.End)
+		o.added = append(o.added, sighting{
+			secret: fingerprintOf([]byte(m.Value)), commit: u.Commit, path: u.Path, line: lines.lineOf(at),
+			place: where, grade: m.Grade, kind: m.Kind, encoding: m.Encoding,
+		})
+	}
+}
+
+func (o *observations) remove(commit string, m detect.Match) {
+	o.removed = append(o.removed, removal{fingerprintOf([]byte(m.Value)), commit})
+}
+
+func (o *observations) scanBlob(u *unit) {
+	for _, m := range detect.Find(u.Path, u.Old) {
+		o.remove(u.Commit, m)
+	}
+	o.scanWhole(u, inContent)
+	if u.Continues {
+		return
+	}
+	if detect.IsKeyStore(u.Path, u.Old) {
+		o.removed = append(o.removed, removal{fingerprintOf(u.Old), u.Commit})
+	}
+	if detect.IsKeyStore(u.Path, u.Data) {
+		o.added = append(o.added, sighting{
+			secret: fingerprintOf(u.Data), commit: u.Commit, path: u.Path, grade: detect.Certain, kind: "a store of private keys",
+		})
+	}
+	if isCompressed(u.Data) {
+		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "it is compressed"})
+	}
+}
+
+// isCompressed recognises zip, gzip, bzip2, xz, Zstandard, 7z and RAR.
+func isCompressed(data []byte) bool {
+	magics := []string{"PK\x03\x04", "\x1f\x8b", "BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!"}
+	return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) })
+}
+
+// scanNames looks for tokens in the names that the change brings.
+func scanNames(files []change.File) observations {
+	var o observations
+	for _, f := range files {
+		for _, m := range detect.FindTokens([]byte(f.OldPath)) {
+			o.remove("", m)
+		}
+		for _, m := range detect.Distinct(detect.FindTokens([]byte(f.Path))) {
+			switch {
+			case f.Status == card.Deleted || f.Status == card.Modified:
+				o.remove("", m)
+			case m.Grade == detect.Certain:
+				o.added = append(o.added, sighting{
+					secret: fingerprintOf([]byte(m.Value)), path: f.Path, place: inName, grade: m.Grade, kind: m.Kind, encoding: m.Encoding,
+				})
+			}
+		}
+	}
+	return o
+}
