@@ -11,7 +11,8 @@ var (
 	})
 	ReviewInvalid = define(Rule{
 		ID: "review-invalid", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
-		Doc: "The review broke its format, was not grounded in the change, was cut short or left a file out. " +
-			"A maintainer reads the change or runs the review again.",
+		Doc: "A file has no valid review: the answer broke its format, was not grounded in the change, was cut short " +
+			"or left the file out, or the file could not be shown. An image, font or recording is only a warning, and an " +
+			"endpoint that is down is left to the policy. A maintainer reads the file or runs the review again.",
 	})
 )

@@ -2,8 +2,12 @@ package review
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
@@ -26,8 +30,9 @@ type row struct {
 	// near is the line of the new file that is this row, or took its place.
 	near int
 	code string
-	// afterGap marks a row that follows lines which are not shown.
-	afterGap bool
+	// afterGap and beforeGap mark a row next to lines that are not shown. Only a
+	// file's last row is beforeGap.
+	afterGap, beforeGap bool
 }
 
 type mark byte
@@ -45,10 +50,14 @@ func (r row) side() answer.Side {
 	return answer.New
 }
 
+// String pads the number, so that it does not shift the code's indentation.
 func (r row) String() string {
-	line := fmt.Sprintf("%c %d | %s\n", r.mark, r.number, r.code)
+	line := fmt.Sprintf("%c %4d | %s\n", r.mark, r.number, r.code)
 	if r.afterGap {
-		return "...\n" + line
+		line = "...\n" + line
+	}
+	if r.beforeGap {
+		line += "...\n"
 	}
 	return line
 }
@@ -70,6 +79,9 @@ func diffRows(f *tree.File, mask func(string) string) []row {
 		}
 	}
 	for i, e := range f.Edits {
+		for _, n := range enclosing(after, next, e.NewStart-contextLines) {
+			keep(n, n+1)
+		}
 		keep(e.NewStart-contextLines, e.NewStart)
 		for n := e.OldStart; n < e.OldEnd; n++ {
 			rows = append(rows, row{mark: removed, number: n, near: min(e.NewStart, len(after)), code: printable(before[n-1])})
@@ -84,7 +96,27 @@ func diffRows(f *tree.File, mask func(string) string) []row {
 		}
 		keep(next, end)
 	}
+	rows[len(rows)-1].beforeGap = next <= len(after)
 	return rows
+}
+
+// enclosing picks, from the lines [from, to), those that open the blocks which
+// line to is in, going by indentation: its function, say, and that one's class.
+func enclosing(lines []string, from, to int) []int {
+	var openers []int
+	depth := math.MaxInt
+	for n := to; n >= from && depth > 0; n-- {
+		code := strings.TrimLeft(lines[n-1], " \t")
+		indent := len(lines[n-1]) - len(code)
+		if first, _ := utf8.DecodeRuneInString(code); !unicode.IsLetter(first) || indent >= depth {
+			continue
+		}
+		if depth = indent; n < to {
+			openers = append(openers, n)
+		}
+	}
+	slices.Reverse(openers)
+	return openers
 }
 
 func maskedLines(v *tree.Version, mask func(string) string) []string {

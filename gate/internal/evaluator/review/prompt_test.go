@@ -31,22 +31,32 @@ func TestPrompt(t *testing.T) {
 	equal(t, "parts", strings.Join(regexp.MustCompile(`(?m)^# .*`).FindAllString(prompt, -1), " "), "# Goal # Input # Output # Constraints")
 	equal(t, "diff", diff, strings.Join([]string{
 		`file "cart.py" (modified)`,
-		"  1 | def mean(items):",
-		"- 2 |     if not items:",
-		"- 3 |         return 0",
-		"  2 |     total = sum(items)",
-		"- 5 |     return total // len(items)",
-		"+ 3 |     return total / len(items)",
-		"  4 | ",
-		"  5 | # end",
+		"     1 | def mean(items):",
+		"-    2 |     if not items:",
+		"-    3 |         return 0",
+		"     2 |     total = sum(items)",
+		"-    5 |     return total // len(items)",
+		"+    3 |     return total / len(items)",
+		"     4 | ",
+		"     5 | # end",
 		`file "my notes.txt" (added)`,
-		"+ 1 | one",
-		"+ 2 | two\n",
+		"+    1 | one",
+		"+    2 | two\n",
 	}, "\n"))
 
 	example := regexp.MustCompile(`\{"findings".*`).FindString(prompt)
 	valid, summary, _ := Verify(nil, strings.NewReader(example))
 	equal(t, summary, valid, true)
+}
+
+func TestPromptShowsTheEnclosingBlocks(t *testing.T) {
+	filler := strings.Repeat("        step()\n", 2*contextLines)
+	file := func(last string) gittest.Files {
+		return gittest.Files{"a.py": "class A:\n    def other(self):\n        pass\n\n    def run(\n        self,\n    ):\n" + filler + last + filler}
+	}
+	_, _, diff := show(t, treetest.Change(t, file(""), file("        return\n")))
+	contains(t, diff, "(modified)\n     1 | class A:\n...\n     5 |     def run(\n...\n    20 |         step()\n")
+	equal(t, "ends with a gap", strings.HasSuffix(diff, "    44 |         step()\n...\n"), true)
 }
 
 func TestContentCannotCloseTheBoundary(t *testing.T) {
