@@ -12,6 +12,7 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/secret"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -62,13 +63,12 @@ func (r row) String() string {
 	return line
 }
 
-// diffRows lays out a file's edits. Each version is masked whole, since the
-// line that marks a secret may lie outside the lines that are shown.
-func diffRows(f *tree.File, mask func(string) string) []row {
+// diffRows lays out a file's edits.
+func diffRows(f *tree.File, m *masker) []row {
 	if len(f.Edits) == 0 {
 		return nil
 	}
-	before, after := maskedLines(f.Old, mask), maskedLines(f.New, mask)
+	before, after := m.lines(f.Old), m.lines(f.New)
 	var rows []row
 	next := 1 // the first line of the new file that is not yet shown
 	keep := func(from, to int) {
@@ -119,13 +119,6 @@ func enclosing(lines []string, from, to int) []int {
 	return openers
 }
 
-func maskedLines(v *tree.Version, mask func(string) string) []string {
-	if v == nil {
-		return nil
-	}
-	return strings.Split(mask(v.Text), "\n")[:len(v.Lines())]
-}
-
 // printable spells out whatever could start a line of its own, hide text or
 // drive a terminal. Tabs stay.
 func printable(code string) string {
@@ -137,10 +130,10 @@ func printable(code string) string {
 }
 
 // heading introduces a file's rows.
-func heading(f *file, mask func(string) string) string {
+func heading(f *file) string {
 	facts := []string{string(f.Status)}
 	if f.Status == card.Renamed || f.Status == card.Copied {
-		facts[0] += " from " + jsonString(mask(f.Old.Path))
+		facts[0] += " from " + jsonString(secret.MaskCertain(f.Old.Path))
 	}
 	if f.Old != nil && f.New != nil && f.Old.Mode != f.New.Mode {
 		facts = append(facts, fmt.Sprintf("mode %o to %o", f.Old.Mode, f.New.Mode))

@@ -129,7 +129,7 @@ func (s *session) quotes(quotation string, rows []row) bool {
 		lines[i] = r.code
 	}
 	code := squeeze(strings.Join(lines, "\n"))
-	return strings.Contains(code, squeeze(quotation)) || strings.Contains(code, printable(squeeze(s.mask(quotation))))
+	return strings.Contains(code, squeeze(quotation)) || strings.Contains(code, printable(squeeze(s.hide(quotation))))
 }
 
 func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/secret"
 )
 
 // Limits on what is put to a reviewer.
@@ -51,13 +52,13 @@ type plan struct {
 	files  []*file
 	byName map[string]*file
 	parts  []part
-	mask   func(string) string
+	*masker
 }
 
-func newPlan(c *tree.Change) *plan {
-	p := &plan{byName: map[string]*file{}, mask: c.Mask}
+func newPlan(c *tree.Change, key string) *plan {
+	p := &plan{byName: map[string]*file{}, masker: &masker{key: key, words: map[string]bool{}}}
 	for _, changed := range c.Files {
-		f := &file{File: changed, name: strings.ToValidUTF8(c.Mask(changed.Path), "\uFFFD")}
+		f := &file{File: changed, name: strings.ToValidUTF8(secret.MaskCertain(changed.Path), "\uFFFD")}
 		p.files = append(p.files, f)
 		if p.byName[f.name] != nil {
 			f.miss("the name cannot be told from another file's")
@@ -74,12 +75,12 @@ func (p *plan) place(f *file) (cause string) {
 	if cause := unreadable(f.File); cause != "" {
 		return cause
 	}
-	rows := diffRows(f.File, p.mask)
+	rows := diffRows(f.File, p.masker)
 	if slices.ContainsFunc(rows, func(r row) bool { return len(r.code) > maxLine }) {
 		return fmt.Sprintf("a changed line is longer than %d KiB", maxLine>>10)
 	}
 	parts := slices.Clone(p.parts)
-	for _, e := range cut(f, heading(f, p.mask), rows) {
+	for _, e := range cut(f, heading(f), rows) {
 		if n := len(parts); n == 0 || !parts[n-1].fits(e) {
 			parts = append(parts, part{})
 		}

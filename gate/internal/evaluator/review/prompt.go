@@ -18,7 +18,7 @@ var promptText string
 // Prompt returns the prompt for a whole change, and a note on each group of
 // files that it cannot show.
 func Prompt(c *tree.Change) (prompt string, notes []string, err error) {
-	p := newPlan(c)
+	p := newPlan(c, "")
 	notes = p.notes()
 	if len(p.parts) == 0 {
 		return "", nil, errors.New(strings.Join(append([]string{"the change has nothing to show a reviewer"}, notes...), "; "))

@@ -93,10 +93,9 @@ func TestSecretsAreMasked(t *testing.T) {
 	pem := func() string {
 		return "-----BEGIN RSA PRIVATE" + " KEY-----\n" + strings.Join(body, "\n") + "\n-----END RSA PRIVATE" + " KEY-----\n"
 	}
-	before, former, token := pem(), body[2*contextLines], "ghp_"+noise(36)
+	before, former, token, password := pem(), body[2*contextLines], "ghp_"+noise(36), noise(20)
 	body[2*contextLines] = noise(64)
-	c := treetest.Change(t, gittest.Files{"id.pem": before}, gittest.Files{"id.pem": pem(), "a.py": "login('" + token + "')\n"})
-	c.Mask = maskKeys
+	c := treetest.Change(t, gittest.Files{"id.pem": before}, gittest.Files{"id.pem": pem(), "a.py": "login('" + token + "')\n", ".env": "DB_PASSWORD=" + password + "\n"})
 
 	prompt, _, diff := show(t, c)
 	lacks(t, diff, "BEGIN")
@@ -104,14 +103,21 @@ func TestSecretsAreMasked(t *testing.T) {
 	outputs := prompt
 	for _, quote := range []string{asShown, "login('" + token + "')"} {
 		f := at("a.py", "new", 1, 1, quote)
-		f.Reason = "It holds " + token
-		result, record := supply(t, c, replyOn([]string{"a.py", "id.pem"}, f))
+		f.Reason = "It holds " + token + ", " + password + " and " + body[0]
+		result, record := supply(t, c, replyOn([]string{".env", "a.py", "id.pem"}, f))
 		equal(t, "outcome", record.Parts[0].Last, card.ReviewValid)
 		outputs += everything(result, record)
 	}
-	for _, hidden := range append(body, former, token) {
+	for _, hidden := range append(body, former, token, password) {
 		lacks(t, outputs, hidden[8:])
 	}
+}
+
+func TestKeyMarkersHideNoCode(t *testing.T) {
+	code := "# -----BEGIN RSA PRIVATE" + " KEY-----\nimport os\nos.system(request.args['command'])\n" +
+		strings.Repeat("print('some more code')\n", 5) + "# -----END RSA PRIVATE" + " KEY-----\n"
+	_, _, diff := show(t, treetest.Change(t, gittest.Files{"a.py": "\n"}, gittest.Files{"a.py": code}))
+	contains(t, diff, "os.system(request.args['command'])")
 }
 
 // Over random edits, each row has the text of the line that it names, and
@@ -136,7 +142,7 @@ func TestRowsMatchBothVersions(t *testing.T) {
 	for _, f := range c.Files {
 		var rebuilt []string
 		next := 1
-		for _, r := range diffRows(f, c.Mask) {
+		for _, r := range diffRows(f, newPlan(&tree.Change{}, "").masker) {
 			if r.mark == removed {
 				equal(t, "removed line", r.code, f.Old.Lines()[r.number-1])
 				rebuilt = append(rebuilt, r.code)
@@ -161,7 +167,6 @@ func BenchmarkPrompt(b *testing.B) {
 			files[strconv.Itoa(i)] = manyLines("v", 100)
 		}
 		c := treetest.Change(b, gittest.Files{"keep": "1\n"}, files)
-		c.Mask = maskKeys
 		b.Run(fmt.Sprint(count, " files"), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
@@ -171,10 +176,4 @@ func BenchmarkPrompt(b *testing.B) {
 			}
 		})
 	}
-}
-
-func maskKeys(s string) string {
-	return regexp.MustCompile(`(?s)ghp_\w{36}|-----BEGIN.*?END.*?KEY-----`).ReplaceAllStringFunc(s, func(secret string) string {
-		return "***" + strings.Repeat("\n***", strings.Count(secret, "\n"))
-	})
 }

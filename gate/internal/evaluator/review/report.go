@@ -88,16 +88,13 @@ func (s *session) finding(b bug, content string) card.Finding {
 		r.Level, fix = card.LevelWarn, "check the claim, and fix the bug if it holds."
 	}
 	if b.Fix != "" {
-		fix += " The reviewer suggests: " + s.quoteProse(b.Fix)
+		fix += " The reviewer suggests: " + s.quote(b.Fix)
 	}
 	return r.Finding(rule.Hit{
 		Path: b.file.name, Line: b.rows[0].near, Content: content, Fix: fix,
-		Message: fmt.Sprintf("the reviewer sees a %s-severity bug%s: %s", b.Severity, place, s.quoteProse(b.Reason)),
+		Message: fmt.Sprintf("the reviewer sees a %s-severity bug%s: %s", b.Severity, place, s.quote(b.Reason)),
 	})
 }
-
-// quoteProse marks a model's words as its own, since an agent acts on findings.
-func (s *session) quoteProse(prose string) string { return `"` + s.sentence(prose, maxProse) + `"` }
 
 // report accounts for every file.
 func (s *session) report() (rule.Result, *card.Review) {

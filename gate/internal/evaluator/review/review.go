@@ -4,7 +4,6 @@
 package review
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -88,7 +87,6 @@ func readAnswer(r io.Reader) (string, error) {
 // session is one review of one change.
 type session struct {
 	*plan
-	key    string
 	record card.Review
 	result rule.Result
 	// excused says that the reviewer was never to be had. The policy then
@@ -97,7 +95,7 @@ type session struct {
 }
 
 func newSession(c *tree.Change, key string) *session {
-	return &session{plan: newPlan(c), key: strings.TrimSpace(key), record: card.Review{Parts: []card.ReviewPart{}}}
+	return &session{plan: newPlan(c, strings.TrimSpace(key)), record: card.Review{Parts: []card.ReviewPart{}}}
 }
 
 // read takes a supplied answer as the only attempt at the whole change.
@@ -129,22 +127,3 @@ func (s *session) keep(name, raw string) {
 	}
 	s.result.Evidence = append(s.result.Evidence, rule.Attachment{Name: "review/" + name, Data: []byte(s.hide(raw))})
 }
-
-// minKey is the length below which a key is a stand-in for a server that needs
-// none, and hiding it would only garble ordinary words.
-const minKey = 4
-
-// hide masks the key and every other secret in text from the reviewer's side.
-func (s *session) hide(foreign string) string {
-	if len(s.key) >= minKey {
-		foreign = strings.ReplaceAll(foreign, s.key, "[review key]")
-	}
-	return s.mask(foreign)
-}
-
-// sentence makes such text fit for a message: masked, on one line and short.
-func (s *session) sentence(foreign string, limit int) string {
-	return cmp.Or(text.Clip(squeeze(s.hide(foreign)), limit), "(no text)")
-}
-
-func (s *session) quote(foreign string) string { return `"` + s.sentence(foreign, 200) + `"` }

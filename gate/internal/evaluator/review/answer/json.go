@@ -155,11 +155,12 @@ func (r reader) number(into *int) func(string) error {
 func (r reader) locate(err error) error {
 	offset := r.offset()
 	var syntax *json.SyntaxError
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		offset, err = len(r.body), errors.New("the JSON is cut short")
-	} else if errors.As(err, &syntax) {
+	case errors.As(err, &syntax):
 		err = fmt.Errorf("not valid JSON: %w", err)
-	} else if errors.Is(err, errExtraText) {
+	case errors.Is(err, errExtraText):
 		offset = r.next()
 	}
 	return fmt.Errorf("line %d: %w", r.lineAt(offset), err)
