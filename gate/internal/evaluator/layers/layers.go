@@ -92,8 +92,8 @@ func Check(c *tree.Change, layers []policy.Layer) (rule.Result, error) {
 	}
 	checked := 0
 	for _, f := range c.Files {
-		from := k.layers.of(f.Path)
-		if f.New == nil || from == free || tree.LanguageOf(f.Path) == "" {
+		from := importer{f.Path, k.layers.of(f.Path)}
+		if f.New == nil || from.layer == free || tree.LanguageOf(f.Path) == "" {
 			continue
 		}
 		checked++
@@ -111,7 +111,7 @@ func Check(c *tree.Change, layers []policy.Layer) (rule.Result, error) {
 	return k.result, nil
 }
 
-func (k *check) file(f *tree.File, from rank) {
+func (k *check) file(f *tree.File, from importer) {
 	if f.New.Unread != "" {
 		k.unread(f, from)
 		return
@@ -121,7 +121,7 @@ func (k *check) file(f *tree.File, from rank) {
 	}
 	// An import is old only where the file already had it in this same layer.
 	var old []reference
-	moved := f.Status == card.Renamed && k.layers.of(f.Old.Path) != from
+	moved := f.Status == card.Renamed && k.layers.of(f.Old.Path) != from.layer
 	if f.Old != nil && f.Status != card.Copied && !moved {
 		old = k.before.references(f.Old)
 	}
@@ -149,15 +149,15 @@ func (k *check) file(f *tree.File, from rank) {
 	}
 }
 
-func (k *check) forbidden(from rank, ref reference) []target {
+func (k *check) forbidden(from importer, ref reference) []target {
 	return slices.DeleteFunc(ref.resolve(), func(t target) bool {
-		return len(t) == 0 || slices.ContainsFunc(t, func(file string) bool { return k.layers.allows(from, k.layers.of(file)) })
+		return len(t) == 0 || slices.ContainsFunc(t, func(file string) bool { return k.layers.barrier(from, file) == free })
 	})
 }
 
 // debts returns the forbidden files that the old imports reached, under the
 // paths that they have now. To spell such an import anew is not to add it.
-func (k *check) debts(from rank, old []reference) map[string]bool {
+func (k *check) debts(from importer, old []reference) map[string]bool {
 	debts := map[string]bool{}
 	for _, ref := range old {
 		for _, file := range slices.Concat(k.forbidden(from, ref)...) {
@@ -170,8 +170,8 @@ func (k *check) debts(from rank, old []reference) map[string]bool {
 	return debts
 }
 
-func (k *check) report(f *tree.File, from rank, moved bool, ref reference, t target) {
-	here, there := k.layers[from].Name, k.layers[k.layers.of(t[0])].Name
+func (k *check) report(f *tree.File, from importer, moved bool, ref reference, t target) {
+	here, there := k.layers[from.layer].Name, k.layers[k.layers.barrier(from, t[0])].Name
 	subject, otherwise := fmt.Sprintf("layer %q", here), "move the code that needs it into a layer that may use it"
 	if moved {
 		subject = fmt.Sprintf("this file moves from %s into layer %q, which", f.Old.Path, here)
@@ -192,13 +192,13 @@ func (k *check) report(f *tree.File, from rank, moved bool, ref reference, t tar
 
 // unread hands a source file whose imports cannot be read to a maintainer: it
 // is no proof of a violation, and no pass.
-func (k *check) unread(f *tree.File, from rank) {
-	if !f.New.Mode.IsFile() || f.Old != nil && f.Old.OID == f.New.OID && k.layers.of(f.Old.Path) == from {
+func (k *check) unread(f *tree.File, from importer) {
+	if !f.New.Mode.IsFile() || f.Old != nil && f.Old.OID == f.New.OID && k.layers.of(f.Old.Path) == from.layer {
 		return
 	}
 	finding := rule.LayerViolation.Finding(rule.Hit{
 		Path: f.Path, Content: string(f.New.OID),
-		Message: fmt.Sprintf("this file of layer %q is %s, so its imports could not be checked", k.layers[from].Name, f.New.Unread),
+		Message: fmt.Sprintf("this file of layer %q is %s, so its imports could not be checked", k.layers[from.layer].Name, f.New.Unread),
 		Fix:     "split it into files of at most 4 MiB. If it has to stay as it is, ask a maintainer to read its imports.",
 	})
 	finding.Level, finding.Fixer = card.LevelNeedsHuman, card.Maintainer

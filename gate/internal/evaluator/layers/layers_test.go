@@ -113,6 +113,15 @@ func TestOrder(t *testing.T) {
 			"server/runtime/b.ts": `import "../types/a"; import "../config/a"; import "../services/a"`,
 			"server/other.ts":     `import "./runtime/a"`,
 		}},
+		"an entrance keeps two layers apart": {
+			[]policy.Layer{layer("a", "a/**"), layer("b", "b/**"), layer("a-entrance", "a"), layer("app", "app/**")},
+			with(nil, "a/x.ts a/deep/x.ts b/x.ts ab/x.ts"),
+			fileSet{
+				"a/y.ts":   "import './deep/x'\nimport '../b/x' // WANT b/x.ts",
+				"b/y.ts":   "import '../ab/x'\nimport '../a/deep/x' // WANT a/deep/x.ts",
+				"app/y.ts": "import '../a/x'; import '../b/x'",
+			},
+		},
 		"the first layer that matches has the file": {
 			[]policy.Layer{{Name: "tests", Paths: glob.Set{"**/*.test.ts"}, Also: []string{"rest"}}, layer("low", "src/low/"), layer("rest", "src/")},
 			with(nil, "src/main.ts src/low/a.ts"),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/diffledger/diffledger/gate/internal/glob"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 )
 
@@ -28,19 +29,49 @@ func (o order) allows(from, to rank) bool {
 	return to <= from || slices.Contains(o[from].Also, o[to].Name)
 }
 
-// usable returns the quoted names of the other layers that one may import.
-func (o order) usable(from rank) []string {
+// importer is a file that lies in a layer.
+type importer struct {
+	path  string
+	layer rank
+}
+
+// barrier returns the layer that forbids an import of the file, or free.
+func (o order) barrier(from importer, file string) rank {
+	if to := o.of(file); !o.allows(from.layer, to) {
+		return to
+	}
+	return o.closedEntrance(from, file)
+}
+
+// closedEntrance returns a forbidden layer that names, by its exact path, a
+// folder which holds the file and not the importer. An order alone lets the
+// later of two layers import the earlier; an entrance keeps both apart.
+func (o order) closedEntrance(from importer, file string) rank {
+	for to, l := range o {
+		for _, folder := range l.Paths {
+			inside := string(folder) + "/"
+			if strings.HasPrefix(file, inside) && !strings.HasPrefix(from.path, inside) && !o.allows(from.layer, rank(to)) {
+				return rank(to)
+			}
+		}
+	}
+	return free
+}
+
+// usable returns the quoted names of the other layers that a file may import.
+func (o order) usable(from importer) []string {
 	var names []string
 	for i, l := range o {
-		if to := rank(i); to != from && o.allows(from, to) {
+		open := slices.ContainsFunc(l.Paths, func(p glob.Pattern) bool { return o.closedEntrance(from, string(p)) == free })
+		if to := rank(i); to != from.layer && o.allows(from.layer, to) && open {
 			names = append(names, strconv.Quote(l.Name))
 		}
 	}
 	return names
 }
 
-// restricts reports whether there is anything that the layer may not import.
-func (o order) restricts(from rank) bool { return len(o.usable(from)) < len(o)-1 }
+// restricts reports whether there is anything that the file may not import.
+func (o order) restricts(from importer) bool { return len(o.usable(from)) < len(o)-1 }
 
 // uniform reports whether the files all lie in one layer, or all in none.
 func (o order) uniform(files []string) bool {

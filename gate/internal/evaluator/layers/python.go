@@ -64,12 +64,14 @@ func pythonImports(v *tree.Version) []pythonImport {
 					loaders[local] = true
 				}
 			}
+		case "function_definition":
+			return strings.Contains(v.Source(n), "import") || len(loaders) > 2
 		case "call":
 			if loaders[field(v, n, "function")] {
 				imports = append(imports, pythonImport{line: lineOf(n), module: loadedModule(v, n)})
 			}
 		}
-		return strings.Contains(v.Source(n), "import") || len(loaders) > 2
+		return true
 	})
 	return slices.DeleteFunc(imports, func(i pythonImport) bool { return i.module == "" })
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
@@ -39,6 +40,10 @@ const maxRustHops = 8
 
 func (r *rustReader) references(v *tree.Version) []reference {
 	file := scanRust(v)
+	origin := sync.OnceValue(func() rustOrigin {
+		pkg := path.Dir(r.nearest(path.Dir(v.Path), "Cargo.toml"))
+		return rustOrigin{r, pkg, r.moduleOf(pkg, v.Path)}
+	})
 	var refs []reference
 	for _, mount := range file.mounted {
 		// To declare a module is not to import it, unless it is taken from elsewhere.
@@ -51,21 +56,10 @@ func (r *rustReader) references(v *tree.Version) []reference {
 		if len(p.scope.inline) > 0 && p.parts[0] != "crate" {
 			name += " in mod " + strings.Join(p.scope.inline, "::")
 		}
-		refs = append(refs, reference{p.line, name, func() []target { return one(r.resolve(v.Path, p)) }})
+		refs = append(refs, reference{p.line, name, func() []target { return one(origin().resolve(p)) }})
 	}
 	slices.SortStableFunc(refs, func(a, b reference) int { return a.line - b.line })
 	return refs
-}
-
-func (r *rustReader) resolve(importer string, p rustPath) string {
-	from := rustOrigin{r, path.Dir(r.nearest(path.Dir(importer), "Cargo.toml")), r.moduleOf(importer)}
-	found := from.locate(p.scope, p.parts, p.isUse)
-	// A path that goes on from an import, within its layer, is a use of that import.
-	if via, ok := p.scope.bound[p.parts[0]]; ok && !slices.Equal(via, p.parts) && via[0] != p.parts[0] &&
-		r.layers.of(from.locate(p.scope, via, true)) == r.layers.of(found) {
-		return ""
-	}
-	return found
 }
 
 // rustOrigin is the file in which a path is written.
@@ -76,6 +70,18 @@ type rustOrigin struct {
 	module rustItem
 }
 
+func (o rustOrigin) resolve(p rustPath) string {
+	found := o.locate(p.scope, p.parts, p.isUse)
+	// A path that goes on from an import, within its layer, is a use of that import.
+	via, isBound := p.scope.bound[p.parts[0]]
+	if isBound && via[0] != p.parts[0] {
+		if imported := o.locate(p.scope, via, true); imported != o.module.crate && o.layers.of(imported) == o.layers.of(found) {
+			return ""
+		}
+	}
+	return found
+}
+
 // locate returns the file of the innermost module on a path. Only a `use` can
 // end in a module; in the code, the last name is a function, a type or the like.
 func (o rustOrigin) locate(scope *rustScope, parts []string, isUse bool) string {
@@ -83,8 +89,7 @@ func (o rustOrigin) locate(scope *rustScope, parts []string, isUse bool) string 
 	if item.crate == o.module.crate && len(item.parts) > 0 {
 		// What a crate's root re-exports belongs to the module that it comes from.
 		top := o.outline(item.crate).top
-		_, isModule := top.modules[item.parts[0]]
-		if via, ok := top.bound[item.parts[0]]; ok && !isModule {
+		if via, ok := top.bound[item.parts[0]]; ok && !o.declares(item.crate, item.parts[0]) {
 			atRoot := rustOrigin{o.rustReader, o.pkg, rustItem{crate: item.crate}}
 			item = atRoot.absolute(top, via, true, maxRustHops).join(item.parts[1:]...)
 		}
@@ -142,10 +147,8 @@ func (o rustOrigin) external(parts []string, fromRoot bool) rustItem {
 	if crate, ok := o.libraries(o.pkg)[parts[0]]; ok {
 		return rustItem{crate, parts[1:]}
 	}
-	if fromRoot && o.cargo(o.pkg).is2015() {
-		if _, ok := o.outline(o.module.crate).top.modules[parts[0]]; ok {
-			return rustItem{o.module.crate, parts}
-		}
+	if fromRoot && o.cargo(o.pkg).is2015() && o.declares(o.module.crate, parts[0]) {
+		return rustItem{o.module.crate, parts}
 	}
 	return rustItem{}
 }
@@ -155,17 +158,22 @@ func (o rustOrigin) throughGlobs(scope *rustScope, parts []string) rustItem {
 	if _, isCrate := o.libraries(o.pkg)[parts[0]]; isCrate {
 		return rustItem{}
 	}
-	for _, glob := range scope.globs {
+	for _, glob := range scope.globs[:min(len(scope.globs), maxRustNesting)] {
 		source := o.absolute(scope, glob, true, maxRustHops-1)
 		outer, inner := o.fileOf(source), o.fileOf(source.join(parts[0]))
-		if inner == outer || o.layers.of(inner) == o.layers.of(outer) && o.layers.of(o.fileOf(source.join(parts...))) == o.layers.of(outer) {
-			continue
+		if inner == outer || o.layers.of(o.fileOf(source.join(parts...))) == o.layers.of(outer) {
+			continue // no module, or no more than the glob itself imports
 		}
-		if _, ok := o.outline(outer).top.modules[parts[0]]; ok {
+		if o.declares(outer, parts[0]) {
 			return source.join(parts...)
 		}
 	}
 	return rustItem{}
+}
+
+func (r *rustReader) declares(file, module string) bool {
+	_, ok := r.outline(file).top.modules[module]
+	return ok
 }
 
 // fileOf goes down from a crate's root for as long as the path names modules.

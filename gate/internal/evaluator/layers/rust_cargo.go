@@ -107,8 +107,7 @@ func (r *rustReader) findLibraries(pkg string) map[string]string {
 }
 
 // moduleOf returns the module that a file is, going by its path.
-func (r *rustReader) moduleOf(file string) rustItem {
-	pkg := path.Dir(r.nearest(path.Dir(file), "Cargo.toml"))
+func (r *rustReader) moduleOf(pkg, file string) rustItem {
 	for folder := range upFrom(path.Dir(file)) {
 		roots := r.crateRoots(pkg, folder)
 		if slices.Contains(roots, file) {
@@ -121,8 +120,7 @@ func (r *rustReader) moduleOf(file string) rustItem {
 		parts := strings.Split(rest, "/")
 		// Crates that share a folder are told apart by which one declares the module.
 		declaring := slices.IndexFunc(roots, func(crate string) bool {
-			_, ok := r.outline(crate).top.modules[parts[0]]
-			return ok
+			return len(roots) == 1 || strings.Contains(r.read(crate).Text, "mod "+parts[0]) && r.declares(crate, parts[0])
 		})
 		return rustItem{roots[max(declaring, 0)], parts}
 	}

@@ -52,8 +52,8 @@ type rustScanner struct {
 	at     int
 }
 
-// maxRustNesting bounds inline modules and the paths of `use` trees, each level
-// of which copies the one before.
+// maxRustNesting bounds inline modules, the paths of `use` trees and the globs
+// that a path is tried in, which keeps the work linear in the size of a file.
 const maxRustNesting = 64
 
 // quotingMacros take code that belongs elsewhere, or nowhere.
