@@ -1,0 +1,100 @@
+package source
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/rule"
+)
+
+// conflictContext is how many lines round a conflict in prose may show that it is an example.
+const conflictContext = 10
+
+var (
+	conflictMarker = regexp.MustCompile(`^(<{7}|>{7})( |$)`)
+	// Editing formats for models borrow git's markers, with labels of their own.
+	editMarker   = regexp.MustCompile(`^.{7} (SEARCH|REPLACE|ORIGINAL|UPDATED)\b`)
+	aboutMerging = regexp.MustCompile(`(?i)conflict|\bmarkers?\b`)
+	codeFence    = regexp.MustCompile("^ {0,3}(`{3,}|~{3,})")
+	hereDocument = regexp.MustCompile(`(?:^|[^<])<<[-~]?['"]?([A-Z_]+)\b`)
+)
+
+// conflicts finds git's markers. In a language with a grammar, any marker that
+// breaks the syntax is one. Elsewhere it takes a whole conflict, in a file that
+// is not about conflicts.
+func (o *outline) conflicts() []*mark {
+	source, name := o.version.Text, o.version.Path
+	if o.parsed && o.isNew || isData(name) || !strings.Contains(source, "<<<<<<<") && !strings.Contains(source, ">>>>>>>") {
+		return nil
+	}
+	var marks []*mark
+	for _, c := range o.markedLines() {
+		if o.language == "" && (c.first == c.last || o.isExample(c)) {
+			continue
+		}
+		at := span{o.starts[c.first-1], o.lineEnd(c.first)}
+		marks = append(marks, o.mark(rule.ConflictMarker, at, "a merge conflict is unresolved",
+			"finish the merge: keep the right lines and delete the markers."))
+	}
+	return marks
+}
+
+// markedLines returns each conflict outside strings, comments and quoted
+// blocks. A marker that is no part of a whole conflict is a window of one line.
+func (o *outline) markedLines() []window {
+	var (
+		found   []window
+		open    bool
+		divided bool
+		block   quotedBlock
+		prose   = prosePath.MatchString(o.version.Path)
+	)
+	for i, line := range o.version.Lines() {
+		if !open && o.language == "" && block.holds(line, prose) {
+			continue
+		}
+		divided = divided || line == "======="
+		if !conflictMarker.MatchString(line) || editMarker.MatchString(line) || !o.isCode(o.starts[i]) {
+			continue
+		}
+		if line[0] == '>' && open && divided {
+			found[len(found)-1].last = i + 1
+		} else {
+			found = append(found, window{i + 1, i + 1})
+		}
+		open, divided = line[0] == '<', false
+	}
+	return found
+}
+
+// A quotedBlock follows the code fences of prose and the here-documents of scripts.
+type quotedBlock struct{ end string }
+
+// holds reports whether the next line lies in such a block.
+func (b *quotedBlock) holds(line string, prose bool) bool {
+	if b.end != "" {
+		if strings.HasPrefix(strings.TrimSpace(line), b.end) {
+			b.end = ""
+		}
+		return true
+	}
+	opener := hereDocument
+	if prose {
+		opener = codeFence
+	}
+	if prose || strings.Contains(line, "<<") {
+		if m := opener.FindStringSubmatch(line); m != nil {
+			b.end = m[1]
+		}
+	}
+	return b.end != ""
+}
+
+func (o *outline) isExample(c window) bool {
+	lines := o.version.Lines()
+	above := lines[max(c.first-1-conflictContext, 0) : c.first-1]
+	below := lines[c.last:min(c.last+conflictContext, len(lines))]
+	isTestInput := o.isTest && commentSyntax(o.version.Path) == nil
+	return isTestInput || slices.ContainsFunc(slices.Concat(above, below, []string{o.version.Path}), aboutMerging.MatchString)
+}

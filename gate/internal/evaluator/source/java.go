@@ -1,0 +1,26 @@
+package source
+
+import (
+	"regexp"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+)
+
+var broadCatch = regexp.MustCompile(`^catch\s*\([^)]*\b(Exception|RuntimeException|Throwable|Error)\b`)
+
+var java = adapter{
+	"line_comment":                 comment,
+	"block_comment":                comment,
+	"string_literal":               literal,
+	"try_statement":                javaTry,
+	"try_with_resources_statement": javaTry,
+}
+
+// javaTry takes an empty handler for a swallowed error whatever it catches:
+// Java forces a handler on errors that its author never thought about.
+func javaTry(o *outline, n *sitter.Node) {
+	o.handle(n, "catch_clause", func(handler *sitter.Node) (*sitter.Node, bool) {
+		block := handler.ChildByFieldName("body")
+		return block, len(parts(block)) == 0 || broadCatch.MatchString(o.text(spanOf(handler)))
+	})
+}

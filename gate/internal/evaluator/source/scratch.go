@@ -1,0 +1,65 @@
+package source
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/shell"
+)
+
+const scriptExtension = `\.(py|[cm]?[jt]s|sh|go|rs|java|rb|ps1|html|txt|json|out)$`
+
+// A leftover is a kind of name that marks a scratch file.
+type leftover struct {
+	what string
+	name *regexp.Regexp
+	// rootOnly marks names that are honest in a folder of scripts, tests or docs.
+	rootOnly bool
+}
+
+var leftovers = []leftover{
+	{what: "a backup", name: regexp.MustCompile(`(?i)\.(bak\d*|backup|orig|old|rej|sw[op])$|~$|( copy( \d+)?|\.(bak|backup|orig))\.\w+$`)},
+	{what: "a tool's output", name: regexp.MustCompile(`(?i)\.(log|tmp|temp|pyc|pid)$|^(\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|cover(age)?\.out)$`)},
+	{what: "a throwaway file", rootOnly: true, name: regexp.MustCompile(
+		`(?i)^((debug|tmp|temp|fix|verify|try|quick)[-_].+|(scratch|repro|reproduce|untitled)([-_\d].*)?|tmp\d*|temp\d*|foo|` +
+			`(test[-_])?(out|output|results?))` + scriptExtension)},
+	{what: "a one-off test script", rootOnly: true, name: regexp.MustCompile(`(?i)^test[-_].+\.(py|[cm]?[jt]s|sh|html)$`)},
+	{what: "a report on the work", rootOnly: true, name: regexp.MustCompile(
+		`(?i)^([\w-]+[-_]summary|(pr|commit)[-_](description|body|message|msg)|(implementation|fix)[-_](notes|plan|report|complete))\.(md|txt)$`)},
+}
+
+// checkScratch reports a new path that is named like a leftover, unless its
+// folder already keeps such files.
+func checkScratch(c *tree.Change, f *tree.File, result *rule.Result) error {
+	folder, name := path.Split(f.Path)
+	if f.New == nil || isData(f.Path) || strings.Contains(name, ".config.") {
+		return nil
+	}
+	i := slices.IndexFunc(leftovers, func(l leftover) bool { return (folder == "" || !l.rootOnly) && l.name.MatchString(name) })
+	if i < 0 || f.Old != nil && leftovers[i].name.MatchString(path.Base(f.Old.Path)) {
+		return nil
+	}
+	kind := leftovers[i]
+	neighbours, err := c.Old.List(strings.TrimSuffix(folder, "/"))
+	if err != nil {
+		return fmt.Errorf("listing the folder of %s: %w", f.Path, err)
+	}
+	alike := func(n string) bool { return path.Ext(n) == path.Ext(name) && kind.name.MatchString(n) }
+	if slices.ContainsFunc(neighbours, alike) {
+		return nil
+	}
+	fix := "delete it with `" + shell.Git([]string{"rm", "-f"}, f.Path) + "`"
+	if f.Old != nil {
+		fix = "give it back its name"
+	}
+	result.Report(rule.ScratchFile, rule.Hit{
+		Path: f.Path, Message: "this new file is named like " + kind.what,
+		Fix: fix + ". If the project needs it, name it for its job and put it with its kind.",
+	})
+	return nil
+}
