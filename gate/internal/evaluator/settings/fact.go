@@ -1,0 +1,206 @@
+package settings
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+// A fact is one setting, reduced to how much it catches.
+type fact struct {
+	// key names the setting, and scope the files, tests or rules that it is
+	// about. An empty scope is all of them.
+	key, scope string
+	// strength is higher for a setting that catches more. unset is the strength
+	// of leaving it out, and NaN where that is unknown.
+	strength, unset float64
+	// shown is the setting as a message gives it, and needle a text on its line.
+	shown, needle string
+	// partial marks an entry of a list that limits a check. With no list at all, there is no limit.
+	partial bool
+	// origin is set on a fact that cannot move elsewhere, and names its job or step.
+	origin string
+
+	unit unit
+	file *tree.File
+}
+
+// guard is a setting that makes a check catch more, and gap one that makes it catch less.
+func guard(key, scope, shown string) fact {
+	return fact{key: key, scope: scope, strength: 1, shown: shown, needle: scope}
+}
+
+func gap(key, scope, shown string) fact {
+	return fact{key: key, scope: scope, strength: -1, shown: shown, needle: scope}
+}
+
+// at sets the text by which a fact's line is found.
+func (f fact) at(needle string) fact {
+	f.needle = needle
+	return f
+}
+
+// A direction says which values of a setting are the strict ones.
+type direction int
+
+const (
+	strictIfTrue direction = iota // off unless set
+	laxIfFalse                    // may be on unless set
+	laxIfTrue
+	floor       // a higher number is stricter, and none is the laxest
+	ceiling     // a lower number is stricter, and none is the laxest
+	limit       // a lower number is stricter, and the tool has a default
+	severity    // error, warn or off
+	enables     // a list of what is checked besides
+	restricts   // a list of the only things checked
+	excludes    // a list of what is not checked
+	commandLine // options, as the tool's command takes them
+)
+
+var severities = map[string]float64{
+	"forbid": 2, "deny": 2, "error": 2, "2": 2, "true": 2, "on": 2, "strict": 3, "standard": 0,
+	"warn": 1, "warning": 1, "1": 1, "info": 0.5, "information": 0.5,
+	"basic": -0.5, "off": -1, "0": -1, "false": -1, "none": -1, "allow": -1, "ignore": -1,
+}
+
+// weigh returns the strength of a value, and of leaving the setting out.
+func (d direction) weigh(value string) (strength, unset float64, ok bool) {
+	value = strings.ToLower(value)
+	on := value == "true" || value == "1" || value == "yes" || value == "on"
+	number, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
+	switch {
+	case d == severity:
+		strength, ok = severities[value]
+		return strength, 0, ok
+	case d == floor:
+		return number, min(number, 0), err == nil
+	case d == ceiling && number < 0:
+		return math.Inf(-1), math.Inf(-1), true
+	case d == ceiling:
+		return -number, math.Inf(-1), err == nil
+	case d == limit:
+		return -number, math.NaN(), err == nil
+	case d == laxIfTrue && on, d == excludes, d == laxIfFalse && !on:
+		return -1, 0, true
+	case d == laxIfTrue, d == strictIfTrue && !on:
+		return 0, 0, true
+	}
+	return 1, 0, true
+}
+
+// facts makes the fact for a value, or none if the value means nothing in this direction.
+func (d direction) facts(key, scope, value, shown string) []fact {
+	strength, unset, ok := d.weigh(value)
+	if !ok || d == excludes && notSource.MatchString(scope) {
+		return nil
+	}
+	return []fact{{key: key, scope: scope, strength: strength, unset: unset, shown: shown, needle: scope, partial: d == restricts}}
+}
+
+// notSource matches what nobody means to check: dependencies, build output, generated code and prose.
+var notSource = regexp.MustCompile(`(?i)(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
+	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|lock|mdx?|docs?)($|[/*$_\\]|\.[a-z]+$)`)
+
+var ruleCode = regexp.MustCompile(`^([A-Z]+)\d*$`)
+
+// covers reports whether all that the scope narrow takes in, wide does too.
+func covers(wide, narrow string) bool {
+	if wide == "" || wide == "ALL" || wide == "**" || wide == narrow {
+		return true
+	}
+	if narrow == "" {
+		return false
+	}
+	if w, n := ruleCode.FindStringSubmatch(wide), ruleCode.FindStringSubmatch(narrow); w != nil && n != nil {
+		return w[1] == n[1] && strings.HasPrefix(narrow, wide)
+	}
+	rest, below := strings.CutPrefix(narrow, strings.TrimSuffix(strings.TrimSuffix(wide, "/*"), "/**"))
+	if below && (rest == "" || strings.ContainsAny(rest[:1], "/:")) {
+		return true
+	}
+	// The matcher's time grows fast with the wildcards and alternatives of a pattern.
+	if strings.Count(wide, "*") > 8 || strings.Count(wide, "{") > 2 {
+		return false
+	}
+	return doublestar.MatchUnvalidated(wide, narrow) && (strings.Contains(wide, "**") || !strings.Contains(narrow, "**"))
+}
+
+// tidy gives a path or pattern one spelling.
+func tidy(scope string) string {
+	scope = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(scope), "<rootDir>/"), "./")
+	for _, all := range []string{"/", "...", "/**/*", "/**", "/"} {
+		scope = strings.TrimSuffix(scope, all)
+	}
+	if scope == "." {
+		return ""
+	}
+	return scope
+}
+
+// maxCandidates bounds the search for a wider scope, which keeps a comparison linear.
+const maxCandidates = 300
+
+type setting struct{ key, scope string }
+
+// An index finds the fact that is in force for a setting.
+type index struct {
+	exact map[setting]*fact
+	byKey map[string][]*fact
+}
+
+// newIndex keeps the weakest of the facts on one setting.
+func newIndex(facts []fact) index {
+	x := index{map[setting]*fact{}, map[string][]*fact{}}
+	for i := range facts {
+		f := &facts[i]
+		if other := x.exact[setting{f.key, f.scope}]; other == nil || f.strength < other.strength {
+			x.exact[setting{f.key, f.scope}] = f
+		}
+		x.byKey[f.key] = append(x.byKey[f.key], f)
+	}
+	return x
+}
+
+// find returns the fact with the narrowest scope that covers this one, or nil.
+func (x index) find(key, scope string) *fact {
+	if f := x.exact[setting{key, scope}]; f != nil {
+		return f
+	}
+	best := x.exact[setting{key, ""}]
+	for _, f := range x.byKey[key][:min(len(x.byKey[key]), maxCandidates)] {
+		if (best == nil || len(f.scope) > len(best.scope)) && covers(f.scope, scope) {
+			best = f
+		}
+	}
+	return best
+}
+
+// A drop is a setting that catches less than it did. One side may be nil.
+type drop struct{ before, after *fact }
+
+func drops(before, after []fact) []drop {
+	old, now := newIndex(before), newIndex(after)
+	var found []drop
+	for i := range after {
+		f := &after[i]
+		if was := old.find(f.key, f.scope); was == nil && f.strength < f.unset || was != nil && f.strength < was.strength {
+			found = append(found, drop{was, f})
+		}
+	}
+	for i := range before {
+		f := &before[i]
+		if f.strength <= f.unset || math.IsNaN(f.unset) || now.exact[setting{f.key, f.scope}] != nil ||
+			f.partial && len(now.byKey[f.key]) == 0 {
+			continue
+		}
+		if is := now.find(f.key, f.scope); is == nil || is.strength < f.strength {
+			found = append(found, drop{before: f})
+		}
+	}
+	return found
+}

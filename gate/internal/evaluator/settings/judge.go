@@ -1,0 +1,169 @@
+package settings
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+)
+
+// A judge compares the two sides of a change and collects the findings.
+type judge struct {
+	change     *tree.Change
+	result     rule.Result
+	reported   map[string]bool
+	uncompared []string
+	// renamed maps old paths to new ones.
+	renamed map[string]string
+	// listings caches the folders read, and err is the first failure to read one.
+	listings map[listing][]string
+	err      error
+}
+
+type listing struct {
+	side   side
+	folder string
+}
+
+type side bool
+
+const (
+	oldSide side = false
+	newSide side = true
+)
+
+func newJudge(c *tree.Change) *judge {
+	j := &judge{change: c, reported: map[string]bool{}, renamed: map[string]string{}, listings: map[listing][]string{}}
+	for _, f := range c.Files {
+		if f.Old != nil && f.Old.Path != f.Path {
+			j.renamed[f.Old.Path] = f.Path
+		}
+	}
+	return j
+}
+
+// A pair is the facts of one unit or run, before and after.
+type pair struct {
+	before, after []fact
+	// subject names the pair in a message, and file is where it now is.
+	subject string
+	file    *tree.File
+	// unjudged marks a pair with nothing to weaken. What it gains and loses still explains moves.
+	unjudged bool
+}
+
+func (j *judge) compare(before, after []*sheet) {
+	pairs := slices.Concat(j.pairUnits(before, after), j.pairRuns(before, after))
+	var gained, lost []fact
+	split := map[string]bool{}
+	for _, p := range pairs {
+		for i, f := range p.before {
+			p.before[i].scope = cmp.Or(j.renamed[f.scope], f.scope)
+		}
+		for _, f := range p.after {
+			split[f.key] = split[f.key] || p.unjudged
+		}
+		gained = append(gained, missing(p.after, p.before)...)
+		lost = append(lost, missing(p.before, p.after)...)
+	}
+	m := moves{newIndex(gained), newIndex(lost), split}
+	for _, p := range pairs {
+		if p.unjudged {
+			continue
+		}
+		for _, d := range drops(p.before, p.after) {
+			if !m.explain(d) && !j.isMoot(d, p) {
+				j.reportDrop(d, p)
+			}
+		}
+	}
+}
+
+// missing returns the movable facts that the other side lacks.
+func missing(facts, other []fact) []fact {
+	x := newIndex(other)
+	return slices.DeleteFunc(slices.Clone(facts), func(f fact) bool {
+		return f.origin != "" || x.exact[setting{f.key, f.scope}] != nil
+	})
+}
+
+// moves holds the facts that appear and vanish anywhere in the change.
+type moves struct {
+	gained, lost index
+	// split holds the keys of new runs, which may take a share of what one run used to do.
+	split map[string]bool
+}
+
+// explain reports whether a drop is one half of a move.
+func (m moves) explain(d drop) bool {
+	if d.after == nil {
+		f := m.gained.find(d.before.key, d.before.scope)
+		if f == nil && d.before.scope == "" && (strings.HasSuffix(d.before.key, selects) || strings.HasSuffix(d.before.key, targets)) {
+			return m.split[d.before.key]
+		}
+		return f != nil && f.strength >= d.before.strength
+	}
+	if f := m.lost.find(d.after.key, d.after.scope); f != nil && f.strength <= d.after.strength {
+		return true
+	}
+	tool, isExclusion := strings.CutSuffix(d.after.key, leaves)
+	runsElsewhere := func(key string) bool {
+		f := m.gained.find(key, d.after.scope)
+		return f != nil && f.scope != ""
+	}
+	return isExclusion && (runsElsewhere(tool+selects) || runsElsewhere(tool+targets))
+}
+
+// isMoot reports whether a lost setting is about files that are gone, or is still in force by inheritance.
+func (j *judge) isMoot(d drop, p pair) bool {
+	if d.after != nil {
+		return false
+	}
+	folder := folderOf(p.file.Path)
+	if strings.HasPrefix(folder, ".") {
+		folder = ""
+	}
+	fixed, _, _ := strings.Cut(d.before.scope, "*")
+	if fixed != d.before.scope {
+		fixed = folderOf(fixed)
+	}
+	if name := path.Join(folder, fixed); fixed != "" && j.exists(oldSide, name) && !j.exists(newSide, name) {
+		return true
+	}
+	return j.isInherited(d.before, p)
+}
+
+func (j *judge) list(s side, folder string) []string {
+	names, ok := j.listings[listing{s, folder}]
+	if !ok {
+		var err error
+		names, err = j.snapshot(s).List(folder)
+		slices.Sort(names)
+		j.listings[listing{s, folder}], j.err = names, cmp.Or(j.err, err)
+	}
+	return names
+}
+
+func (j *judge) snapshot(s side) tree.Snapshot {
+	if s == newSide {
+		return j.change.New
+	}
+	return j.change.Old
+}
+
+// exists reports whether a file or folder is in a tree.
+func (j *judge) exists(s side, name string) bool {
+	folder := ""
+	for part := range strings.SplitSeq(name, "/") {
+		_, isFile := slices.BinarySearch(j.list(s, folder), part)
+		_, isFolder := slices.BinarySearch(j.list(s, folder), part+"/")
+		if !isFolder {
+			return isFile && path.Join(folder, part) == name
+		}
+		folder = path.Join(folder, part)
+	}
+	return true
+}

@@ -1,0 +1,103 @@
+package settings
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A call is one simple command of a script.
+type call struct {
+	words []string
+	// forgiven is the text that hides the command's failure, if any does.
+	forgiven string
+}
+
+// A shellScript is what a script runs and sets.
+type shellScript struct {
+	source string
+	calls  []call
+	// variables holds each assignment, as a key and a value.
+	variables []*node
+	// stopsOnError records a `set -e`, and lenient a `set +e` that is in force.
+	stopsOnError, lenient bool
+}
+
+var (
+	expression   = regexp.MustCompile(`\$\{\{.*?\}\}`)
+	continuation = regexp.MustCompile(" `\n") // PowerShell's
+	readsStatus  = regexp.MustCompile(`\$\?|PIPESTATUS|LASTEXITCODE`)
+	mayFail      = regexp.MustCompile(`\b(exit|return)\b *($|[^ 0])|\bfalse\b|=`)
+	doesNothing  = regexp.MustCompile(`^[{( \n]*(true|:|echo|printf|exit 0|/bin/true)($|[\s;)])`)
+	unquoteWord  = strings.NewReplacer(`"`, "", `'`, "")
+)
+
+// parseShell reads a script. One that is no valid shell, such as PowerShell, is read line by line.
+func parseShell(source string) *shellScript {
+	source = continuation.ReplaceAllString(expression.ReplaceAllLiteralString(source, "${EXPRESSION}"), " \\\n")
+	s := &shellScript{}
+	if !s.parse(source) {
+		for line := range strings.Lines(strings.ReplaceAll(source, "\\\n", " ")) {
+			s.parse(line)
+		}
+	}
+	s.source = source
+	return s
+}
+
+func (s *shellScript) parse(source string) bool {
+	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	if err == nil {
+		s.source = source
+		s.walk(file, "")
+	}
+	return err == nil
+}
+
+func (s *shellScript) text(n syntax.Node) string {
+	end := min(int(n.End().Offset()), len(s.source))
+	start := min(int(n.Pos().Offset()), end)
+	return s.source[start:min(end, start+2000)]
+}
+
+func (s *shellScript) walk(root syntax.Node, forgiven string) {
+	syntax.Walk(root, func(visited syntax.Node) bool {
+		switch n := visited.(type) {
+		case *syntax.BinaryCmd:
+			if n.Op != syntax.OrStmt {
+				break
+			}
+			if fallback := s.text(n.Y); doesNothing.MatchString(fallback) && !mayFail.MatchString(fallback) {
+				s.walk(n.X, "|| "+doesNothing.FindStringSubmatch(fallback)[1])
+				return false
+			}
+		case *syntax.Assign:
+			if n.Name != nil && n.Value != nil {
+				s.variables = append(s.variables, &node{key: n.Name.Value, value: unquoteWord.Replace(s.text(n.Value))})
+			}
+		case *syntax.CallExpr:
+			s.record(n, forgiven)
+		}
+		return true
+	})
+}
+
+func (s *shellScript) record(n *syntax.CallExpr, forgiven string) {
+	c := call{forgiven: forgiven}
+	for _, w := range n.Args {
+		c.words = append(c.words, unquoteWord.Replace(s.text(w)))
+	}
+	if len(c.words) == 0 {
+		return
+	}
+	if c.words[0] == "set" && len(c.words) > 1 && (strings.Contains(c.words[1], "e") || slices.Contains(c.words, "errexit")) {
+		s.lenient = c.words[1][0] == '+'
+		s.stopsOnError = s.stopsOnError || !s.lenient
+	}
+	if s.lenient && c.forgiven == "" {
+		c.forgiven = "set +e"
+	}
+	s.calls = append(s.calls, c)
+}

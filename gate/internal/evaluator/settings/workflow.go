@@ -1,0 +1,199 @@
+package settings
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+func (s *sheet) readWorkflow(root *node) {
+	s.readVariables(root.get("env").all())
+	for _, job := range root.get("jobs").all() {
+		s.readJob(job)
+	}
+	events := eventsOf(root.get("on"))
+	gates := slices.ContainsFunc(events, func(e *node) bool { return gatingEvent.MatchString(e.key) && !onlyTags(e) })
+	for _, r := range s.runs {
+		r.optional = !gates
+	}
+	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.kind != other }) {
+		s.readTriggers(events)
+	}
+}
+
+func (s *sheet) readJob(job *node) {
+	at := restrain(site{place: "job " + job.key}, "job "+job.key, job)
+	first := len(s.runs)
+	s.readEnvironment(job.get("env"), job)
+	s.readUses(job, at)
+	for _, step := range job.get("steps").all() {
+		s.readStep(step, job, at)
+	}
+	if slices.ContainsFunc(s.runs[first:], func(r *run) bool { return r.kind != other }) {
+		systems := strings.ToLower(strings.Join(slices.Concat(job.get("runs-on").texts(), job.get("strategy", "matrix").texts()), " "))
+		for _, system := range []string{"windows", "macos"} {
+			if strings.Contains(systems, system) {
+				s.add("", guard("system", system, "checks on "+system))
+			}
+		}
+	} else if name := job.key + " " + job.get("name").text(); kindOfTask(name) != other {
+		s.addRun(command{tool: at.place}, name, at)
+	}
+}
+
+func (s *sheet) readStep(step, job *node, at site) {
+	name := step.get("name").text()
+	script, _, _ := strings.Cut(step.get("run").text(), "\n")
+	origin := "step " + cmp.Or(name, script, step.get("uses").text())
+	at = restrain(at, origin, step)
+	first := len(s.runs)
+	s.readEnvironment(step.get("env"), job)
+	s.readCommands(step.get("run").text(), at)
+	s.readUses(step, at)
+	if len(s.runs) == first && kindOfTask(name) != other && strings.Contains(step.get("run").text(), "exit 1") {
+		s.addRun(command{tool: origin}, name, at)
+	}
+}
+
+var (
+	never = regexp.MustCompile(`^(false|0)$|^false *&&[^|]*$|^[^|]*&& *false$`)
+	// harmless matches conditions that spread a check over a matrix, or keep it off forks and cancelled runs.
+	harmless = regexp.MustCompile(`^(true|always\(\)|success\(\).*|! ?cancelled\(\))$|\b(matrix\.|runner\.os|github\.repository|\.fork\b|steps\.)`)
+)
+
+// restrain adds what a job or step says about failing and running.
+func restrain(at site, origin string, n *node) site {
+	if value := bare(n.get("continue-on-error").text()); value != "" && value != "false" && !strings.Contains(value, "matrix.") {
+		at = at.with(mayFailQuietly, origin, "continue-on-error: "+value)
+	}
+	switch condition := bare(n.get("if").text()); {
+	case never.MatchString(condition):
+		at = at.with(disabled, origin, "if: "+condition)
+	case condition != "" && !harmless.MatchString(condition):
+		at = at.with(conditional, origin, "if: "+condition)
+	}
+	return at
+}
+
+// bare returns a value without the braces of an expression.
+func bare(value string) string {
+	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(value), "${{"), "}}"))
+}
+
+// readEnvironment reads variables, with each value that the job's matrix gives them.
+func (s *sheet) readEnvironment(env, job *node) {
+	for _, v := range env.all() {
+		values := []string{v.value}
+		if name, ok := strings.CutPrefix(bare(v.value), "matrix."); ok && steersCheck(v.key) {
+			values = job.get("strategy", "matrix").findAll(name).texts()
+		}
+		for _, value := range values {
+			s.readVariables([]*node{{key: v.key, value: value}})
+		}
+	}
+}
+
+var (
+	checkingAction = regexp.MustCompile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny`)
+	helpingAction  = regexp.MustCompile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
+)
+
+// readUses records an action or a called workflow that is a check, or may hold one.
+func (s *sheet) readUses(n *node, at site) {
+	name, _, _ := strings.Cut(n.get("uses").text(), "@")
+	if name == "" || helpingAction.MatchString(name) {
+		return
+	}
+	arguments := splitWords(n.get("with", "args").text())
+	if n.get("with", "only-new-issues").text() == "true" {
+		arguments = append(arguments, "--only-new-issues")
+	}
+	c := commandIn(name, other, arguments)
+	switch {
+	case strings.Contains(name, ".github/"):
+		c = command{name, other, nil}
+		if strings.Contains(name, "/workflows/") || kindOfScript(name) != other {
+			c.kind = anything
+		}
+	case c.kind == other && checkingAction.MatchString(name):
+		c.kind = lint
+	case c.kind == other:
+		// Actions that retry or wrap a command take it as an input.
+		for _, input := range []string{"run", "command"} {
+			s.readCommands(n.get("with", input).text(), at)
+		}
+		return
+	}
+	s.addRun(c, name, at)
+}
+
+var gatingEvent = regexp.MustCompile(`^(pull_request(_target)?|push|merge_group|workflow_call|schedule)$`)
+
+// eventsOf gives the three spellings of `on` one shape.
+func eventsOf(on *node) []*node {
+	var events []*node
+	for _, e := range append([]*node{{value: on.text()}}, on.all()...) {
+		events = append(events, &node{key: cmp.Or(e.key, e.value), parts: e.parts})
+	}
+	return events
+}
+
+func onlyTags(event *node) bool { return event.get("tags") != nil && event.get("branches") == nil }
+
+// readTriggers records how surely a change meets the workflow. Only the surest
+// event counts: a check on pull requests loses nothing when pushes stop repeating it.
+func (s *sheet) readTriggers(events []*node) {
+	for rank, names := range [][]string{{"pull_request", "pull_request_target"}, {"workflow_call"}, {"push", "merge_group"}, {"schedule"}} {
+		i := slices.IndexFunc(events, func(e *node) bool { return slices.Contains(names, e.key) && !onlyTags(e) })
+		if i < 0 {
+			continue
+		}
+		event := events[i]
+		facts := []fact{{key: "trigger", strength: []float64{3, 3, 2, 1}[rank], shown: "on: " + event.key, needle: event.key}}
+		for _, f := range append(facts, filters(names[0], event)...) {
+			f.origin = "the workflow"
+			s.add("", f)
+		}
+		return
+	}
+	s.add("", fact{key: "trigger", shown: "no automatic trigger", needle: "on:", origin: "the workflow"})
+}
+
+// filters reads the lists that limit an event.
+func filters(name string, event *node) []fact {
+	var facts []fact
+	for _, list := range []string{"branches", "paths", "types"} {
+		key, entries := "trigger "+name+" "+list, event.get(list).texts()
+		if entries == nil && list == "types" {
+			entries = []string{"synchronize"}
+		} else if entries == nil {
+			entries = []string{"**"}
+		}
+		for _, entry := range event.get(list + "-ignore").texts() {
+			entries = append(entries, "!"+entry)
+		}
+		for _, entry := range entries {
+			if left, negated := strings.CutPrefix(entry, "!"); negated && !prose.MatchString(left) {
+				facts = append(facts, excludes.facts(key+" not", tidy(left), "", event.key+" ignores "+left)...)
+			} else if !negated && (list != "types" || entry == "synchronize") {
+				facts = append(facts, filter(key, list, entry, event.key))
+			}
+		}
+	}
+	return facts
+}
+
+var (
+	prose      = regexp.MustCompile(`(?i)\.(txt|rst|png|svg|jpg)$|LICENSE|README|CHANGELOG|\.gitignore|ISSUE_TEMPLATE`)
+	mainBranch = regexp.MustCompile(`^(main|master|trunk)$`)
+)
+
+func filter(key, list, entry, event string) fact {
+	f := guard(key, tidy(entry), event+" "+list+": "+entry)
+	if list == "branches" && mainBranch.MatchString(entry) {
+		f.scope = "" // what reaches the main branch is still checked
+	}
+	f.partial = list != "types"
+	return f
+}
