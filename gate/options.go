@@ -10,6 +10,7 @@ import (
 	"io"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/internal/request"
 )
 
 // Change says which change to judge. Its zero value is the work tree of the
@@ -54,8 +55,11 @@ type Options struct {
 	// Policy is by default .github/diffledger.yml as committed at the base.
 	Policy File
 	Scope  Scope
-	// Evidence is a folder that receives change.diff, with secrets masked.
+	// Evidence is a folder that receives change.diff, with secrets masked,
+	// unless the change is itself a Diff.
 	Evidence string
+	// Request is for the action alone.
+	Request request.Request
 }
 
 // EvaluateOptions configures Evaluate.
@@ -77,4 +81,6 @@ type EvaluateOptions struct {
 	Evidence string
 	// Progress receives a line for each step of a long run.
 	Progress func(line string)
+	// Request is for the action alone.
+	Request request.Request
 }

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/diffledger/diffledger/gate"
+	"github.com/diffledger/diffledger/gate/card"
+)
+
+type checkCommand struct {
+	Diff string `group:"Change" placeholder:"FILE" help:"Judge a saved diff; - is standard input. Needs no repository."`
+	rangeFlags
+	scopeFlags
+	policyFlag
+	outputFlags
+}
+
+func (c *checkCommand) Run(s *session) error {
+	return c.deliver(s, []string{c.Diff, c.Allow, c.Policy}, func() card.Card {
+		o := gate.Options{Change: c.change(), Policy: c.file(), Scope: c.scope()}
+		release, err := s.withDiff(c.Diff, &o.Change)
+		if err != nil {
+			return gate.Errored(card.CommandCheck, "change", err)
+		}
+		defer release()
+		return gate.Check(s.ctx, o)
+	})
+}

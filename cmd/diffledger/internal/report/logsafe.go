@@ -1,0 +1,32 @@
+package report
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// A runner reads commands in a job's log: "::" at the start of a line, after
+// any white space, and "##[" anywhere. Any view may end up in such a log.
+
+// inert makes s one line that neither a terminal nor a runner acts on.
+func inert(s string) string {
+	s = strings.ReplaceAll(text.Line(s), "##[", `##\x5b`)
+	if strings.HasPrefix(strings.TrimSpace(s), "::") {
+		s = strings.Replace(s, ":", `\x3a`, 1)
+	}
+	return s
+}
+
+// logSafe takes a whole JSON document, in which "##[" can only be inside a
+// string, and spells it another way.
+type logSafe struct{ to io.Writer }
+
+func (l logSafe) Write(document []byte) (int, error) {
+	if _, err := l.to.Write(bytes.ReplaceAll(document, []byte("##["), []byte(`##\u005b`))); err != nil {
+		return 0, err
+	}
+	return len(document), nil
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
+	"github.com/diffledger/diffledger/gate/card"
+)
+
+// outputFlags say where a card goes.
+type outputFlags struct {
+	Format     format `group:"Output" enum:"text,json,markdown,sarif" default:"text" help:"One of ${enum}; json is the card."`
+	Out        string `group:"Output" placeholder:"FILE" help:"Write the card to FILE on a pass, and otherwise to its twin ending in .fail.json."`
+	ReportOnly bool   `group:"Output" help:"Exit 0 on fail and needs-human."`
+}
+
+type format string
+
+// deliver clears the way for a card, has judge make it, and stores and prints
+// it. inputs names the files that the run reads, which no card may replace.
+func (f outputFlags) deliver(s *session, inputs []string, judge func() card.Card) error {
+	out := cardFile(f.Out)
+	if err := out.clear(inputs); err != nil {
+		return err
+	}
+	c := judge()
+	if err := out.write(c); err != nil {
+		c.Abort("evidence", fmt.Errorf("store the card: %w", err))
+	}
+	s.exit = report.ExitCode(c, f.ReportOnly)
+	switch f.Format {
+	case "json":
+		return report.JSON(s.stdout, c)
+	case "markdown":
+		return report.Markdown(s.stdout, c, 0)
+	case "sarif":
+		return report.SARIF(s.stdout, c)
+	default:
+		return report.Text(s.stdout, c, s.style())
+	}
+}
+
+// withdrawCard removes the cards of an earlier run when the arguments do not
+// parse, since a script that ignores the exit status would trust them.
+func withdrawCard(args []string) error {
+	var words []string
+	for _, arg := range args {
+		if name, value, joined := strings.Cut(arg, "="); joined && strings.HasPrefix(name, "--") {
+			words = append(words, name, value)
+		} else {
+			words = append(words, arg)
+		}
+	}
+	i := slices.Index(words, "--out")
+	if i < 0 || i+1 == len(words) || strings.HasPrefix(words[i+1], "-") {
+		return nil
+	}
+	out := cardFile(words[i+1])
+	return out.clear(slices.Delete(words, i, i+2))
+}

@@ -1,0 +1,177 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/budget"
+	"github.com/diffledger/diffledger/gate/internal/change"
+	"github.com/diffledger/diffledger/gate/internal/change/patch"
+	"github.com/diffledger/diffledger/gate/internal/policyedit"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/gate/internal/scope"
+	"github.com/diffledger/diffledger/gate/internal/secret"
+	"github.com/diffledger/diffledger/gate/internal/task"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+const (
+	scopeCheck     = "scope"
+	budgetCheck    = "budget"
+	secretsCheck   = "secrets"
+	protectedCheck = "protected"
+)
+
+var gateChecks = []string{changeCheck, scopeCheck, budgetCheck, protectedCheck, secretsCheck, policyCheck}
+
+// Check holds a change to its scope, its budget and the secret scan. Every
+// check runs even when one fails, so the card has the whole list.
+func Check(ctx context.Context, o Options) card.Card {
+	r := newRun(card.CommandCheck)
+	return r.judge(gateChecks, func() { r.check(ctx, o) })
+}
+
+func (r *run) check(ctx context.Context, o Options) {
+	if r.failed(changeCheck, r.open(ctx, o.Change)) || r.failed(policyCheck, r.loadPolicy(o.Policy)) {
+		return
+	}
+	t, err := r.loadTask(o.Scope, o.Request)
+	if r.brokenPolicy == nil && r.failed(scopeCheck, err) {
+		return
+	}
+	r.Card.Allow, r.Card.Grants = t.Scope.Allow().Strings(), t.Grants
+
+	scanner := secret.NewScanner(secret.Options{Strict: t.Scope.Strict, Ignore: r.policy.Secrets.Ignore})
+	edit := &policyedit.Hunks{Path: r.policyPath}
+	var c change.Change
+	err = contain(func() (err error) {
+		c, err = r.readChange(o.Change, func(p change.Piece) { edit.Add(p); scanner.Add(p) })
+		return cmp.Or(ctx.Err(), err)
+	})
+	secrets, scanErr := scanner.Finish(c)
+	r.list(c, t.Scope)
+	if r.failed(policyCheck, r.unrepaired(r.Card.Paths)) {
+		return
+	}
+	if !r.recordChange(c, err) {
+		if len(secrets.Findings) > 0 { // a change that cannot be judged can still leak
+			r.Record(secretsCheck, secrets, scanErr)
+		}
+		return
+	}
+	r.checkScope(c, t, o)
+	r.Record(secretsCheck, secrets, scanErr)
+	result, err := r.checkPolicyEdit(c, edit)
+	r.Record(policyCheck, result, err)
+	r.settle(o.Request)
+	r.keepEvidence(o.Evidence)
+}
+
+const batchSkip = "this was judged on each pull request of the batch"
+
+func (r *run) readChange(c Change, sink change.Sink) (change.Change, error) {
+	if c.Diff != nil {
+		return patch.Read(c.Diff, sink)
+	}
+	return change.Read(r.repo, r.span, sink)
+}
+
+// list puts the change's files on the card.
+func (r *run) list(c change.Change, s scope.Scope) {
+	r.Card.Subject.DiffSHA256 = c.Subject.DiffSHA256
+	for _, f := range c.Files {
+		by, _ := s.Admit(f.Path)
+		if _, refusal := s.Admit(f.Paths()[0]); refusal != "" {
+			by = ""
+		}
+		r.Card.Paths = append(r.Card.Paths, f.Paths()...)
+		r.Card.Files = append(r.Card.Files, card.File{
+			Path: f.Path, OldPath: f.OldPath, Status: f.Status, Added: f.Added, Removed: f.Removed, AllowedBy: string(by),
+		})
+	}
+	slices.Sort(r.Card.Paths)
+	r.Card.Paths = slices.Compact(r.Card.Paths)
+}
+
+// recordChange reports whether there is a change to judge.
+func (r *run) recordChange(c change.Change, err error) bool {
+	result := rule.Result{Detail: text.Count(len(c.Files), "file")}
+	var refusal *change.Refusal
+	if errors.As(err, &refusal) {
+		result, err = rule.Result{Detail: "refused"}, nil
+		result.Report(refusal.Rule, refusal.Hit)
+	} else if err == nil && len(c.Files) == 0 {
+		result.Report(rule.EmptyDiff, emptyChange)
+	}
+	r.Record(changeCheck, result, err)
+	return err == nil && len(result.Findings) == 0
+}
+
+var emptyChange = rule.Hit{
+	Message: "the change is empty: its two ends have the same files",
+	Fix:     "commit, stage or save the work, and check that the base and the head are the ones you mean.",
+}
+
+func (r *run) checkScope(c change.Change, t task.Task, o Options) {
+	switch {
+	case r.brokenPolicy != nil:
+		r.SkipRest("the base's policy cannot be read", scopeCheck, budgetCheck, protectedCheck)
+	case o.Request.Batch:
+		r.Record(scopeCheck, scope.Check(c, t.Scope, 0, r.undo(o.Change)), nil)
+		r.SkipRest(batchSkip, budgetCheck, protectedCheck)
+	default:
+		r.Record(scopeCheck, scope.Check(c, t.Scope, t.Budget.Files.Max, r.undo(o.Change)), nil)
+		r.Record(budgetCheck, budget.Check(c, t.Budget), nil)
+		r.Record(protectedCheck, scope.CheckProtected(c, t.Scope, r.undo(o.Change)), nil)
+	}
+}
+
+func (r *run) undo(c Change) scope.Undo {
+	switch {
+	case c.Diff != nil:
+		return scope.Undo{}
+	case c.Staged:
+		return scope.Undo{Place: scope.InIndex, From: r.span.MergeBase}
+	case c.Head == "":
+		return scope.Undo{Place: scope.InWorkTree, From: r.span.MergeBase}
+	default:
+		return scope.Undo{Place: scope.InCommits, From: r.span.MergeBase}
+	}
+}
+
+// checkPolicyEdit reads the policy file as the change leaves it.
+func (r *run) checkPolicyEdit(c change.Change, edit *policyedit.Hunks) (rule.Result, error) {
+	i := slices.IndexFunc(c.Files, func(f change.File) bool { return f.Path == r.policyPath })
+	if i < 0 {
+		return rule.Result{Detail: "the change does not edit the policy"}, nil
+	}
+	if r.span.New != "" {
+		return r.checkPolicyAtHead()
+	}
+	f := c.Files[i]
+	before, err := r.readAt(r.span.Base, cmp.Or(f.OldPath, f.Path))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return rule.Result{}, err
+	}
+	after, fits := edit.Apply(before)
+	if f.Status == card.Deleted {
+		after = nil
+	} else if !fits || before == nil && f.Status != card.Added {
+		return rule.Skip("the diff's edit of the policy does not fit a committed file, so the result is unknown"), r.brokenPolicy
+	}
+	return policyedit.Check(r.policyPath, after, r.brokenPolicy), nil
+}
+
+func (r *run) checkPolicyAtHead() (rule.Result, error) {
+	after, err := r.readAt(r.span.New, r.policyPath)
+	if errors.Is(err, errNotAFile) {
+		return policyedit.Refuse(r.policyPath, 0, err.Error(), ""), nil
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return rule.Result{}, err
+	}
+	return policyedit.Check(r.policyPath, after, r.brokenPolicy), nil
+}

@@ -1,0 +1,177 @@
+package gate
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/drift"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/ledger"
+	"github.com/diffledger/diffledger/gate/internal/policy"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/gate/internal/secret"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// Evaluate judges a change by checks that the gate does not have: drift from
+// the gate's card, the integrity of tests and settings, layers, the project's
+// tests in a sandbox, and a model's review.
+func Evaluate(ctx context.Context, o EvaluateOptions) card.Card {
+	if o.Progress == nil {
+		o.Progress = func(string) {}
+	}
+	e := &evaluation{run: newRun(card.CommandEvaluate), options: o}
+	checks := e.checks(ctx)
+	names := []string{changeCheck}
+	for _, check := range checks {
+		names = append(names, check.name)
+	}
+	return e.judge(names, func() {
+		if e.load(ctx) {
+			defer e.change.Close()
+			e.runAll(ctx, checks)
+		}
+	})
+}
+
+type evaluation struct {
+	*run
+	options EvaluateOptions
+	change  *tree.Change
+}
+
+// evaluatorCheck is one of the evaluator's checks.
+type evaluatorCheck struct {
+	name string
+	// inBatch marks a check of what holds for the whole repository.
+	inBatch bool
+	// slow marks a check that starts containers or calls a model.
+	slow bool
+	run  func(*tree.Change) (rule.Result, error)
+}
+
+func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
+	_ = ctx
+	return []evaluatorCheck{
+		{name: "drift", inBatch: true, run: e.drift},
+	}
+}
+
+func (e *evaluation) runAll(ctx context.Context, checks []evaluatorCheck) {
+	for _, check := range checks {
+		var result rule.Result
+		err := contain(func() (err error) {
+			switch {
+			case e.options.Request.Batch && !check.inBatch:
+				result = rule.Skip(batchSkip)
+			case e.options.Static && check.slow:
+				result = rule.Skip("only the static checks were asked for")
+			case ctx.Err() == nil:
+				result, err = check.run(e.change)
+			}
+			return err
+		})
+		if err == nil {
+			err = ctx.Err()
+		}
+		e.Record(check.name, result, err)
+	}
+	if e.brokenPolicy != nil {
+		result, err := e.checkPolicyAtHead()
+		e.Record(policyCheck, result, err)
+	}
+	e.settle(e.options.Request)
+	e.keepEvidence(e.options.Evidence)
+}
+
+// load reads the policy and both trees, and reports whether there is a change to judge.
+func (e *evaluation) load(ctx context.Context) bool {
+	if e.failed(changeCheck, e.openTrees(ctx, e.options.Change)) || e.failed(policyCheck, e.loadPolicy(e.options.Policy)) {
+		return false
+	}
+	var err error
+	e.change, err = tree.Load(e.repo, e.span, secret.Mask)
+	var result rule.Result
+	switch {
+	case errors.Is(err, tree.ErrTooLarge):
+		result.Report(rule.InputTooLarge, rule.Hit{Message: err.Error(), Fix: "split the change, and leave generated files and data out of it."})
+	case e.failed(changeCheck, err):
+		return false
+	case len(e.change.Files) == 0:
+		result.Report(rule.EmptyDiff, emptyChange)
+	default:
+		result.Detail = text.Count(len(e.change.Files), "file")
+		e.list()
+	}
+	e.Record(changeCheck, result, nil)
+	return !e.failed(policyCheck, e.unrepaired(e.Card.Paths)) && len(result.Findings) == 0
+}
+
+// openTrees pins a change that git holds.
+func (r *run) openTrees(ctx context.Context, c Change) error {
+	if c.Diff != nil {
+		return errors.New("the evaluator reads git's trees and takes no --diff; name the change with --base and --head")
+	}
+	return r.open(ctx, c)
+}
+
+// list puts the change's files on the card.
+func (e *evaluation) list() {
+	for _, f := range e.change.Files {
+		entry := card.File{Path: f.Path, Status: f.Status}
+		e.Card.Paths = append(e.Card.Paths, f.Path)
+		if f.Status == card.Renamed {
+			entry.OldPath = f.Old.Path
+			e.Card.Paths = append(e.Card.Paths, f.Old.Path)
+		}
+		for _, edit := range f.Edits {
+			entry.Added += edit.NewEnd - edit.NewStart
+			entry.Removed += edit.OldEnd - edit.OldStart
+		}
+		e.Card.Files = append(e.Card.Files, entry)
+	}
+}
+
+func (e *evaluation) drift(c *tree.Change) (rule.Result, error) {
+	if e.options.Card == nil {
+		return rule.Skip("no card was given with --card"), nil
+	}
+	subject := c.Subject
+	if subject.Head == "" {
+		sum := sha256.New()
+		if err := e.readPatch(func(patch io.Reader) error { _, err := io.Copy(sum, patch); return err }); err != nil {
+			return rule.Result{}, err
+		}
+		subject.DiffSHA256 = hex.EncodeToString(sum.Sum(nil))
+	}
+	paths := make([]string, len(e.Card.Paths))
+	for i, p := range e.Card.Paths {
+		paths[i] = ledger.Path(p, secret.MaskCertain)
+	}
+	slices.Sort(paths)
+	gateCard, absent := e.options.Card()
+	return drift.Check(gateCard, absent, subject, paths), nil
+}
+
+// unavailable applies the policy's choice to a check whose means were not to
+// be had. Where that is a maintainer, the finding is one of the rule broken.
+func (e *evaluation) unavailable(choice policy.Unavailable, broken rule.Rule, result rule.Result, err error) (rule.Result, error) {
+	if !errors.Is(err, rule.ErrUnavailable) || choice == policy.UnavailableError {
+		return result, err
+	}
+	result.Skipped, result.Detail = true, "did not run: "+err.Error()
+	if choice == policy.UnavailableNeedsHuman {
+		f := broken.Finding(rule.Hit{
+			Content: string(e.span.New), Message: "this check " + result.Detail,
+			Fix: "a maintainer makes up for the check by hand, or runs it again once it can run.",
+		})
+		f.Level, f.Fixer = card.LevelNeedsHuman, card.Maintainer
+		result.Findings = append(result.Findings, f)
+	}
+	return result, nil
+}

@@ -1,0 +1,54 @@
+package gate
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/diffledger/diffledger/gate/internal/change"
+	"github.com/diffledger/diffledger/gate/internal/git"
+	"github.com/diffledger/diffledger/gate/internal/secret"
+)
+
+// keepEvidence writes the masked diff and the checks' attachments to a folder, if one is named.
+func (r *run) keepEvidence(folder string) {
+	if folder == "" {
+		return
+	}
+	var errs []error
+	if r.span.New != "" {
+		errs = append(errs, keep(folder, "change.diff", func(w io.Writer) error {
+			return r.readPatch(func(patch io.Reader) error { return secret.MaskDiff(w, patch) })
+		}))
+	}
+	for _, a := range r.Evidence {
+		errs = append(errs, keep(folder, a.Name, func(w io.Writer) error {
+			_, err := io.Copy(w, bytes.NewReader(a.Data))
+			return err
+		}))
+	}
+	r.failed("evidence", errors.Join(errs...))
+}
+
+// readPatch hands over the text whose hash is a card's diff_sha256.
+func (r *run) readPatch(read func(io.Reader) error) error {
+	return r.repo.WritePatch(r.span.Old, r.span.New, git.DiffOptions{Context: change.Context}, read)
+}
+
+func keep(folder, name string, write func(io.Writer) error) error {
+	if !filepath.IsLocal(name) {
+		return fmt.Errorf("%q is no name for a file of evidence", name)
+	}
+	path := filepath.Join(folder, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file), file.Close())
+}

@@ -1,0 +1,143 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/glob"
+	"github.com/diffledger/diffledger/gate/internal/policy"
+	"github.com/diffledger/diffledger/gate/internal/scope"
+	"github.com/diffledger/diffledger/internal/request"
+)
+
+// grants sorts claims by kind. Those of one kind add up, and a path must satisfy each kind.
+type grants struct {
+	policy      policy.Policy
+	named       []policy.NamedScope
+	issues, own blocks
+	records     []card.Grant
+}
+
+func (g *grants) collect(req request.Request) {
+	var claims []request.Grant
+	for _, s := range g.policy.Scopes {
+		if isOneOf(req.Author, s.Authors) {
+			claims = append(claims, request.Grant{Source: fmt.Sprintf("scope %s, for the author %s", s.Name, req.Author), Named: s.Name})
+		}
+	}
+	if req.Grants != nil {
+		claims = append(claims, req.Grants()...)
+	}
+	for _, claim := range claims {
+		if claim.Ignored == "" {
+			count := g.read
+			if claim.Named != "" {
+				count = g.pick
+			}
+			if err := count(claim); err != nil {
+				claim.Ignored = err.Error()
+			}
+		}
+		if claim.Ignored != "" {
+			g.record(claim, nil, 0)
+		}
+	}
+}
+
+func (g *grants) pick(claim request.Grant) error {
+	isIt := func(s policy.NamedScope) bool { return s.Name == claim.Named }
+	i := slices.IndexFunc(g.policy.Scopes, isIt)
+	if i < 0 {
+		return unknownScope(claim.Named, g.policy)
+	}
+	named := g.policy.Scopes[i]
+	if !slices.ContainsFunc(g.named, isIt) {
+		g.named = append(g.named, named)
+	}
+	g.record(claim, named.Paths, named.Budget.Files)
+	return nil
+}
+
+func (g *grants) read(claim request.Grant) error {
+	b, err := policy.ParseBlock(strings.NewReader(claim.Block))
+	if err != nil {
+		return fmt.Errorf("its block cannot be read: %w", err)
+	}
+	if claim.SelfDeclared {
+		g.own = append(g.own, block{b, claim.Source})
+	} else {
+		g.issues = append(g.issues, block{b, claim.Source})
+	}
+	g.record(claim, b.Scope, b.MaxFiles)
+	return nil
+}
+
+func (g *grants) record(claim request.Grant, patterns glob.Set, maxFiles int) {
+	g.records = append(g.records, card.Grant{
+		Source: claim.Source, By: claim.By, Scope: patterns.Strings(), MaxFiles: maxFiles,
+		SelfDeclared: claim.SelfDeclared, Ignored: claim.Ignored,
+	})
+}
+
+func (g *grants) hasScope() bool { return len(g.named) > 0 || len(g.issues.patterns()) > 0 }
+
+func (g *grants) limits() (limits []scope.Limit) {
+	if patterns := g.issues.patterns(); len(patterns) > 0 {
+		limits = append(limits, trusted(g.issues.source(), patterns))
+	}
+	var paths glob.Set
+	for _, named := range g.named {
+		paths = append(paths, named.Paths...)
+	}
+	if len(paths) > 0 {
+		limits = append(limits, trusted(g.namedSource(), paths))
+	}
+	if patterns := g.own.patterns(); len(patterns) > 0 {
+		limits = append(limits, scope.Limit{Source: g.own.source(), Patterns: patterns, SelfDeclared: true})
+	}
+	return limits
+}
+
+func (g *grants) namedSource() string {
+	names := make([]string, len(g.named))
+	for i, named := range g.named {
+		names[i] = named.Name
+	}
+	return "the policy's scope " + strings.Join(names, " and ")
+}
+
+type block struct {
+	policy.Block
+	source string
+}
+
+type blocks []block
+
+func (bs blocks) patterns() (set glob.Set) {
+	for _, b := range bs {
+		set = append(set, b.Scope...)
+	}
+	return set
+}
+
+// files is the sum of the budgets, and no limit if any block sets none.
+func (bs blocks) files() (sum int) {
+	const plenty = 1 << 24 // keeps the sum from wrapping round
+	for _, b := range bs {
+		if b.MaxFiles == 0 {
+			return 0
+		}
+		sum += min(b.MaxFiles, plenty)
+	}
+	return sum
+}
+
+func (bs blocks) source() string {
+	sources := make([]string, len(bs))
+	for i, b := range bs {
+		sources[i] = b.source
+	}
+	return strings.Join(slices.Compact(sources), " and ")
+}

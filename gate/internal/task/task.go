@@ -1,0 +1,134 @@
+// Package task works out the scope and the budget in force from all that sets them.
+package task
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/budget"
+	"github.com/diffledger/diffledger/gate/internal/glob"
+	"github.com/diffledger/diffledger/gate/internal/policy"
+	"github.com/diffledger/diffledger/gate/internal/scope"
+	"github.com/diffledger/diffledger/internal/request"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// Given is what the command line or the action's inputs set.
+type Given struct {
+	// Scope is nil where they set none.
+	Scope *scope.Limit
+	// Source names them in messages.
+	Source             string
+	Named              string
+	MaxFiles, MaxLines int
+	Strict             bool
+}
+
+// Task is what a change is held to.
+type Task struct {
+	Scope  scope.Scope
+	Budget budget.Budget
+	// Grants records every claim to a scope, counted or not.
+	Grants []card.Grant
+}
+
+const fromPolicy = "the policy"
+
+// Resolve combines the policy, what was given, and the request's grants.
+func Resolve(p policy.Policy, given Given, req request.Request) (Task, error) {
+	t := Task{Scope: scope.Scope{
+		Ceiling:    scope.Limit{Source: fromPolicy, Patterns: p.Scope, Unlocks: p.Scope},
+		Companions: p.Companions, Protect: p.Protect,
+	}}
+	if given.MaxFiles < 0 || given.MaxLines < 0 {
+		return t, errors.New("a budget must be 1 or more")
+	}
+	if req.Batch {
+		return t, nil
+	}
+	t.Scope.Strict = given.Strict
+	if given.Scope != nil {
+		t.Scope.Tasks = append(t.Scope.Tasks, *given.Scope)
+	}
+	g := grants{policy: p}
+	if given.Named != "" {
+		if err := g.pick(request.Grant{Source: "--named-scope " + given.Named, Named: given.Named}); err != nil {
+			return t, err
+		}
+	}
+	g.collect(req)
+	t.Grants = g.records
+	t.Scope.Tasks = append(t.Scope.Tasks, g.limits()...)
+	t.Budget = g.budget(given)
+	t.Scope.Missing = missing(t.Scope, p.RequireTaskScope, req, g.hasScope())
+	return t, nil
+}
+
+// budget starts from the policy's or a named scope's, which the rest can only lower.
+func (g *grants) budget(given Given) budget.Budget {
+	b := budget.Budget{Exclude: g.policy.Budget.Exclude}
+	var files, lines int
+	for _, named := range g.named {
+		files = max(files, cmp.Or(named.Budget.Files, g.policy.Budget.Files, budget.DefaultFiles))
+		b.Exclude = slices.Concat(b.Exclude, named.Budget.Exclude)
+		lines = max(lines, cmp.Or(named.Budget.Lines, g.policy.Budget.Lines))
+	}
+	namedFiles := slices.ContainsFunc(g.named, func(s policy.NamedScope) bool { return s.Budget.Files > 0 })
+	if namedFiles {
+		b.Files.Lower(files, g.namedSource())
+	} else {
+		b.Files.Lower(g.policy.Budget.Files, fromPolicy)
+	}
+	if b.Lines.Lower(g.policy.Budget.Lines, fromPolicy); lines != b.Lines.Max && len(g.named) > 0 {
+		b.Lines = budget.Limit{Max: lines, Source: g.namedSource()}
+	}
+	b.Files.Lower(given.MaxFiles, given.Source)
+	b.Lines.Lower(given.MaxLines, given.Source)
+	b.Files.Lower(g.issues.files(), g.issues.source())
+	if given.Strict && !namedFiles && given.MaxFiles == 0 && g.issues.files() == 0 {
+		b.Files.Lower(1, "strict mode")
+	}
+	if b.Files.Max == 0 {
+		b.Files = budget.Limit{Max: budget.DefaultFiles, Source: "the default"}
+	}
+	// The author's own number comes after the default, which it must not raise.
+	b.Files.Lower(g.own.files(), g.own.source())
+	return b
+}
+
+// missing says why the scopes in force are not enough, if they are not.
+func missing(s scope.Scope, agents policy.Agents, req request.Request, granted bool) string {
+	task, ok := s.Task()
+	switch {
+	case ok && len(task.Patterns) == 0:
+		return task.Source + " lists no path"
+	case !granted && isOneOf(req.Author, agents.Authors):
+		return "the policy requires a scope granted for the task from the author " + req.Author + ", and there is none"
+	case !granted && req.Branch != "" && agents.Branches.Match(req.Branch):
+		return "the policy requires a scope granted for the task on the branch " + req.Branch + ", and there is none"
+	case !ok && len(s.Ceiling.Patterns) == 0:
+		return "nothing says which paths this change may touch: the task has no scope, and no policy committed at the base sets one"
+	default:
+		return ""
+	}
+}
+
+// isOneOf compares logins, which have no case.
+func isOneOf(login string, logins []string) bool {
+	return slices.ContainsFunc(logins, func(l string) bool { return strings.EqualFold(l, login) })
+}
+
+func unknownScope(name string, p policy.Policy) error {
+	names := make([]string, len(p.Scopes))
+	for i, s := range p.Scopes {
+		names[i] = s.Name
+	}
+	return errors.New(text.Unknown("named scope", name, names))
+}
+
+func trusted(source string, patterns glob.Set) scope.Limit {
+	return scope.Limit{Source: source, Patterns: patterns, Unlocks: patterns}
+}

@@ -1,0 +1,42 @@
+// Package request is what a host tells the engine about a pull request. The
+// host decides who may speak; the engine decides what their words do.
+package request
+
+// Request is a pull request, or a batch of them. Its zero value is a local run.
+type Request struct {
+	Author, Branch string
+	// Batch marks pull requests that were each judged and now merge together.
+	Batch bool
+	// Grants, Acceptances and FailedHeads are called at most once, and only
+	// where their answer matters. Each may be nil.
+	Grants      func() []Grant
+	Acceptances func() ([]Acceptance, error)
+	// FailedHeads counts the earlier heads on which the check failed. It may
+	// stop counting at enough.
+	FailedHeads func(enough int) (int, error)
+	// HowToAccept words how a maintainer accepts the finding with this id.
+	HowToAccept func(id string) string
+}
+
+// Grant is a claim to a scope for the task. It has a Block or is Named.
+type Grant struct {
+	Source, By string
+	// Block is the inside of a fenced diffledger block.
+	Block string
+	// Named is the name of one of the policy's scopes.
+	Named string
+	// SelfDeclared marks the author's own word.
+	SelfDeclared bool
+	// Ignored is the host's cause for not counting it.
+	Ignored string
+}
+
+// Acceptance is a claim to clear findings.
+type Acceptance struct {
+	IDs        []string
+	By, Reason string
+	// Own marks one by the pull request's author.
+	Own bool
+	// Ignored is the host's cause for not counting it.
+	Ignored string
+}
