@@ -10,6 +10,10 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/drift"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/layers"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/source"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/ledger"
 	"github.com/diffledger/diffledger/gate/internal/policy"
@@ -56,9 +60,12 @@ type evaluatorCheck struct {
 }
 
 func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
-	_ = ctx
 	return []evaluatorCheck{
 		{name: "drift", inBatch: true, run: e.drift},
+		{name: "source", run: source.Check},
+		{name: "settings", run: settings.Check},
+		{name: "layers", inBatch: true, run: func(c *tree.Change) (rule.Result, error) { return layers.Check(c, e.policy.Layers) }},
+		{name: "review", slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.review(ctx, c) }},
 	}
 }
 
@@ -156,6 +163,16 @@ func (e *evaluation) drift(c *tree.Change) (rule.Result, error) {
 	slices.Sort(paths)
 	gateCard, absent := e.options.Card()
 	return drift.Check(gateCard, absent, subject, paths), nil
+}
+
+func (e *evaluation) review(ctx context.Context, c *tree.Change) (result rule.Result, err error) {
+	result, e.Card.Review, err = review.Check(ctx, c, review.Options{
+		Policy: e.policy.Review, Answer: e.options.Answer, Key: e.options.ReviewKey, Progress: e.options.Progress,
+	})
+	if e.policy.Review == nil {
+		return result, err
+	}
+	return e.unavailable(e.policy.Review.Unavailable, rule.ReviewInvalid, result, err)
 }
 
 // unavailable applies the policy's choice to a check whose means were not to
