@@ -1,0 +1,166 @@
+// Package action is diffledger as a GitHub Action. It reads the step's inputs
+// and event, fetches the commits, has the engine judge them, and stores and
+// shows the card. It never checks out or runs the change.
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sethvargo/go-githubactions"
+
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
+	"github.com/diffledger/diffledger/gate"
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// step is one use of the action.
+type step struct {
+	getenv func(string) string
+	stdout io.Writer
+	runner *githubactions.Action
+	in     inputs
+	// temp is a folder outside the runner's mounts, removed when the step ends.
+	temp string
+
+	// These are set as judge gets to them.
+	event  event
+	github *github.Client
+	change gate.Change
+}
+
+// Run does the step that the environment describes and returns its exit status.
+func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int {
+	s := &step{getenv: getenv, stdout: stdout}
+	s.runner = githubactions.New(githubactions.WithGetenv(getenv), githubactions.WithWriter(stdout))
+	var badInput, err error
+	s.in, badInput = readInputs(s.runner.GetInput)
+	if s.temp, err = os.MkdirTemp("", "diffledger-"); err != nil {
+		return s.show(gate.Errored(s.in.command, "evidence", err), nil)
+	}
+	defer os.RemoveAll(s.temp)
+
+	var c card.Card
+	switch err := os.Mkdir(s.evidence(), 0o700); {
+	case err != nil:
+		c = s.errored("evidence", err)
+	case badInput != nil:
+		c = s.errored("inputs", badInput)
+	default:
+		c = s.judge(ctx)
+	}
+	outputs := s.store(ctx, &c)
+	return s.show(c, outputs)
+}
+
+// evidence is the folder that becomes the artifact.
+func (s *step) evidence() string { return filepath.Join(s.temp, "evidence") }
+
+func (s *step) judge(ctx context.Context) (c card.Card) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c = s.errored("action", fmt.Errorf("diffledger crashed; please report it: %v", cause))
+		}
+	}()
+	var err error
+	if s.event, err = readEvent(s.getenv("GITHUB_EVENT_NAME"), s.getenv("GITHUB_EVENT_PATH")); err != nil {
+		return s.errored("event", err)
+	}
+	if s.change, err = s.fetch(ctx); err != nil {
+		return s.errored("fetch", err)
+	}
+	if s.in.command == card.CommandEvaluate {
+		return gate.Evaluate(ctx, s.evaluateOptions(ctx))
+	}
+	return gate.Check(ctx, s.checkOptions())
+}
+
+func (s *step) checkOptions() gate.Options {
+	return gate.Options{Change: s.change, Policy: s.in.policy, Scope: s.in.scope, Evidence: s.evidence()}
+}
+
+func (s *step) evaluateOptions(ctx context.Context) gate.EvaluateOptions {
+	options := gate.EvaluateOptions{
+		Change: s.change, Policy: s.in.policy, ReviewKey: s.in.reviewKey, Evidence: s.evidence(), Progress: s.log,
+	}
+	// With no artifact service there is no way to the gate's card.
+	if s.in.upload {
+		options.Card = func() (card.Card, error) { return s.gateCard(ctx) }
+	}
+	return options
+}
+
+// fetch pins the event's base to a commit, and brings the change into a scratch repository.
+func (s *step) fetch(ctx context.Context) (gate.Change, error) {
+	var err error
+	s.github, err = github.New(github.Config{
+		ServerURL: s.getenv("GITHUB_SERVER_URL"), APIURL: s.getenv("GITHUB_API_URL"),
+		Repository: s.getenv("GITHUB_REPOSITORY"), Token: s.in.token,
+	})
+	if err != nil {
+		return gate.Change{}, err
+	}
+	change := gate.Change{Dir: filepath.Join(s.temp, "scratch.git"), Base: s.event.baseCommit, Head: s.event.head}
+	if change.Base == "" {
+		if change.Base, err = s.github.BranchTip(ctx, s.event.baseBranch); err != nil {
+			return gate.Change{}, err
+		}
+	}
+	divergence, err := s.github.Compare(ctx, change.Base, change.Head)
+	if err != nil {
+		s.log("fetching the whole history, since GitHub gave no merge base: " + s.withoutToken(err).Error())
+	}
+	if err := s.github.Fetch(ctx, change.Dir, change.Base, change.Head, divergence); err != nil {
+		return gate.Change{}, err
+	}
+	return change, nil
+}
+
+// errored is the card of a step that failed before the engine could run.
+func (s *step) errored(name string, err error) card.Card {
+	return gate.Errored(s.in.command, name, s.withoutToken(err))
+}
+
+// withoutToken covers for a server that repeats the token in its error.
+func (s *step) withoutToken(err error) error {
+	if s.in.token == "" {
+		return err
+	}
+	return errors.New(strings.ReplaceAll(err.Error(), s.in.token, "***"))
+}
+
+// show reports the card to the runner. The log ends with the whole result,
+// because its tail is what an agent reads.
+func (s *step) show(c card.Card, outputs []output) int {
+	if err := s.writeSummary(c); err != nil {
+		s.log("cannot write the step summary: " + err.Error())
+	}
+	if err := s.setOutputs(append(outputs, output{"verdict", string(c.Verdict)})); err != nil {
+		c.Abort("outputs", err)
+	}
+	s.annotate(c)
+	if err := report.Text(s.stdout, c, report.Style{}); err != nil {
+		return 1
+	}
+	if s.change.Head != "" {
+		fmt.Fprintf(s.stdout, "\nTo reproduce this in a clone: `%s`\n", reproduce(s.in, s.change))
+	}
+	return report.ExitCode(c, s.in.reportOnly)
+}
+
+// log prints one line that the runner cannot take for a command.
+func (s *step) log(line string) {
+	fmt.Fprintln(s.stdout, "diffledger:", inert(line))
+}
+
+// inert makes text one line without the runner's older form of command, which counts anywhere in a line.
+func inert(s string) string {
+	return strings.ReplaceAll(text.Line(s), "##[", `##\x5b`)
+}

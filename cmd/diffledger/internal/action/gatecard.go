@@ -1,0 +1,82 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/artifact"
+	"github.com/diffledger/diffledger/gate/card"
+)
+
+var attemptInName = regexp.MustCompile(attemptMark + `(\d+)(-\w+)?$`)
+
+// gateCard finds the gate's card among the run's artifacts, whatever they are
+// called. A matrix leaves several, and so do partial re-runs. The latest that
+// judged this head counts; failing that, the latest of all, for the evaluator to refuse.
+func (s *step) gateCard(ctx context.Context) (card.Card, error) {
+	client, err := s.artifacts()
+	if err != nil {
+		return card.Card{}, err
+	}
+	all, err := client.List(ctx)
+	if err != nil {
+		return card.Card{}, fmt.Errorf("cannot list the run's artifacts: %w", err)
+	}
+	slices.SortFunc(all, likeliestFirst)
+	var fallback *card.Card
+	var unreadable error
+	for _, a := range all {
+		c, err := readGateCard(ctx, client, a)
+		switch {
+		case errors.Is(err, artifact.ErrOtherLead):
+		case err != nil:
+			unreadable = cmp.Or(unreadable, fmt.Errorf("cannot read the artifact %q: %w", a.Name, err))
+		case c.Subject.Head == s.change.Head && c.Verdict != card.Error:
+			s.log("the gate's card is in the artifact " + a.Name)
+			return c, nil
+		case fallback == nil:
+			fallback = &c
+		}
+	}
+	if fallback != nil {
+		return *fallback, nil
+	}
+	return card.Card{}, cmp.Or(unreadable, errors.New("no artifact of this run holds the gate's card; this job must follow the gate's with `needs`"))
+}
+
+func readGateCard(ctx context.Context, client *artifact.Client, a artifact.Artifact) (c card.Card, err error) {
+	data, err := client.ReadLead(ctx, a, evidenceNames[card.CommandCheck].card)
+	if err != nil {
+		return c, err
+	}
+	err = json.Unmarshal(data, &c)
+	return c, err
+}
+
+// likeliestFirst puts later attempts first and, within one, the gate's default
+// name. Neither ids nor the order of the list tell which artifact is newer.
+func likeliestFirst(a, b artifact.Artifact) int {
+	unusual := func(name string) int {
+		if strings.HasPrefix(name, evidenceNames[card.CommandCheck].artifact) {
+			return 0
+		}
+		return 1
+	}
+	return cmp.Or(attemptOf(b.Name)-attemptOf(a.Name), unusual(a.Name)-unusual(b.Name), strings.Compare(a.Name, b.Name))
+}
+
+func attemptOf(artifactName string) int {
+	if match := attemptInName.FindStringSubmatch(artifactName); match != nil {
+		if attempt, err := strconv.Atoi(match[1]); err == nil {
+			return attempt
+		}
+	}
+	return 1
+}
