@@ -21,6 +21,7 @@ type cli struct {
 	Evaluate evaluateCommand `cmd:"" help:"Judge a change again: drift, test integrity, layers, tests and review."`
 	Explain  explainCommand  `cmd:"" help:"Say what a rule means, or list the rules."`
 	Version  versionCommand  `cmd:"" help:"Print the release."`
+	Action   actionCommand   `cmd:"" help:"Run as a GitHub Action; the entry point of the container."`
 }
 
 // session is what a command has of its process.
