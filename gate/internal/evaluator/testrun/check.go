@@ -1,0 +1,96 @@
+// Package testrun runs a project's tests in the sandbox, on both sides of a
+// change and with the test files of both, and judges what they report.
+package testrun
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/policy"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// Check runs the tests. Its error wraps rule.ErrUnavailable where Docker or the
+// image is not to be had. With any error, the result still holds the logs.
+func Check(ctx context.Context, c *tree.Change, tests *policy.Tests, progress func(string)) (rule.Result, error) {
+	if tests == nil {
+		return rule.Skip("the policy has no `tests` block"), nil
+	}
+	if progress == nil {
+		progress = func(string) {}
+	}
+	env := sandbox.Pass(tests.Env)
+	mask := func(s string) string { return c.Mask(env.Mask(s)) }
+	split := splitChange(c, tests)
+	r := &runner{
+		split: split, tests: tests, mask: mask, progress: progress,
+		config: sandbox.Config{Image: tests.Image, Env: env, Timeout: tests.Timeout, Mask: c.Mask, Progress: progress},
+	}
+	j := &judge{split: split, tests: tests, mask: mask, notes: slices.Clone(env.Withheld)}
+	err := errors.Join(evaluate(ctx, r, j), r.close(ctx))
+	if err == nil {
+		err = j.err
+	}
+	if errors.Is(err, rule.ErrUnavailable) && len(r.evidence) > 0 {
+		// The policy may skip a check that is unavailable, and this one has seen failures.
+		err = fmt.Errorf("the sandbox was lost between two runs: %s", err.Error())
+	}
+	if err != nil {
+		return rule.Result{Evidence: r.evidence}, err
+	}
+	result := j.result()
+	result.Detail, result.Evidence = detail(j.change, r.done), r.evidence
+	return result, nil
+}
+
+// evaluate makes the runs that the verdict needs. On either side's code, the
+// base's test files go first, so that the change's cannot taint their cache.
+func evaluate(ctx context.Context, r *runner, j *judge) (err error) {
+	if r.split.changesTests() && r.split.changesCode() {
+		if j.baseTests, err = r.confirm(ctx, baseTestsOnChange); err != nil {
+			return err
+		}
+	}
+	if j.change, err = r.confirm(ctx, theChange); err != nil {
+		return err
+	}
+	if !r.split.changesTests() {
+		j.baseTests = j.change
+	}
+	if j.needsBase() {
+		if j.base, err = r.once(ctx, theBase, ""); err != nil {
+			return err
+		}
+	}
+	if j.change.inSetup && j.base.inSetup {
+		return fmt.Errorf("the tests' setup fails on the base too, so the change is not at fault: %s", j.base.trouble)
+	}
+	j.judgeRuns()
+	if fresh := j.newTests(); len(fresh) > 0 && !j.refuses() {
+		proof, err := r.once(ctx, newTestsOnBase, "")
+		if err != nil {
+			return err
+		}
+		j.judgeProof(fresh, proof)
+	}
+	return nil
+}
+
+func (j *judge) refuses() bool {
+	return slices.ContainsFunc(j.findings, func(f card.Finding) bool { return f.Level == card.LevelFail })
+}
+
+func detail(change *run, done []mix) string {
+	var runs []string
+	for _, m := range done {
+		runs = append(runs, m.title)
+	}
+	return fmt.Sprintf("%s ran on the change; runs: %s", text.Count(change.executed, "test"), strings.Join(runs, "; "))
+}

@@ -1,0 +1,217 @@
+package testrun
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
+	"github.com/diffledger/diffledger/gate/internal/policy"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+)
+
+// judge turns runs into findings and notes.
+type judge struct {
+	split *split
+	tests *policy.Tests
+	mask  func(string) string
+
+	// baseTests is change where no test file changed, and nil where only test
+	// files did. base is nil where nothing needed explaining.
+	change, baseTests, base *run
+
+	findings []card.Finding
+	// unlisted has, by rule, the tests past the limit on findings.
+	unlisted map[card.Rule][]string
+	// reported has the tests that have a finding.
+	reported map[report.Key]bool
+	notes    []string
+	err      error
+}
+
+// needsBase reports whether the base's own run would explain something: a
+// failure, or tests that may have dropped out of the report.
+func (j *judge) needsBase() bool {
+	switch {
+	case j.change.inSetup:
+		return true
+	case j.baseTests.sound() && j.baseTests.executed > 0 && len(j.baseTests.failures) > 0:
+		return true
+	case !j.change.sound() || j.change.executed == 0:
+		return false
+	case j.baseTests != nil && (!j.baseTests.sound() || len(j.baseTests.failures) > 0):
+		return true
+	}
+	return len(j.change.failures) > 0 || j.split.changesSelection(j.tests) ||
+		slices.ContainsFunc(j.change.tests, func(t report.Test) bool { return t.Status == report.Empty })
+}
+
+func (j *judge) judgeRuns() {
+	j.unlisted, j.reported = map[card.Rule][]string{}, map[report.Key]bool{}
+	j.noteFlakes(j.change)
+	j.noteFlakes(j.baseTests)
+	if j.change.sound() {
+		j.judgeChange()
+	} else {
+		j.reportTrouble()
+	}
+	if j.baseTests != nil && j.baseTests != j.change {
+		j.judgeBaseTests()
+	}
+	if !j.refuses() {
+		j.judgeVanished()
+	}
+	for _, r := range []*run{j.change, j.baseTests, j.base} {
+		if r != nil {
+			j.err = errors.Join(j.err, r.files.err)
+		}
+	}
+}
+
+func (j *judge) judgeChange() {
+	for _, t := range j.change.failures {
+		switch {
+		case j.change.executed == 0:
+			j.reportFailure(rule.NoTestsRan, t, j.change)
+		case j.wasRed(t, j.change):
+			j.note("already red on the base: " + title(t))
+		case t.Name != "" && j.base.ran(t) && j.baseTests.shares(t, j.change) && j.untouched(t, j.change):
+			j.reportFailure(rule.BaseTestFails, t, j.change)
+		default:
+			j.reportFailure(rule.TestFails, t, j.change)
+		}
+	}
+	// Red tests explain the status that the base ends with, and no other.
+	if len(j.change.failures) > 0 && len(j.findings) == 0 && j.change.status != 0 && j.change.status != j.base.status {
+		j.change.trouble = fmt.Sprintf("the test command exited with status %d; the tests that were already red explain "+
+			"only the base's status, %d", j.change.status, j.base.status)
+		j.reportTrouble()
+	}
+}
+
+func (j *judge) judgeBaseTests() {
+	if !j.baseTests.sound() {
+		if j.change.sound() && j.change.executed > 0 {
+			j.judgeBaseTrouble()
+		}
+		return
+	}
+	for _, t := range j.baseTests.failures {
+		switch {
+		case j.reported[t.Key], t.Name == "" && (!j.change.sound() || len(j.change.failed[t.Key]) > 0):
+		case j.wasRed(t, j.baseTests):
+			if j.change.shares(t, j.baseTests) {
+				j.note("already red on the base: " + title(t))
+			} else {
+				j.note("already red on the base, and still so as the base has it: " + title(t))
+			}
+		case t.Name == "", !j.untouched(t, j.baseTests), j.change.ran(t) && j.split.changesExpectations():
+			j.reportFailure(rule.BaseTestRewritten, t, j.baseTests)
+		default:
+			j.reportFailure(rule.BaseTestFails, t, j.baseTests)
+		}
+	}
+}
+
+// wasRed reports whether the base has the failure. For a whole suite the error
+// must be the same too, or one old error would hide every new one.
+func (j *judge) wasRed(t report.Test, in *run) bool {
+	return j.base.shares(t, in) && (t.Name != "" || gist(j.base.failed[t.Key][0]) == gist(t))
+}
+
+// untouched reports whether the change left a test's own text alone.
+func (j *judge) untouched(t report.Test, in *run) bool {
+	file := in.files.locate(t).path
+	if file == "" {
+		return len(j.split.edited) == 0
+	}
+	for old, f := range j.split.edited {
+		if file == old || file == f.Path {
+			return isUnchanged(f, t)
+		}
+	}
+	return true
+}
+
+// judgeVanished finds tests that passed with the base's files and that the
+// change keeps from running, though it leaves their files alone.
+func (j *judge) judgeVanished() {
+	seen, byFile := map[report.Key]bool{}, map[string][]report.Test{}
+	for _, before := range []*run{j.baseTests, j.base} {
+		if !before.sound() || before == j.change {
+			continue
+		}
+		moved := j.change.namesOutside(before)
+		for _, t := range before.tests {
+			key := t.Function()
+			if t.Name == "" || before.functions[key] != report.Passed || j.change.ran(t) || seen[key] || moved[key.Name] {
+				continue
+			}
+			seen[key] = true
+			file := before.files.locate(t).path
+			if file == "" && len(j.split.edited) == 0 || j.split.isTest(file) && j.split.edited[file] == nil {
+				t.Key = key
+				byFile[file] = append(byFile[file], t)
+			}
+		}
+	}
+	j.reportVanished(byFile)
+}
+
+// namesOutside returns the names of the tests in suites that the other run
+// lacks. Renaming a Go module, for one, renames every suite.
+func (r *run) namesOutside(other *run) map[string]bool {
+	suites, names := map[string]bool{}, map[string]bool{}
+	for _, t := range other.tests {
+		suites[t.Suite] = true
+	}
+	for key := range r.functions {
+		names[key.Name] = names[key.Name] || !suites[key.Suite]
+	}
+	return names
+}
+
+// newTests returns the passing tests that only the change's test files have, if
+// the change has something for them to prove.
+func (j *judge) newTests() []report.Test {
+	// Where the base's tests fail on the change, its effect is already shown.
+	if !j.split.changesBehaviour() || !j.baseTests.sound() || !j.change.sound() ||
+		slices.ContainsFunc(j.baseTests.failures, func(t report.Test) bool { return !j.wasRed(t, j.baseTests) }) {
+		return nil
+	}
+	old, moved := map[report.Key]int{}, j.baseTests.namesOutside(j.change)
+	for _, t := range j.baseTests.tests {
+		old[t.Key]++
+	}
+	var fresh []report.Test
+	for _, t := range j.change.tests {
+		if old[t.Key]--; old[t.Key] < 0 && t.Status == report.Passed && t.Name != "" && !moved[t.Function().Name] {
+			fresh = append(fresh, t)
+		}
+	}
+	return fresh
+}
+
+// judgeProof warns if no test tells the base's code from the change's. One that
+// does is enough: the other new tests guard what already worked.
+func (j *judge) judgeProof(fresh []report.Test, proof *run) {
+	if !proof.sound() ||
+		slices.ContainsFunc(fresh, func(t report.Test) bool { return proof.passes[t.Key] < j.change.passes[t.Key] }) ||
+		slices.ContainsFunc(proof.failures, func(t report.Test) bool { return !j.change.shares(t, proof) }) {
+		return
+	}
+	j.reportNoProof(fresh)
+}
+
+func (j *judge) noteFlakes(r *run) {
+	if r == nil {
+		return
+	}
+	if r.recovered {
+		j.note("flaky: " + r.files.mix.title + " broke down once, and ran on the retry")
+	}
+	for _, t := range r.flaky {
+		j.note("flaky, failed once and passed once: " + title(t))
+	}
+}

@@ -1,0 +1,214 @@
+package testrun
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+// layout knows the files of one run, and finds a report's tests among them. A
+// path from a report is only ever looked up here, so findings name real files.
+type layout struct {
+	split *split
+	mix   mix
+	// byStem has the paths by their last name without its extension.
+	byStem map[string][]string
+	// goTests has Go's test files by their folder.
+	goTests  map[string][]string
+	versions map[string]*tree.Version
+	// err is the first error in reading a file.
+	err error
+}
+
+// place is a line of a file. Either may be unknown.
+type place struct {
+	path string
+	line int
+}
+
+func newLayout(s *split, m mix) *layout {
+	return &layout{
+		split: s, mix: m,
+		byStem: map[string][]string{}, goTests: map[string][]string{}, versions: map[string]*tree.Version{},
+	}
+}
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+func (l *layout) add(name string) {
+	l.byStem[stem(name)] = append(l.byStem[stem(name)], name)
+	if strings.HasSuffix(name, "_test.go") {
+		l.goTests[path.Dir(name)] = append(l.goTests[path.Dir(name)], name)
+	}
+}
+
+// read returns a file of the run, which is empty if it cannot be read.
+func (l *layout) read(name string) *tree.Version {
+	if l.versions[name] == nil {
+		from := l.mix.code
+		if l.split.testPaths[name] {
+			from = l.mix.tests
+		}
+		v, err := l.split.snapshot(from).Read(name)
+		l.err = errors.Join(l.err, err)
+		l.versions[name] = cmp.Or(v, &tree.Version{Path: name})
+	}
+	return l.versions[name]
+}
+
+// resolve finds the file that a runner means: by its path from the root or,
+// where the command changed folder, by the end of its path.
+func (l *layout) resolve(printed string) string {
+	name, rooted := strings.CutPrefix(path.Clean("./"+printed), strings.TrimPrefix(sandbox.WorkDir, "/")+"/")
+	if !path.IsAbs(printed) {
+		name, rooted = path.Clean(printed), false
+	} else if !rooted {
+		return ""
+	}
+	candidates := l.byStem[stem(name)]
+	if slices.Contains(candidates, name) {
+		return name
+	}
+	return only(candidates, func(c string) bool { return !rooted && strings.HasSuffix(c, "/"+name) })
+}
+
+func only(names []string, matches func(string) bool) (found string) {
+	for _, name := range names {
+		if matches(name) {
+			if found != "" {
+				return ""
+			}
+			found = name
+		}
+	}
+	return found
+}
+
+// locate finds the file that declares a test, and the line at which it failed
+// or else begins. For a whole suite it finds the first place that its error names.
+func (l *layout) locate(t report.Test) place {
+	if t.Name == "" {
+		for _, p := range t.Positions() {
+			if name := l.resolve(p.File); name != "" {
+				return place{name, p.Line}
+			}
+		}
+	}
+	at := place{path: l.declaringFile(t)}
+	if at.path == "" {
+		return l.trace(t)
+	}
+	positions := t.Positions()
+	if t.Runner != report.Pytest {
+		// Stack traces end at the test, and Go prints a test's logs before its failure.
+		slices.Reverse(positions)
+	}
+	for _, p := range positions {
+		if p.File == path.Base(at.path) || l.resolve(p.File) == at.path {
+			return place{at.path, p.Line}
+		}
+	}
+	if t.Name != "" {
+		at.line = declarationLine(l.read(at.path), t)
+	}
+	return at
+}
+
+// trace returns the outermost frame of a failure that lies in a test file.
+func (l *layout) trace(t report.Test) place {
+	for _, p := range slices.Backward(t.Positions()) {
+		if name := l.resolve(p.File); name != "" && l.split.isTest(name) {
+			return place{name, p.Line}
+		}
+	}
+	return place{}
+}
+
+func (l *layout) declaringFile(t report.Test) string {
+	switch t.Runner {
+	case report.GoTest:
+		_, folder := l.goPackage(t.Suite)
+		for _, name := range l.goTests[folder] {
+			if t.Name == "" || strings.Contains(l.read(name).Text, "func "+t.Function().Name+"(") {
+				return name
+			}
+		}
+		return ""
+	case report.Node:
+		if name := l.resolve(t.File); name != "" || l.trace(t).path != "" {
+			return name
+		}
+		return l.changedFileWith(t)
+	}
+	// The class comes first: for an inherited test, pytest's file is the parent's.
+	name, _ := l.module(t.Suite)
+	return cmp.Or(name, l.resolve(t.File))
+}
+
+// module finds the file of a dotted class name, and the classes inside it.
+func (l *layout) module(class string) (file string, classes []string) {
+	parts := strings.SplitN(strings.ReplaceAll(class, "$", "."), ".", 32)
+	for end := len(parts); end > 0; end-- {
+		wanted := strings.Join(parts[:end], "/")
+		code := slices.DeleteFunc(slices.Clone(l.byStem[parts[end-1]]), func(c string) bool { return tree.LanguageOf(c) == "" })
+		file = cmp.Or(
+			only(code, func(c string) bool { return c == wanted+path.Ext(c) }),
+			only(code, func(c string) bool { return strings.HasSuffix(c, "/"+wanted+path.Ext(c)) }))
+		if file != "" {
+			return file, parts[end:]
+		}
+	}
+	return "", nil
+}
+
+// goPackage returns the folders of an import path's module and of the package.
+func (l *layout) goPackage(importPath string) (module, folder string) {
+	longest := ""
+	for _, name := range l.byStem["go"] {
+		if path.Base(name) != "go.mod" {
+			continue
+		}
+		prefix := modfile.ModulePath([]byte(l.read(name).Text))
+		if rest, ok := strings.CutPrefix(importPath+"/", prefix+"/"); ok && len(prefix) > len(longest) {
+			longest, module, folder = prefix, path.Dir(name), path.Join(path.Dir(name), rest)
+		}
+	}
+	return module, folder
+}
+
+// changedFileWith looks for a test that left no trace among the changed files.
+func (l *layout) changedFileWith(t report.Test) string {
+	for _, f := range l.split.Files {
+		if name := l.resolve(f.Path); name == f.Path && l.split.isTest(name) && declarationLine(l.read(name), t) > 0 {
+			return name
+		}
+	}
+	return ""
+}
+
+// countScript counts a file that Node ran as one test if it is a plain script
+// of assertions. Any other file without tests is a helper, or ended early.
+func (l *layout) countScript(t *report.Test) {
+	name := l.resolve(t.File)
+	if t.Runner != report.Node || t.Name != "" || name == "" {
+		return
+	}
+	if code := l.read(name).Text; strings.Contains(code, "node:test") {
+		return
+	} else if strings.Contains(code, "assert") {
+		t.Key = report.Key{Name: name}
+		if t.Status == report.Empty {
+			t.Status = report.Passed
+		}
+	} else if t.Status == report.Empty {
+		t.Status = report.Skipped
+	}
+}

@@ -1,0 +1,134 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// maxDepth is how deeply suites and subtests may nest.
+	maxDepth = 64
+	// maxSuiteName bounds a suite's full name, which each of its tests repeats.
+	maxSuiteName = 2 << 10
+)
+
+type junitCase struct {
+	Name     string         `xml:"name,attr"`
+	Class    string         `xml:"classname,attr"`
+	File     string         `xml:"file,attr"`
+	Skipped  *struct{}      `xml:"skipped"`
+	Failures []junitFailure `xml:"failure"`
+	Errors   []junitFailure `xml:"error"`
+}
+
+type junitFailure struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// ParseJUnit reads JUnit XML: one document or several, one after another, with
+// test cases inside or, as Node writes them, outside a suite.
+func ParseJUnit(data []byte) ([]Test, error) {
+	decoder := xml.NewDecoder(bytes.NewReader(bytes.Map(allowedInXML, data)))
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	var tests []Test
+	var suites []string // the full name of the suite at each open element
+	for isJUnit := false; ; {
+		token, err := decoder.Token()
+		switch {
+		case errors.Is(err, io.EOF) && isJUnit:
+			return tests, nil
+		case errors.Is(err, io.EOF):
+			return nil, errors.New("it holds no testsuite element")
+		case err != nil:
+			return nil, err
+		}
+		switch element := token.(type) {
+		case xml.EndElement:
+			suites = suites[:len(suites)-1]
+		case xml.StartElement:
+			isJUnit = isJUnit || strings.HasPrefix(element.Name.Local, "testsuite")
+			if element.Name.Local != "testcase" {
+				if suites, err = enter(suites, element); err != nil {
+					return nil, err
+				}
+				continue
+			}
+			var c junitCase
+			if err := decoder.DecodeElement(&c, &element); err != nil {
+				return nil, err
+			}
+			tests = append(tests, c.test(innermost(suites)))
+		}
+	}
+}
+
+// allowedInXML drops the control characters that Node copies into its reports.
+func allowedInXML(r rune) rune {
+	switch {
+	case r < ' ' && r != '\t' && r != '\n' && r != '\r':
+		return -1
+	case r == 0xFFFE || r == 0xFFFF:
+		return utf8.RuneError
+	}
+	return r
+}
+
+func enter(suites []string, element xml.StartElement) ([]string, error) {
+	name := innermost(suites)
+	if at := slices.IndexFunc(element.Attr, func(a xml.Attr) bool { return a.Name.Local == "name" }); at >= 0 &&
+		element.Name.Local == "testsuite" {
+		name = strings.TrimPrefix(name+" > "+element.Attr[at].Value, " > ")
+	}
+	if len(suites) == maxDepth {
+		return nil, fmt.Errorf("its elements nest more than %d deep", maxDepth)
+	}
+	return append(suites, strings.Clone(name[:min(len(name), maxSuiteName)])), nil
+}
+
+func innermost(suites []string) string {
+	if len(suites) == 0 {
+		return ""
+	}
+	return suites[len(suites)-1]
+}
+
+var scriptName = regexp.MustCompile(`^(/.*|\S+)\.[cm]?[jt]s$`)
+
+func (c junitCase) test(suite string) Test {
+	t := Test{Key: Key{cmp.Or(c.Class, suite), c.Name}, File: c.File, Status: Passed}
+	failures := append(c.Failures, c.Errors...)
+	switch {
+	case c.Class == "test" && suite != "pytest":
+		// Some versions escape a quote twice.
+		t.Runner, t.Suite, t.Name = Node, suite, strings.ReplaceAll(c.Name, "&quot;", `"`)
+	case suite == "pytest":
+		t.Runner = Pytest
+	}
+	// Node lets a test that is marked "todo" fail, and writes both elements.
+	if c.Skipped != nil && (len(failures) == 0 || t.Runner == Node) {
+		t.Status = Skipped
+	} else if len(failures) > 0 {
+		t.Status, t.Message, t.Output = Failed, failures[0].Message, failures[0].Text
+	}
+	switch {
+	case t.Runner == Pytest && c.Class == "", t.Message == "collection failure":
+		t.Key = Key{Suite: strings.TrimPrefix(c.Class+"."+c.Name, ".")}
+	case t.Runner == Node && suite == "" && scriptName.MatchString(c.Name) &&
+		(t.Status == Passed || t.Message == "test failed"):
+		// Node names a file where it ran no test from it, or could not load it.
+		t.Key, t.File = Key{Suite: c.Name}, c.Name
+		if t.Status == Passed {
+			t.Status = Empty
+		}
+	}
+	return t
+}

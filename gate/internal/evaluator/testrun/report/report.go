@@ -1,0 +1,83 @@
+// Package report reads what test runners write. A report is untrusted: reading
+// one takes time and memory in proportion to its size, whatever it holds.
+package report
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Status is how a test ended.
+type Status string
+
+// How a test can end.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Skipped Status = "skipped"
+	// Empty is a suite that has test code and ended well without running a test.
+	Empty Status = "empty"
+)
+
+// Runner is the program that wrote a report.
+type Runner int
+
+// The runners whose habits are known.
+const (
+	Other Runner = iota
+	GoTest
+	Pytest
+	Node
+)
+
+// Key names a test. With no Name it names a whole package, module or file, as
+// when one does not compile.
+type Key struct {
+	Suite, Name string
+}
+
+// Test is one entry of a report. A test that fails only through its subtests has none.
+type Test struct {
+	Key
+	Status Status
+	Runner Runner
+	// File is set where the report gives it.
+	File string
+	// Message and Output are what the runner said of a failure.
+	Message, Output string
+}
+
+// Function returns the key of the test as it is declared: without its subtests
+// or parameters, whose names may be computed.
+func (t Test) Function() Key {
+	key := t.Key
+	switch t.Runner {
+	case GoTest:
+		key.Name, _, _ = strings.Cut(key.Name, "/")
+	case Node:
+	default:
+		if end := strings.IndexAny(key.Name, "[("); end > 0 {
+			key.Name = key.Name[:end]
+		}
+	}
+	return key
+}
+
+// Position is a place in a file, as a runner prints it.
+type Position struct {
+	File string
+	Line int
+}
+
+var position = regexp.MustCompile(`([^\s"'()<>:]+\.\w+)(?::|", line )(\d{1,9})\b`)
+
+// Positions returns the places that the start of the output mentions, in order.
+func (t Test) Positions() []Position {
+	var found []Position
+	for _, m := range position.FindAllStringSubmatch(t.Output[:min(len(t.Output), 64<<10)], -1) {
+		line, _ := strconv.Atoi(m[2])
+		found = append(found, Position{m[1], line})
+	}
+	return found
+}

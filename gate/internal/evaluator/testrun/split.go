@@ -1,0 +1,144 @@
+package testrun
+
+import (
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/git"
+	"github.com/diffledger/diffledger/gate/internal/policy"
+)
+
+type side int
+
+const (
+	base side = iota
+	head
+)
+
+// mix is the tree of one run: the code of one side with the test files of one.
+type mix struct {
+	code, tests side
+	// log names the run's evidence, and title names it for a reader.
+	log, title string
+}
+
+var (
+	theChange         = mix{head, head, "change", "the change's tests on the change's code"}
+	baseTestsOnChange = mix{head, base, "base-tests", "the base's tests on the change's code"}
+	theBase           = mix{base, base, "base", "the base's tests on the base's code"}
+	newTestsOnBase    = mix{base, head, "new-tests", "the change's tests on the base's code"}
+)
+
+// split is a change, divided into its test files and the rest.
+type split struct {
+	*tree.Change
+	isTest func(path string) bool
+	// testPaths and codePaths have every path that differs between the sides.
+	testPaths map[string]bool
+	codePaths []string
+	// edited has, by its old path, each test file of the base that the change
+	// edits, moves or deletes.
+	edited map[string]*tree.File
+}
+
+func splitChange(c *tree.Change, tests *policy.Tests) *split {
+	s := &split{Change: c, isTest: testfile.Supports, testPaths: map[string]bool{}, edited: map[string]*tree.File{}}
+	if len(tests.Files) > 0 {
+		s.isTest = tests.Files.Match
+	}
+	for _, f := range c.Files {
+		s.sort(f.Path)
+		if f.Old == nil || f.Status == card.Copied {
+			continue
+		}
+		s.sort(f.Old.Path)
+		if s.isTest(f.Old.Path) {
+			s.edited[f.Old.Path] = f
+		}
+	}
+	return s
+}
+
+func (s *split) sort(name string) {
+	if s.isTest(name) {
+		s.testPaths[name] = true
+	} else {
+		s.codePaths = append(s.codePaths, name)
+	}
+}
+
+func (s *split) changesTests() bool { return len(s.testPaths) > 0 }
+func (s *split) changesCode() bool  { return len(s.codePaths) > 0 }
+
+// changesBehaviour reports whether the change is more than tests and prose.
+func (s *split) changesBehaviour() bool {
+	return slices.ContainsFunc(s.codePaths, func(name string) bool {
+		return !slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(name))
+	})
+}
+
+// changesExpectations reports whether a test can mean something new though its
+// own text is as it was: the change edits test files, or adds data for tests.
+func (s *split) changesExpectations() bool {
+	for name := range s.testPaths {
+		if s.edited[name] != nil || tree.LanguageOf(name) == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// selectors are the files through which a runner picks its tests.
+var selectors = []string{
+	"go.mod", "go.work", "conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg",
+	"tox.ini", "package.json", "node.config.json", "Makefile", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts",
+}
+
+// changesSelection reports whether the change can alter which tests run without
+// touching a test file: through a runner's settings, or a script that runs it.
+func (s *split) changesSelection(tests *policy.Tests) bool {
+	return slices.ContainsFunc(s.Files, func(f *tree.File) bool {
+		if s.isTest(f.Path) && s.changesCode() {
+			return false // the run with the base's test files shows it
+		}
+		name := path.Base(f.Path)
+		return slices.Contains(selectors, name) || strings.Contains(name, ".config.") ||
+			strings.Contains(tests.Setup+"\n"+tests.Run, f.Path)
+	})
+}
+
+func (s *split) snapshot(of side) tree.Snapshot {
+	if of == base {
+		return s.Old
+	}
+	return s.New
+}
+
+// fill writes a mix, and lists its files in the layout. Test files that the
+// chosen side lacks are left out: a new conftest.py has no say over the base's tests.
+func (s *split) fill(m mix, into *sandbox.Tree, l *layout) error {
+	copyFrom := func(from side, wanted func(string) bool) error {
+		return s.snapshot(from).Walk(func(name string, mode git.Mode, size int64, content io.Reader) error {
+			if !wanted(name) {
+				return nil
+			}
+			l.add(name)
+			return into.Add(name, mode, size, content)
+		})
+	}
+	if m.code == m.tests {
+		return copyFrom(m.code, func(string) bool { return true })
+	}
+	// The test files go first, so they win where the other side has a symlink or
+	// a file in place of their folder.
+	if err := copyFrom(m.tests, func(name string) bool { return s.testPaths[name] }); err != nil {
+		return err
+	}
+	return copyFrom(m.code, func(name string) bool { return !s.testPaths[name] })
+}
