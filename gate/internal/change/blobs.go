@@ -10,15 +10,15 @@ import (
 // maxBlob is the size past which content with no hunks goes unread.
 const maxBlob = 32 << 20
 
-// sendBlob hands over a file's whole content, with its former versions.
+// sendBlob hands over a file's whole content, with its former versions. Those
+// of a deleted file count too, since its content may have moved.
 func sendBlob(repo *git.Repo, e git.Entry, commit git.OID, sink Sink) error {
-	if e.New == "" || e.NewMode == git.Submodule {
-		return nil
-	}
 	piece := Piece{Kind: Blob, Path: e.Path, Commit: string(commit)}
-	var err error
-	if piece.Data, err = repo.Read(e.New, maxBlob); err != nil {
-		return sendUnread(piece, err, sink)
+	if e.New != "" && e.NewMode != git.Submodule {
+		var err error
+		if piece.Data, err = repo.Read(e.New, maxBlob); err != nil {
+			return sendUnread(piece, err, sink)
+		}
 	}
 	for _, id := range e.Blobs() {
 		if id == e.New {
@@ -28,7 +28,11 @@ func sendBlob(repo *git.Repo, e git.Entry, commit git.OID, sink Sink) error {
 		if err != nil && !errors.Is(err, git.ErrTooLarge) {
 			return err
 		}
-		piece.Old = append(piece.Old, old...)
+		if piece.Old == nil {
+			piece.Old = old
+		} else if len(piece.Old) < maxBlob {
+			piece.Old = append(append(piece.Old, '\n'), old...)
+		}
 	}
 	sink(piece)
 	return nil

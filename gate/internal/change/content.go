@@ -15,12 +15,15 @@ type Piece struct {
 	// Commit is set where the piece comes from one commit's own diff or message
 	// rather than from the change as a whole.
 	Commit string
+	// Rank is Commit's place among the change's commits. Parents rank before their children.
+	Rank int
 	// Line is the number, in the new file, of a Hunk's first line that is not removed.
 	Line int
 	// Continues marks a piece that goes on exactly where the one before it ended.
 	Continues bool
 	Data      []byte
-	// Old is the former content of a Blob, where it is known.
+	// Old is the former content of a Blob, where it is known. Data is empty if
+	// the file is gone.
 	Old []byte
 }
 

@@ -3,15 +3,22 @@ package change
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/git"
 )
 
 // readHistory hands over what the commits bring, since a merge keeps even the
 // content that a later commit took out again.
-func readHistory(repo *git.Repo, span git.Span, commits []git.Commit, sink Sink) error {
+func readHistory(repo *git.Repo, span git.Span, commits []git.Commit, to Sink) error {
+	rank := make(map[string]int, len(commits))
+	sink := func(p Piece) {
+		p.Rank = rank[p.Commit]
+		to(p)
+	}
 	var ordinary, merges []git.Commit
-	for _, c := range commits {
+	for i, c := range commits {
+		rank[string(c.ID)] = i
 		if err := sendMessage(repo, c.ID, sink); err != nil {
 			return err
 		}
@@ -46,12 +53,52 @@ func readHistory(repo *git.Repo, span git.Span, commits []git.Commit, sink Sink)
 	if err != nil {
 		return err
 	}
-	// What a merge brings is what none of its parents had.
 	for _, c := range merges {
-		for _, e := range changed[c.ID] {
-			if err := sendBlob(repo, e, c.ID, sink); err != nil {
-				return err
-			}
+		if err := sendMerge(repo, c, changed[c.ID], sink); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sendMerge hands over what a merge brings: the files that differ from every
+// parent, each with its parents' versions.
+func sendMerge(repo *git.Repo, merge git.Commit, entries []git.Entry, sink Sink) error {
+	renamed := false
+	for _, e := range entries {
+		if err := sendBlob(repo, e, merge.ID, sink); err != nil {
+			return err
+		}
+		// One side renamed the file and the other edited it, if only some parents have it.
+		versions := len(e.Blobs()) - 1
+		renamed = renamed || e.New != "" && versions > 0 && versions < len(merge.Parents)
+	}
+	if !renamed {
+		return nil
+	}
+	for _, parent := range merge.Parents {
+		if err := sendDeleted(repo, parent, merge.ID, sink); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sendDeleted hands over the former content of the files that a merge drops from one parent.
+func sendDeleted(repo *git.Repo, parent, merge git.OID, sink Sink) error {
+	entries, err := repo.Changed(parent, merge, 2*MaxFiles)
+	if errors.Is(err, git.ErrTooMany) {
+		return tooManyFiles()
+	} else if err != nil {
+		return err
+	}
+	entries = slices.DeleteFunc(entries, func(e git.Entry) bool { return e.New != "" })
+	if err := admit(repo, entries); err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if err := sendBlob(repo, e, merge, sink); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -51,7 +51,8 @@ func Read(repo *git.Repo, span git.Span, sink Sink) (Change, error) {
 func readPatch(repo *git.Repo, p *git.Patch, commit git.OID, sink Sink) ([]File, error) {
 	files := make([]File, len(p.Entries))
 	for i, e := range p.Entries {
-		f := fileReader{sink: sink, piece: Piece{Path: e.Path, Commit: string(commit)}, File: File{
+		hunks := surrounder{sink: sink}
+		f := fileReader{sink: hunks.add, piece: Piece{Path: e.Path, Commit: string(commit)}, File: File{
 			Path: e.Path, OldPath: e.OldPath, Status: e.Status, OldMode: e.OldMode, NewMode: e.NewMode,
 		}}
 		binary, err := p.Next(e, f.hunk, f.line)
@@ -59,6 +60,9 @@ func readPatch(repo *git.Repo, p *git.Patch, commit git.OID, sink Sink) ([]File,
 			return nil, err
 		}
 		f.flush()
+		if err := hunks.finish(repo, e); err != nil {
+			return nil, err
+		}
 		if binary {
 			f.digest.Add([]byte(e.New))
 			if err := sendBlob(repo, e, commit, sink); err != nil {

@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"slices"
+
 	"github.com/diffledger/diffledger/gate/internal/secret/detect"
 )
 
@@ -8,20 +10,24 @@ import (
 // memory. Past them the scan errs toward reporting.
 const (
 	maxSightings = 50_000
-	maxRemovals  = 1_000_000
+	maxRemovals  = 500_000
 )
 
 // ledger gathers observations and decides which secrets are new.
 //
-// A secret is old where the diff that adds it also removes it: it has moved.
-// What the change as a whole removes was in the base, so that is old in every
-// commit too. What one commit removes excuses nothing outside that commit, for
-// an earlier commit of the change may have added it.
+// A secret is old if it was in the base, and a removal is the evidence: one by
+// the change as a whole, or one by a commit before any commit had added it. A
+// commit's removal never excuses the change as a whole, nor an earlier commit.
 type ledger struct {
 	Options
+	series    series
 	sightings []sighting
-	removed   map[removal]bool
-	gaps      []gap
+	// These hold the least rank at which each secret is removed: by the change
+	// as a whole, and by a commit.
+	removedNet, removedByCommit map[fingerprint]int
+	// movedBy holds each removal by a commit.
+	movedBy map[removal]bool
+	gaps    []gap
 	// kept and dropped count sightings by class, so that no class crowds out another.
 	kept, dropped [classes]int
 }
@@ -37,13 +43,18 @@ const (
 )
 
 func newLedger(opts Options) *ledger {
-	return &ledger{Options: opts, removed: map[removal]bool{}}
+	return &ledger{Options: opts, removedNet: map[fingerprint]int{}, removedByCommit: map[fingerprint]int{}, movedBy: map[removal]bool{}}
 }
 
 func (l *ledger) record(o observations) {
 	for _, r := range o.removed {
-		if len(l.removed) < maxRemovals {
-			l.removed[r] = true
+		switch {
+		case len(l.removedNet)+len(l.movedBy) >= maxRemovals:
+		case r.commit == "":
+			keepLeast(l.removedNet, r.secret, r.rank)
+		default:
+			keepLeast(l.removedByCommit, r.secret, r.rank)
+			l.movedBy[r] = true
 		}
 	}
 	for _, s := range o.added {
@@ -58,6 +69,12 @@ func (l *ledger) record(o observations) {
 		}
 	}
 	l.gaps = append(l.gaps, o.gaps...)
+}
+
+func keepLeast(ranks map[fingerprint]int, secret fingerprint, rank int) {
+	if least, ok := ranks[secret]; !ok || rank < least {
+		ranks[secret] = rank
+	}
 }
 
 func (l *ledger) fails(s sighting) bool { return l.Strict || s.grade == detect.Certain }
@@ -93,9 +110,10 @@ func (l *ledger) leaks() []*leak {
 	bySite := map[site]*leak{}
 	// remaining has the leaks that the change ends with, unless their path is exempt.
 	remaining := map[fingerprint]*leak{}
+	fresh := l.newSightings()
 	for _, wholeChange := range []bool{true, false} {
-		for _, s := range l.sightings {
-			if (s.commit == "") != wholeChange || l.isOld(s) {
+		for _, s := range fresh {
+			if (s.commit == "") != wholeChange {
 				continue
 			}
 			at := site{s.secret, s.path, s.place}
@@ -123,7 +141,24 @@ func (l *ledger) leaks() []*leak {
 	return leaks
 }
 
-func (l *ledger) isOld(s sighting) bool {
-	// A message is a new place for a secret even if the change removes it from a file.
-	return s.place != inMessage && (l.removed[removal{s.secret, ""}] || l.removed[removal{s.secret, s.commit}])
+func (l *ledger) newSightings() []sighting {
+	firstAdded := map[fingerprint]int{}
+	for _, s := range l.sightings {
+		if s.commit != "" && s.place == inContent {
+			keepLeast(firstAdded, s.secret, s.rank)
+		}
+	}
+	return slices.DeleteFunc(l.sightings, func(s sighting) bool {
+		rank, removed := l.removedNet[s.secret]
+		switch {
+		case s.place == inMessage: // A new place for it, even if the change takes it out of a file.
+			return false
+		case s.commit == "":
+			return removed && (rank <= s.rank || !l.series.revisits(s.path, s.line))
+		case removed || l.movedBy[removal{s.secret, s.commit, s.rank}]:
+			return true
+		}
+		rank, removed = l.removedByCommit[s.secret]
+		return removed && rank < firstAdded[s.secret]
+	})
 }

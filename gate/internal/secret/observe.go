@@ -10,7 +10,8 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/secret/detect"
 )
 
-// unit is a piece, with what it shares with its neighbours.
+// unit is a piece, with what it shares with its neighbours. Where it is of the
+// change as a whole, its Rank is its place among the pieces.
 type unit struct {
 	change.Piece
 	// A secret that starts in the first head or the last tail bytes of Data is a neighbour's.
@@ -38,7 +39,7 @@ const (
 type sighting struct {
 	secret         fingerprint
 	commit, path   string
-	line           int
+	line, rank     int
 	place          place
 	grade          detect.Grade
 	kind, encoding string
@@ -48,6 +49,7 @@ type sighting struct {
 type removal struct {
 	secret fingerprint
 	commit string
+	rank   int
 }
 
 // gap is content that could not be scanned.
@@ -85,7 +87,7 @@ func (o *observations) scanHunk(u *unit) error {
 		old := sideOf(buf, u.Data, '-')
 		for _, m := range detect.Find(u.Path, old.text) {
 			if _, ok := old.firstChange(m.Start, m.End); ok {
-				o.remove(u.Commit, m)
+				o.remove(u, []byte(m.Value))
 			}
 		}
 	}
@@ -121,30 +123,30 @@ func (o *observations) addAll(u *unit, s side, own span, matches []detect.Match,
 		}
 		at, _ := s.firstChange(m.Start-m.Lead, m.End)
 		o.added = append(o.added, sighting{
-			secret: fingerprintOf([]byte(m.Value)), commit: u.Commit, path: u.Path, line: lines.lineOf(at),
+			secret: fingerprintOf([]byte(m.Value)), commit: u.Commit, rank: u.Rank, path: u.Path, line: lines.lineOf(at),
 			place: where, grade: m.Grade, kind: m.Kind, encoding: m.Encoding,
 		})
 	}
 }
 
-func (o *observations) remove(commit string, m detect.Match) {
-	o.removed = append(o.removed, removal{fingerprintOf([]byte(m.Value)), commit})
+func (o *observations) remove(u *unit, secret []byte) {
+	o.removed = append(o.removed, removal{fingerprintOf(secret), u.Commit, u.Rank})
 }
 
 func (o *observations) scanBlob(u *unit) {
 	for _, m := range detect.Find(u.Path, u.Old) {
-		o.remove(u.Commit, m)
+		o.remove(u, []byte(m.Value))
 	}
 	o.scanWhole(u, inContent)
 	if u.Continues {
 		return
 	}
 	if detect.IsKeyStore(u.Path, u.Old) {
-		o.removed = append(o.removed, removal{fingerprintOf(u.Old), u.Commit})
+		o.remove(u, u.Old)
 	}
 	if detect.IsKeyStore(u.Path, u.Data) {
 		o.added = append(o.added, sighting{
-			secret: fingerprintOf(u.Data), commit: u.Commit, path: u.Path, grade: detect.Certain, kind: "a store of private keys",
+			secret: fingerprintOf(u.Data), commit: u.Commit, rank: u.Rank, path: u.Path, grade: detect.Certain, kind: "a store of private keys",
 		})
 	}
 	if isCompressed(u.Data) {
@@ -163,12 +165,12 @@ func scanNames(files []change.File) observations {
 	var o observations
 	for _, f := range files {
 		for _, m := range detect.FindTokens([]byte(f.OldPath)) {
-			o.remove("", m)
+			o.remove(&unit{}, []byte(m.Value))
 		}
 		for _, m := range detect.Distinct(detect.FindTokens([]byte(f.Path))) {
 			switch {
 			case f.Status == card.Deleted || f.Status == card.Modified:
-				o.remove("", m)
+				o.remove(&unit{}, []byte(m.Value))
 			case m.Grade == detect.Certain:
 				o.added = append(o.added, sighting{
 					secret: fingerprintOf([]byte(m.Value)), path: f.Path, place: inName, grade: m.Grade, kind: m.Kind, encoding: m.Encoding,

@@ -25,6 +25,7 @@ type Options struct {
 // Scanner scans one change. Add and Finish are called from one goroutine.
 type Scanner struct {
 	ledger *ledger
+	pieces int
 	// held is the last piece, kept until the next shows whether it goes on.
 	held *unit
 	// batch gathers small units into work worth a goroutine.
@@ -60,6 +61,10 @@ func NewScanner(opts Options) *Scanner {
 // Add takes the next piece of the change. It is a change.Sink, and blocks
 // while every core is busy.
 func (s *Scanner) Add(p change.Piece) {
+	s.ledger.series.follow(p)
+	if s.pieces++; p.Commit == "" {
+		p.Rank = s.pieces
+	}
 	next := &unit{Piece: p}
 	if p.Kind != change.Hunk && !p.Continues {
 		next.Line = 1
@@ -148,6 +153,7 @@ func (s *Scanner) Finish(c change.Change) (rule.Result, error) {
 	if s.err != nil {
 		return rule.Result{}, s.err
 	}
+	s.ledger.series.finish(c.Files)
 	s.ledger.record(scanNames(c.Files))
 	return s.ledger.report(), nil
 }

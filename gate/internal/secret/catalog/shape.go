@@ -42,6 +42,9 @@ func (s *Shape) End(text []byte, at int) int {
 	return i
 }
 
+// Detached reports whether a keyword counts that is near a match and not in it.
+func (s *Shape) Detached() bool { return s.slack > 0 }
+
 func (s *Shape) cost(b byte) int {
 	if s.free[b] || !utf8.RuneStart(b) {
 		return 0

@@ -25,7 +25,7 @@ const kubernetesValue = "a value of a Kubernetes Secret"
 
 func (p *pass) kubernetesSecrets() {
 	name := strings.ToLower(path.Base(p.path))
-	isManifest := containsAny(name, ".yaml", ".yml") && !strings.Contains(name, "lock")
+	isManifest := containsAny(name, ".yaml", ".yml") && !strings.Contains(name, "-lock.")
 	if !isManifest && (p.path != "" && !strings.HasSuffix(name, ".json") || !bytes.Contains(p.text, []byte("Secret"))) {
 		return
 	}
@@ -33,20 +33,38 @@ func (p *pass) kubernetesSecrets() {
 	if isManifest {
 		p.orphanValues(lines)
 	}
+	readTo := 0
 	for i, line := range lines {
-		if line.key != "data" && line.key != "stringData" {
+		if i < readTo || line.key != "data" && line.key != "stringData" {
 			continue
 		}
 		kind := p.kindBeside(lines, i)
 		if kind != "Secret" && (kind != "" || !isManifest) {
 			continue
 		}
-		for _, entry := range lines[i+1:] {
-			if entry.indent <= line.indent || entry.indent != lines[i+1].indent {
-				break
-			}
-			p.secretValue(entry, line.key == "data", kind == "Secret" || line.key == "stringData", line.indent == 0)
+		known, end := kind == "Secret" || line.key == "stringData", i+1
+		for ; end < len(lines) && lines[end].indent > line.indent; end++ {
+			p.secretValue(lines[end], line.key == "data", known, line.indent == 0)
 		}
+		if known {
+			p.keylessLines(line, lines[i+1:end])
+		}
+		readTo = end
+	}
+}
+
+// keylessLines marks what stands under a Secret's data before its first key:
+// the rest of a value whose own key the hunk does not show.
+func (p *pass) keylessLines(parent yamlLine, entries []yamlLine) {
+	for at := lineEnd(p.text, parent.end) + 1; at < len(p.text); {
+		start, end := blanks.skip(p.text, at), lineEnd(p.text, at)
+		if start-at <= parent.indent && end-start > 1 || len(entries) > 0 && end >= entries[0].start {
+			return
+		}
+		if start < end && p.text[start] != '#' && !isReference(string(p.text[start:end])) {
+			p.add(start, end, Unplaced, kubernetesValue)
+		}
+		at = end + 1
 	}
 }
 
@@ -89,9 +107,9 @@ func (p *pass) secretValue(entry yamlLine, inBase64, known, topLevel bool) {
 	switch {
 	case len(value) == 0 || hasAnySuffix(entry.key, ".crt", ".pub") || isReference(string(value)):
 		return
-	case !known && (!encoded || !topLevel):
+	case !known && (!topLevel || !encoded && !looksRandom(value)):
 		return
-	case !known && !isPrintable(plain):
+	case !known && (!encoded || !isPrintable(plain)):
 		grade = Unplaced
 	case inBase64 && !encoded && !looksRandom(value), describesAccess(entry.key), len(plain) < 6:
 		grade = min(grade, Suspected)

@@ -96,9 +96,18 @@ var followers = [26]string{
 }
 
 // readsAsWords reports whether s is made of words, as identifiers and
-// placeholders are. Of the pairs of characters in a random token, a third at
-// most are common ones; of those in words, over four fifths.
-func readsAsWords(s []byte) bool {
+// placeholders are.
+func readsAsWords(s []byte) bool { return wordliness(s) >= 72 }
+
+// isWorded is readsAsWords for where a mistake would excuse a provider's token.
+func isWorded(s []byte) bool {
+	share := wordliness(s)
+	return share >= 88 || share >= 60 && (isPlaceholder(string(s)) || containsAny(strings.ToLower(string(s)), "token", "secret", "invalid"))
+}
+
+// wordliness is the percentage of common pairs among the neighbours in s. It
+// is a third at most in a random token, and over four fifths in words.
+func wordliness(s []byte) int {
 	pairs, common := 0, 0
 	for i := 1; i < len(s); i++ {
 		a, b := s[i-1], s[i]
@@ -111,7 +120,7 @@ func readsAsWords(s []byte) bool {
 			common++
 		}
 	}
-	return pairs > 0 && common*100 >= pairs*72
+	return common * 100 / max(pairs, 1)
 }
 
 // isFiller reports whether most of s is one character repeated, or s spells out the alphabet.

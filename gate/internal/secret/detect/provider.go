@@ -18,14 +18,14 @@ func (p *pass) grade(r *catalog.Rule, h hit) Grade {
 		return 0
 	case len(r.Parts) > 0 && !standsAlone(r, len(secret)-len(body)) && !p.hasParts(r, h):
 		return 0
-	case !admitted(r, secret) || isFiller(body) || readsAsWords(body) && !choosable(r):
+	case !admitted(r, secret) || isFiller(body) || isWorded(body) && !choosable(r):
 		if branded {
 			return Shaped
 		}
 		return 0
-	case isCounting(body) || isPublic(r) || isSampleJWT(secret):
+	case !branded && readsAsWords(secret), isCounting(body) || isPublic(r) || isSampleJWT(secret):
 		return Suspected
-	case choosable(r) && (isPlaceholder(string(secret)) || readsAsWords(secret)):
+	case choosable(r) && isPlaceholder(string(secret)):
 		return Suspected
 	case !branded && h.start > h.from+1 && !choosable(r) && !p.namedAsCredential(r, h):
 		return Suspected
@@ -36,7 +36,7 @@ func (p *pass) grade(r *catalog.Rule, h hit) Grade {
 // admitted applies the rule's own filter.
 func admitted(r *catalog.Rule, secret []byte) bool {
 	f := r.Filter()
-	return entropy(secret) >= f.MinEntropy && f.Admits(secret) && (!f.NoWords || !readsAsWords(secret))
+	return entropy(secret) >= f.MinEntropy && f.Admits(secret) && (!f.NoWords || !isWorded(secret))
 }
 
 // unbrand takes off the provider's prefix, if the secret has one.
