@@ -103,8 +103,8 @@ func TestRetryCarriesTheExactError(t *testing.T) {
 	c, bad := cart(t), reply(division.with(func(f *claim) { f.Quote = "eval(x)" }))
 	s := serve(t, say(bad), approve)
 	result, _, _ := Check(t.Context(), c, s.options())
-	printed, _, _ := Prompt(c)
-	_, problem, _ := Verify(c, strings.NewReader(bad))
+	printed, _, _ := FromTrees(c).Prompt()
+	_, problem, _ := Verify(FromTrees(c), strings.NewReader(bad))
 	first, retry := s.seen()[0], s.seen()[1]
 	equal(t, "prompt", first.prompt(), printed)
 	equal(t, "schema", string(first.ResponseFormat.JSONSchema.Schema), encode(json.RawMessage(answer.Schema)))

@@ -2,26 +2,16 @@ package review
 
 import (
 	"fmt"
-	"math"
-	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
-	"github.com/diffledger/diffledger/gate/internal/secret"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
-const (
-	// contextLines is how many unchanged lines stand on each side of an edit.
-	contextLines = 12
-	// maxContextLine is where an unchanged line is cut. A changed one never is.
-	maxContextLine = 400
-)
+// maxContextLine is where an unchanged line is cut. A changed one never is.
+const maxContextLine = 400
 
 // row is one line of the diff, exactly as the reviewer sees it.
 type row struct {
@@ -63,62 +53,6 @@ func (r row) String() string {
 	return line
 }
 
-// diffRows lays out a file's edits.
-func diffRows(f *tree.File, m *masker) []row {
-	if len(f.Edits) == 0 {
-		return nil
-	}
-	before, after := m.lines(f.Old), m.lines(f.New)
-	var rows []row
-	next := 1 // the first line of the new file that is not yet shown
-	keep := func(from, to int) {
-		for n := max(from, next); n < min(to, len(after)+1); n++ {
-			code := text.Clip(printable(after[n-1]), maxContextLine)
-			rows = append(rows, row{mark: unchanged, number: n, near: n, code: code, afterGap: n > next})
-			next = n + 1
-		}
-	}
-	for i, e := range f.Edits {
-		for _, n := range enclosing(after, next, e.NewStart-contextLines) {
-			keep(n, n+1)
-		}
-		keep(e.NewStart-contextLines, e.NewStart)
-		for n := e.OldStart; n < e.OldEnd; n++ {
-			rows = append(rows, row{mark: removed, number: n, near: min(e.NewStart, len(after)), code: printable(before[n-1])})
-		}
-		for n := e.NewStart; n < e.NewEnd; n++ {
-			rows = append(rows, row{mark: added, number: n, near: n, code: printable(after[n-1])})
-		}
-		next = e.NewEnd
-		end := next + contextLines
-		if i+1 < len(f.Edits) {
-			end = min(end, f.Edits[i+1].NewStart)
-		}
-		keep(next, end)
-	}
-	rows[len(rows)-1].beforeGap = next <= len(after)
-	return rows
-}
-
-// enclosing picks, from the lines [from, to), those that open the blocks which
-// line to is in, going by indentation: its function, say, and that one's class.
-func enclosing(lines []string, from, to int) []int {
-	var openers []int
-	depth := math.MaxInt
-	for n := to; n >= from && depth > 0; n-- {
-		code := strings.TrimLeft(lines[n-1], " \t")
-		indent := len(lines[n-1]) - len(code)
-		if first, _ := utf8.DecodeRuneInString(code); !unicode.IsLetter(first) || indent >= depth {
-			continue
-		}
-		if depth = indent; n < to {
-			openers = append(openers, n)
-		}
-	}
-	slices.Reverse(openers)
-	return openers
-}
-
 // printable spells out whatever could start a line of its own, hide text or
 // drive a terminal. Tabs stay.
 func printable(code string) string {
@@ -130,15 +64,15 @@ func printable(code string) string {
 }
 
 // heading introduces a file's rows.
-func heading(f *file) string {
-	facts := []string{string(f.Status)}
-	if f.Status == card.Renamed || f.Status == card.Copied {
-		facts[0] += " from " + jsonString(secret.MaskCertain(f.Old.Path))
+func heading(f *file, rows []row) string {
+	facts := []string{string(f.status)}
+	if f.status == card.Renamed || f.status == card.Copied {
+		facts[0] += " from " + jsonString(f.oldName)
 	}
-	if f.Old != nil && f.New != nil && f.Old.Mode != f.New.Mode {
-		facts = append(facts, fmt.Sprintf("mode %o to %o", f.Old.Mode, f.New.Mode))
+	if f.oldMode != 0 && f.newMode != 0 && f.oldMode != f.newMode {
+		facts = append(facts, fmt.Sprintf("mode %o to %o", f.oldMode, f.newMode))
 	}
-	if len(f.Edits) == 0 {
+	if len(rows) == 0 {
 		facts = append(facts, "no changed lines to show")
 	}
 	return fmt.Sprintf("file %s (%s)\n", jsonString(f.name), strings.Join(facts, ", "))

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/secret"
 )
 
@@ -20,12 +21,19 @@ const (
 
 // file is a changed file, with what became of it.
 type file struct {
-	*tree.File
-	// name is the path as the reviewer sees it: masked, and valid UTF-8.
-	name string
+	// name and oldName are paths as the reviewer sees them: masked, and valid UTF-8.
+	name, oldName    string
+	status           card.FileStatus
+	oldMode, newMode git.Mode
+	// digest changes with the content that the change gives the file.
+	digest string
+	// unread is why that content has no lines to show.
+	unread string
 	// missed is why some of the file was not reviewed.
 	missed string
 }
+
+func nameOf(path string) string { return strings.ToValidUTF8(secret.MaskCertain(path), "\uFFFD") }
 
 func (f *file) miss(cause string) {
 	if f.missed == "" {
@@ -47,40 +55,38 @@ type part struct {
 	size     int
 }
 
-// plan divides a change into parts. A file that is in none of them is missed.
-type plan struct {
+// Plan is a change divided into parts. A file that is in none of them is missed.
+type Plan struct {
 	files  []*file
 	byName map[string]*file
 	parts  []part
-	*masker
+	masker
 }
 
-func newPlan(c *tree.Change, key string) *plan {
-	p := &plan{byName: map[string]*file{}, masker: &masker{key: key, words: map[string]bool{}}}
-	for _, changed := range c.Files {
-		f := &file{File: changed, name: strings.ToValidUTF8(secret.MaskCertain(changed.Path), "\uFFFD")}
-		p.files = append(p.files, f)
-		if p.byName[f.name] != nil {
-			f.miss("the name cannot be told from another file's")
-			continue
-		}
-		p.byName[f.name] = f
-		f.miss(p.place(f))
+func newPlan() *Plan {
+	return &Plan{byName: map[string]*file{}, masker: masker{words: map[string]bool{}}}
+}
+
+func (p *Plan) add(f *file, rows []row) {
+	p.files = append(p.files, f)
+	if p.byName[f.name] != nil {
+		f.miss("the name cannot be told from another file's")
+		return
 	}
-	return p
+	p.byName[f.name] = f
+	f.miss(p.place(f, rows))
 }
 
 // place adds a whole file to the parts, or says why it cannot be shown.
-func (p *plan) place(f *file) (cause string) {
-	if cause := unreadable(f.File); cause != "" {
-		return cause
+func (p *Plan) place(f *file, rows []row) (cause string) {
+	if f.unread != "" {
+		return f.unread
 	}
-	rows := diffRows(f.File, p.masker)
 	if slices.ContainsFunc(rows, func(r row) bool { return len(r.code) > maxLine }) {
 		return fmt.Sprintf("a changed line is longer than %d KiB", maxLine>>10)
 	}
 	parts := slices.Clone(p.parts)
-	for _, e := range cut(f, heading(f), rows) {
+	for _, e := range cut(f, heading(f, rows), rows) {
 		if n := len(parts); n == 0 || !parts[n-1].fits(e) {
 			parts = append(parts, part{})
 		}
@@ -90,20 +96,6 @@ func (p *plan) place(f *file) (cause string) {
 		return fmt.Sprintf("the change needs more than the %d parts that one review may take", maxParts)
 	}
 	p.parts = parts
-	return ""
-}
-
-// unreadable says why the content that a file brings has no lines to show. A
-// deletion or a plain move brings none, so its heading says all.
-func unreadable(f *tree.File) string {
-	switch {
-	case f.New == nil, f.Old != nil && f.Old.OID == f.New.OID:
-		return ""
-	case f.New.Unread != "":
-		return "the content is " + f.New.Unread
-	case f.Old != nil && f.Old.Unread != "":
-		return "the former content is " + f.Old.Unread
-	}
 	return ""
 }
 
@@ -136,7 +128,7 @@ func (p *part) add(e excerpt) {
 }
 
 // whole joins the parts, for a reviewer that gives a single answer.
-func (p *plan) whole() part {
+func (p *Plan) whole() part {
 	var all part
 	for _, each := range p.parts {
 		for _, e := range each.excerpts {

@@ -9,7 +9,6 @@ import (
 	"text/template"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
 //go:embed prompt.txt
@@ -17,8 +16,7 @@ var promptText string
 
 // Prompt returns the prompt for a whole change, and a note on each group of
 // files that it cannot show.
-func Prompt(c *tree.Change) (prompt string, notes []string, err error) {
-	p := newPlan(c, "")
+func (p *Plan) Prompt() (prompt string, notes []string, err error) {
 	notes = p.notes()
 	if len(p.parts) == 0 {
 		return "", nil, errors.New(strings.Join(append([]string{"the change has nothing to show a reviewer"}, notes...), "; "))

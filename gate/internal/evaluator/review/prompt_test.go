@@ -18,7 +18,7 @@ var bounded = regexp.MustCompile(`(?ms)^BEGIN (DIFF-\w+)\n(.*?)^END `)
 
 func show(t *testing.T, c *tree.Change) (prompt, boundary, diff string) {
 	t.Helper()
-	prompt, _, err := Prompt(c)
+	prompt, _, err := FromTrees(c).Prompt()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -142,7 +142,7 @@ func TestRowsMatchBothVersions(t *testing.T) {
 	for _, f := range c.Files {
 		var rebuilt []string
 		next := 1
-		for _, r := range diffRows(f, newPlan(&tree.Change{}, "").masker) {
+		for _, r := range diffRows(f, &newPlan().masker) {
 			if r.mark == removed {
 				equal(t, "removed line", r.code, f.Old.Lines()[r.number-1])
 				rebuilt = append(rebuilt, r.code)
@@ -170,7 +170,7 @@ func BenchmarkPrompt(b *testing.B) {
 		b.Run(fmt.Sprint(count, " files"), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, _, err := Prompt(c); err != nil {
+				if _, _, err := FromTrees(c).Prompt(); err != nil {
 					b.Fatal(err)
 				}
 			}

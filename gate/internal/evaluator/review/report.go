@@ -9,7 +9,6 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/text"
@@ -123,13 +122,13 @@ type gap struct {
 	files []*file
 }
 
-func (p *plan) gaps() []gap {
+func (p *Plan) gaps() []gap {
 	var gaps []gap
 	for _, f := range p.files {
 		if f.missed == "" {
 			continue
 		}
-		media := isMedia(f.File)
+		media := f.isMedia()
 		i := slices.IndexFunc(gaps, func(g gap) bool { return g.cause == f.missed && g.media == media })
 		if i < 0 {
 			i, gaps = len(gaps), append(gaps, gap{cause: f.missed, media: media})
@@ -139,7 +138,7 @@ func (p *plan) gaps() []gap {
 	return gaps
 }
 
-func (p *plan) notes() []string {
+func (p *Plan) notes() []string {
 	var notes []string
 	for _, g := range p.gaps() {
 		notes = append(notes, g.String())
@@ -153,7 +152,7 @@ func (g gap) String() string { return fmt.Sprintf("no review of %s: %s", names(g
 func (g gap) finding() card.Finding {
 	var content strings.Builder
 	for _, f := range g.files {
-		fmt.Fprintf(&content, "%s\x00%s\x00", f.Path, cmp.Or(f.New, &tree.Version{}).OID)
+		fmt.Fprintf(&content, "%s\x00%s\x00", f.name, f.digest)
 	}
 	r, hit := rule.ReviewInvalid, rule.Hit{
 		Content: content.String(), Message: g.String(),
@@ -172,9 +171,8 @@ var mediaTypes = strings.Fields(".png .jpg .jpeg .gif .webp .avif .ico .bmp .wof
 
 // isMedia picks the binary files that are not worth a maintainer's time. Any
 // other could be a script that a NUL byte hides from the reviewer.
-func isMedia(f *tree.File) bool {
-	return f.New != nil && f.New.Mode == git.Regular && unreadable(f) != "" &&
-		slices.Contains(mediaTypes, strings.ToLower(path.Ext(f.Path)))
+func (f *file) isMedia() bool {
+	return f.newMode == git.Regular && f.unread != "" && slices.Contains(mediaTypes, strings.ToLower(path.Ext(f.name)))
 }
 
 func names(files []*file, limit int) string {

@@ -40,7 +40,8 @@ func Check(ctx context.Context, c *tree.Change, o Options) (rule.Result, *card.R
 	if len(c.Files) == 0 {
 		return rule.Skip("the change has no files"), nil, nil
 	}
-	s := newSession(c, o.Key)
+	s := newSession(FromTrees(c))
+	s.key = strings.TrimSpace(o.Key)
 	var err error
 	if o.Answer != nil {
 		err = s.read(o.Answer)
@@ -51,14 +52,14 @@ func Check(ctx context.Context, c *tree.Change, o Options) (rule.Result, *card.R
 	return result, record, err
 }
 
-// Verify checks an answer's format and, unless c is nil, its grounding. The
+// Verify checks an answer's format and, unless p is nil, its grounding. The
 // summary says what was checked or, if the answer is not valid, what is wrong.
-func Verify(c *tree.Change, r io.Reader) (valid bool, summary string, err error) {
+func Verify(p *Plan, r io.Reader) (valid bool, summary string, err error) {
 	raw, err := readAnswer(r)
 	if err != nil {
 		return false, "", err
 	}
-	if c == nil {
+	if p == nil {
 		a, problem := answer.Parse(raw)
 		if problem != nil {
 			return false, judgement{outcome: card.ReviewMalformed, problem: problem.Error()}.String(), nil //nolint:nilerr // the answer's fault, not a failure to check it
@@ -66,7 +67,7 @@ func Verify(c *tree.Change, r io.Reader) (valid bool, summary string, err error)
 		return true, fmt.Sprintf("the format is valid (%s, %s); no change was given, so the grounding was not checked",
 			a.Format, text.Count(len(a.Findings), "finding")), nil
 	}
-	s := newSession(c, "")
+	s := newSession(p)
 	j := s.judge(raw, s.whole())
 	if j.outcome != card.ReviewValid {
 		return false, j.String(), nil
@@ -86,7 +87,7 @@ func readAnswer(r io.Reader) (string, error) {
 
 // session is one review of one change.
 type session struct {
-	*plan
+	*Plan
 	record card.Review
 	result rule.Result
 	// excused says that the reviewer was never to be had. The policy then
@@ -94,8 +95,8 @@ type session struct {
 	excused bool
 }
 
-func newSession(c *tree.Change, key string) *session {
-	return &session{plan: newPlan(c, strings.TrimSpace(key)), record: card.Review{Parts: []card.ReviewPart{}}}
+func newSession(p *Plan) *session {
+	return &session{Plan: p, record: card.Review{Parts: []card.ReviewPart{}}}
 }
 
 // read takes a supplied answer as the only attempt at the whole change.

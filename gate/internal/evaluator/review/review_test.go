@@ -131,7 +131,7 @@ func TestGrounding(t *testing.T) {
 		if valid, summary, _ := Verify(nil, strings.NewReader(raw)); !valid || !strings.Contains(summary, "grounding was not checked") {
 			t.Errorf("the format of %s: %s", raw, summary)
 		}
-		valid, summary, _ := Verify(c, strings.NewReader(raw))
+		valid, summary, _ := Verify(FromTrees(c), strings.NewReader(raw))
 		equal(t, raw, valid, problem == "")
 		contains(t, summary, problem)
 	}
@@ -177,7 +177,7 @@ func TestEveryFileIsAccountedFor(t *testing.T) {
 
 	_, record = supply(t, c, replyOn([]string{"empty", "gone.bin", "gone.py", "new.bin", "run.sh"}))
 	contains(t, reviewed(record), "-run.sh")
-	_, summary, _ := Verify(c, strings.NewReader("- [ ] (severity: low) run.sh:2 : r"))
+	_, summary, _ := Verify(FromTrees(c), strings.NewReader("- [ ] (severity: low) run.sh:2 : r"))
 	contains(t, summary, "is not in the diff that was shown")
 }
 

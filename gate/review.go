@@ -1,0 +1,52 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/secret"
+)
+
+// ReviewPrompt returns the prompt that asks a model to review a change, with
+// secrets masked. The notes name the files that it cannot show.
+func ReviewPrompt(ctx context.Context, c Change) (prompt string, notes []string, err error) {
+	plan, err := planReview(ctx, c)
+	if err != nil {
+		return "", nil, err
+	}
+	return plan.Prompt()
+}
+
+// CheckReview checks an answer's format and, unless c is nil, its grounding in
+// the change. The summary says what was checked, or why the answer is not valid.
+// An error means that it could not be checked.
+func CheckReview(ctx context.Context, answer io.Reader, c *Change) (valid bool, summary string, err error) {
+	var plan *review.Plan
+	if c != nil {
+		if plan, err = planReview(ctx, *c); err != nil {
+			return false, "", err
+		}
+	}
+	return review.Verify(plan, answer)
+}
+
+func planReview(ctx context.Context, c Change) (*review.Plan, error) {
+	r := newRun(card.CommandEvaluate)
+	defer r.close()
+	if err := r.open(ctx, c); err != nil {
+		return nil, err
+	}
+	if c.Diff != nil {
+		return review.FromDiff(c.Diff)
+	}
+	trees, err := tree.Load(r.repo, r.span, secret.Mask)
+	if err != nil {
+		return nil, fmt.Errorf("read the change: %w", err)
+	}
+	defer trees.Close()
+	return review.FromTrees(trees), nil
+}
