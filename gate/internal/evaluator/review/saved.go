@@ -25,12 +25,14 @@ func FromDiff(r io.Reader) (*Plan, error) {
 	} else if len(raw) > maxSavedDiff {
 		return nil, fmt.Errorf("the diff is larger than the limit of %d MiB", maxSavedDiff>>20)
 	}
-	var masked bytes.Buffer
+	var masked strings.Builder
 	if err := secret.MaskDiff(&masked, bytes.NewReader(raw)); err != nil {
 		return nil, err
 	}
+	// Give the line that MaskDiff leaves for a binary patch the form that git's own has.
+	diff := strings.ReplaceAll(masked.String(), "\nBinary files differ (the data is left out)\n", "\nBinary files a and b differ\n")
 	saved := savedDiff{}
-	c, err := patch.Read(&masked, func(piece change.Piece) { saved.of(piece.Path).take(piece) })
+	c, err := patch.Read(strings.NewReader(diff), func(piece change.Piece) { saved.of(piece.Path).take(piece) })
 	if err != nil {
 		return nil, err
 	}
