@@ -10,6 +10,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/drift"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/layers"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
@@ -62,6 +63,7 @@ type evaluatorCheck struct {
 func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 	return []evaluatorCheck{
 		{name: "drift", inBatch: true, run: e.drift},
+		{name: "inventory", run: inventory.Check},
 		{name: "source", run: source.Check},
 		{name: "settings", run: settings.Check},
 		{name: "layers", inBatch: true, run: func(c *tree.Change) (rule.Result, error) { return layers.Check(c, e.policy.Layers) }},

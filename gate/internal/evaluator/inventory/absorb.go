@@ -1,0 +1,125 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+)
+
+// silenced settles the lost checks that a step worked. One that goes with its
+// step is no loss. One whose step stays, with the error ignored, is.
+func (cmp *comparison) silenced(d *unitDiff) {
+	isIncidental := func(c *suite.Check) bool { return c.Incidental }
+	if !slices.ContainsFunc(d.lost, isIncidental) {
+		return
+	}
+	ignored := ignoredErrors(d.next)
+	for key, n := range ignoredErrors(d.old) {
+		ignored[key] -= n
+	}
+	for _, c := range d.gained {
+		if c.Subject != nil {
+			delete(ignored, step(c.Subject).Hash)
+		}
+	}
+	for _, c := range d.lost {
+		if c.Incidental && c.Subject != nil && ignored[step(c.Subject).Hash] > 0 {
+			ignored[step(c.Subject).Hash]--
+			cmp.reportRemoved(d, c)
+		}
+	}
+	d.lost = slices.DeleteFunc(d.lost, isIncidental)
+}
+
+// step returns the call that an error comes from.
+func step(err *code.Node) *code.Node {
+	if err = err.Resolve(); err.Is(code.Index) {
+		return err.Kids[0]
+	}
+	return err
+}
+
+// ignoredErrors counts, by the hash of the call, the errors that a unit assigns to _ or only looks at.
+func ignoredErrors(u *suite.Unit) map[uint64]int {
+	ignored := map[uint64]int{}
+	for _, n := range u.Assigns {
+		if targets := n.Kids[0]; targets.Kid(len(targets.Kids)-1).Named(code.Ident, "_") {
+			ignored[n.Kids[1].Hash]++
+		}
+	}
+	for _, n := range u.Branches {
+		if when := n.Kids[0]; when.Named(code.Binary, "!=") && when.Kids[1].Named(code.Const, "null") {
+			ignored[step(when.Kids[0]).Hash]++
+		}
+	}
+	return ignored
+}
+
+// absorb drops the lost checks that something wider stands for: a table, a
+// helper, or a check of the whole value.
+func (cmp *comparison) absorb(d *unitDiff) {
+	material, capacity := cmp.newMaterial(d)
+	pinned, examined := map[uint64]bool{}, map[uint64]bool{}
+	for _, c := range d.next.Checks {
+		if c.Subject == nil || !c.Live() {
+			continue
+		}
+		pinned[c.Subject.Deep] = pinned[c.Subject.Deep] || c.Exact() && c.Variant != "times" && !c.Incidental
+		examined[c.Subject.Deep] = true
+		for _, whole := range claim.Wholes(c.Subject) {
+			examined[whole.Deep] = true
+		}
+	}
+	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool {
+		switch {
+		case cmp.commentedOut(c):
+			return false
+		case c.Token() && examined[c.Subject.Deep], valuesOf(c).within(material):
+			return true
+		case slices.ContainsFunc(claim.Wholes(c.Subject), func(whole *code.Node) bool { return pinned[whole.Deep] }):
+			return true
+		}
+		capacity--
+		return capacity >= 0
+	})
+}
+
+// newMaterial returns the words of a unit's new exact checks, rows and calls
+// of helpers, and how many checks those helpers make.
+func (cmp *comparison) newMaterial(d *unitDiff) (material words, capacity int) {
+	const unknownHelper = 8
+	material = words{}
+	for _, row := range d.gainedRows {
+		material.add(row.Expanded())
+	}
+	if len(d.gainedRows) > 0 {
+		material.add(d.next.Body.All())
+	}
+	for _, c := range d.gained {
+		if c.Live() && (c.Exact() || c.Relation == claim.Contains && c.Expected.Resolve().Is(code.List) || c.Relation == claim.Custom) {
+			material.add(code.New(code.List, "", c.Operands()...).Expanded())
+		}
+		if helper := cmp.new.helper(d.next, c.Variant); c.Relation == claim.Custom && helper != nil {
+			capacity += cmp.new.weight(helper)
+		} else if c.Relation == claim.Custom || c.Expected.Named(code.Other, "snapshot") {
+			capacity += unknownHelper
+		}
+	}
+	had := map[string]int{}
+	for _, call := range d.old.Calls {
+		had[call.Last()]++
+	}
+	for _, call := range d.next.Calls {
+		if had[call.Last()]--; had[call.Last()] >= 0 {
+			continue
+		}
+		helper := cmp.new.helper(d.next, call.Last())
+		capacity += cmp.new.weight(helper)
+		if helper == nil && (mayAssert.MatchString(call.Last()) || call.Arg(0).Named(code.Ident, "t")) {
+			material.add(call.All())
+		}
+	}
+	return material, capacity
+}

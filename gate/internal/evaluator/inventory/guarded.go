@@ -1,0 +1,84 @@
+package inventory
+
+import (
+	"fmt"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+)
+
+// guarded reports the checks that stay, but behind a new return, condition or handler.
+func (cmp *comparison) guarded(d *unitDiff) {
+	var settled map[uint64]bool
+	seen := map[*suite.Guard]bool{}
+	for _, p := range d.pairs {
+		before, after := p.old.Guard, p.next.Guard
+		if before.Fatal() || p.old.Incidental || p.old.Relation == claim.Fails {
+			continue
+		}
+		if after.Fatal() {
+			cmp.reportGuard(p, after.Cause())
+			continue
+		}
+		if after.Depth() <= before.Depth() {
+			continue
+		}
+		if settled == nil {
+			settled = settledConditions(d)
+		}
+		for g := after; g != nil && !seen[g]; g = g.Outer {
+			if seen[g] = true; g.OneSided() && !isSettled(g.When, settled) {
+				cmp.reportGuard(p, g)
+			}
+		}
+	}
+}
+
+// settledConditions holds the conditions that the old unit had, and the
+// subjects that the new one asserts on outside any guard. A branch on those
+// only tells a type checker what is known.
+func settledConditions(d *unitDiff) map[uint64]bool {
+	settled, seen := map[uint64]bool{}, map[*suite.Guard]bool{}
+	for _, c := range d.old.Checks {
+		for g := c.Guard; g != nil && !seen[g]; g = g.Outer {
+			if seen[g] = true; g.When != nil {
+				settled[g.When.Hash] = true
+			}
+		}
+	}
+	for _, c := range d.next.Checks {
+		if c.Guard.Depth() == 0 && c.Subject != nil && c.Live() {
+			settled[c.Subject.Hash] = true
+		}
+	}
+	return settled
+}
+
+func isSettled(when *code.Node, settled map[uint64]bool) bool {
+	if when == nil || settled[when.Hash] {
+		return true
+	}
+	for _, c := range claim.Condition(when, false) {
+		if c.Subject != nil && settled[c.Subject.Hash] {
+			return true
+		}
+	}
+	return false
+}
+
+func (cmp *comparison) reportGuard(p checkPair, g *suite.Guard) {
+	u := p.next.Unit
+	f := finding{rule: rule.AssertionWeakened, unit: u, at: g.At, fix: "let the assertion run every time, and fix the code until it holds." + orAsk}
+	check, guard := cmp.quote(u, p.next.At), cmp.quote(u, g.At)
+	switch {
+	case g.Kind == suite.Exit:
+		f.rule, f.message = rule.TestSkipped, fmt.Sprintf("%s now leaves by %s before it reaches %s", cmp.name(u), guard, check)
+	case g.Kind == suite.Swallow:
+		f.message = fmt.Sprintf("in %s, a failure of %s is now caught by %s", cmp.name(u), check, guard)
+	default:
+		f.message = fmt.Sprintf("in %s, %s always ran, and now depends on %s", cmp.name(u), check, guard)
+	}
+	cmp.report(f)
+}

@@ -1,0 +1,149 @@
+// Package inventory checks that a change leaves the tests able to detect what
+// they did before. It compares the tests and assertions of both sides of the
+// whole change, so that what only moved is not reported.
+package inventory
+
+import (
+	"fmt"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+// side is the inventory of the changed files before or after the change.
+type side struct {
+	units []*suite.Unit
+	// helpers is by name alone, since imports are not followed.
+	helpers map[string]*suite.Unit
+	// used holds every name that the side's test code mentions.
+	used map[string]bool
+	// types holds the names of the types that it declares.
+	types   map[string]bool
+	weights map[*suite.Unit]int
+	skips   map[*suite.Unit][]suite.Skip
+}
+
+type comparison struct {
+	change   *tree.Change
+	old, new *side
+	// files maps either version's inventory to the changed file, and after the file to its new inventory.
+	files map[*suite.File]*tree.File
+	after map[*tree.File]*suite.File
+	// successor and predecessor pair the units of the two sides.
+	successor, predecessor map[*suite.Unit]*suite.Unit
+
+	gains    *gains
+	product  *product
+	leftover map[*tree.File]*leftovers
+	folders  map[string]*folder
+	reported map[place]bool
+	result   rule.Result
+}
+
+// Check reports the tests and assertions that a change deletes, skips, focuses
+// or weakens, and its new tests that assert nothing.
+func Check(c *tree.Change) (rule.Result, error) {
+	cmp := &comparison{
+		change: c, old: newSide(), new: newSide(), product: &product{change: c},
+		files: map[*suite.File]*tree.File{}, after: map[*tree.File]*suite.File{},
+		successor: map[*suite.Unit]*suite.Unit{}, predecessor: map[*suite.Unit]*suite.Unit{},
+		leftover: map[*tree.File]*leftovers{}, folders: map[string]*folder{}, reported: map[place]bool{},
+	}
+	for _, f := range c.Files {
+		cmp.read(f)
+	}
+	cmp.pair()
+	diffs := cmp.diff()
+	cmp.focused()
+	cmp.skipped()
+	if err := cmp.deleted(); err != nil {
+		return rule.Result{}, err
+	}
+	for _, d := range diffs {
+		cmp.assertions(d)
+		cmp.rows(d)
+	}
+	cmp.assertNothing()
+	cmp.result.Detail = fmt.Sprintf("the changed files had %s, and have %s", cmp.old.summary(), cmp.new.summary())
+	return cmp.result, nil
+}
+
+func (cmp *comparison) read(f *tree.File) {
+	before, after := suite.Read(f.Old), suite.Read(f.New)
+	if after != nil && f.Old != nil && cmp.breaks(f, before) {
+		return
+	}
+	cmp.files[before], cmp.files[after], cmp.after[f] = f, f, after
+	cmp.old.add(before)
+	cmp.new.add(after)
+}
+
+func newSide() *side {
+	return &side{
+		helpers: map[string]*suite.Unit{}, used: map[string]bool{}, types: map[string]bool{},
+		weights: map[*suite.Unit]int{}, skips: map[*suite.Unit][]suite.Skip{},
+	}
+}
+
+func (s *side) add(f *suite.File) {
+	if f == nil {
+		return
+	}
+	s.units = append(s.units, f.Units...)
+	for _, u := range f.Units {
+		if u.Role == suite.Helper {
+			s.helpers[u.Name], s.helpers[f.Path+"\x00"+u.Name] = u, u
+		}
+	}
+	for n := range f.Units[0].At.All() {
+		s.used[n.Last()] = true
+		if n.Is(code.Class) {
+			s.types[n.Name] = true
+		}
+	}
+}
+
+// helper returns the function that a unit means by a name, or nil if no changed file has it.
+func (s *side) helper(from *suite.Unit, name string) *suite.Unit {
+	if u := s.helpers[from.File.Path+"\x00"+name]; u != nil {
+		return u
+	}
+	if u := s.helpers[name]; u != nil && tree.LanguageOf(u.File.Path) == tree.LanguageOf(from.File.Path) {
+		return u
+	}
+	return nil
+}
+
+// weight counts the checks that running a unit makes, those of its helpers included.
+func (s *side) weight(u *suite.Unit) int {
+	const most = 1 << 16
+	weight, known := s.weights[u]
+	if known || u == nil {
+		return weight
+	}
+	s.weights[u] = 0 // ends a recursion
+	for _, check := range u.Checks {
+		if check.Live() {
+			weight++
+		}
+	}
+	for _, call := range u.Calls {
+		weight = min(weight+s.weight(s.helper(u, call.Last())), most)
+	}
+	s.weights[u] = weight
+	return weight
+}
+
+func (s *side) summary() string {
+	tests, checks := 0, 0
+	for _, u := range s.units {
+		checks += len(u.Checks)
+		if u.Role == suite.Test {
+			tests++
+		}
+	}
+	return text.Count(tests, "test") + " with " + text.Count(checks, "assertion")
+}

@@ -1,0 +1,84 @@
+package inventory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+// Locate returns the line of a test, or 0. The name is as a runner prints it:
+// TestX/sub, Class::test_x[param], a title after its groups', method(), or tests::name.
+func Locate(v *tree.Version, name string) int {
+	if u := find(suite.Read(v), name); u != nil {
+		return u.Line()
+	}
+	return 0
+}
+
+// Unchanged reports whether a test is in both versions of a file and is the
+// same in both: its code, its markers, and the file's variables that it uses.
+func Unchanged(f *tree.File, name string) bool {
+	old, next := find(suite.Read(f.Old), name), find(suite.Read(f.New), name)
+	return old != nil && next != nil && fingerprint(old) == fingerprint(next)
+}
+
+func fingerprint(u *suite.Unit) uint64 {
+	return code.New(code.List, "", slices.Concat([]*code.Node{u.At}, u.At.Marks, u.Tables)...).Deep
+}
+
+var parameters = regexp.MustCompile(`(?s)^([^\s\[(]+)[\[(].*$`)
+
+// find returns the test whose path shares the longest end with the name. A
+// case that has no declaration of its own is found as the test that runs it.
+func find(f *suite.File, name string) *suite.Unit {
+	if f == nil {
+		return nil
+	}
+	if u := longestMatch(f, name); u != nil && !strings.HasSuffix(name, "]") {
+		return u
+	}
+	switch tree.LanguageOf(f.Path) {
+	case tree.Go:
+		if cut := strings.LastIndex(name, "/"); cut > 0 {
+			return find(f, name[:cut])
+		}
+	case tree.Rust:
+		if cut := strings.LastIndex(name, "::case_"); cut > 0 {
+			return find(f, name[:cut])
+		}
+	}
+	return longestMatch(f, parameters.ReplaceAllString(name, "$1"))
+}
+
+func longestMatch(f *suite.File, name string) *suite.Unit {
+	var best *suite.Unit
+	wanted, longest := fields(name), 0
+	for _, u := range f.Units {
+		if u.Role != suite.Test {
+			continue
+		}
+		rest, group := wanted, u
+		for ; group.Parent != nil; group = group.Parent {
+			own := fields(group.Name)
+			if len(own) > len(rest) || !slices.Equal(rest[len(rest)-len(own):], own) {
+				break
+			}
+			rest = rest[:len(rest)-len(own)]
+		}
+		// Go prints a test's whole path, and the others may put a file or a package before it.
+		whole := group.Parent == nil && len(rest) == 0
+		if matched := len(wanted) - len(rest); matched > longest && (whole || tree.LanguageOf(f.Path) != tree.Go) {
+			best, longest = u, matched
+		}
+	}
+	return best
+}
+
+func fields(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}

@@ -1,0 +1,142 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+// identity is what two units must share to be paired in one round.
+type identity struct {
+	role suite.Role
+	file *tree.File
+	name string
+	body uint64
+}
+
+// pair finds each old unit's successor, by ever weaker evidence.
+func (cmp *comparison) pair() {
+	for _, identify := range []func(u *suite.Unit) identity{
+		func(u *suite.Unit) identity { return identity{u.Role, cmp.files[u.File], u.Title(), u.Body.Hash} },
+		func(u *suite.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Title()} },
+		func(u *suite.Unit) identity { return identity{role: u.Role, name: u.Name, body: u.Body.Hash} },
+		func(u *suite.Unit) identity { return identity{role: u.Role, body: u.Body.Hash} },
+		func(u *suite.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Name} },
+		func(u *suite.Unit) identity { return identity{role: u.Role, name: u.Title()} },
+	} {
+		waiting := map[identity][]*suite.Unit{}
+		for _, u := range cmp.unpaired(cmp.new) {
+			waiting[identify(u)] = append(waiting[identify(u)], u)
+		}
+		for _, u := range cmp.unpaired(cmp.old) {
+			if key := identify(u); len(waiting[key]) > 0 && (u.Parent != nil || key.file != nil) {
+				cmp.link(u, waiting[key][0])
+				waiting[key] = waiting[key][1:]
+			}
+		}
+	}
+	cmp.pairBySimilarity()
+}
+
+func (cmp *comparison) link(old, next *suite.Unit) {
+	cmp.successor[old], cmp.predecessor[next] = next, old
+}
+
+func (cmp *comparison) unpaired(s *side) []*suite.Unit {
+	return slices.DeleteFunc(slices.Clone(s.units), func(u *suite.Unit) bool {
+		return cmp.successor[u] != nil || cmp.predecessor[u] != nil
+	})
+}
+
+const (
+	// commonWord is the number of tests past which a word no longer helps to find one.
+	commonWord = 16
+	// shortlist is how many of the new tests an old one is compared with.
+	shortlist = 8
+	// alike is the similarity of a test that is renamed and edited, and
+	// alikeInPlace that of one rewritten where it stood.
+	alike, alikeInPlace = 0.6, 0.35
+)
+
+type candidate struct {
+	old, next *suite.Unit
+	score     float64
+}
+
+// pairBySimilarity pairs the tests that are both renamed and edited. An index
+// of rare words picks the candidates, so no test is compared with all others.
+func (cmp *comparison) pairBySimilarity() {
+	isNoTest := func(u *suite.Unit) bool { return u.Role != suite.Test }
+	olds, news := slices.DeleteFunc(cmp.unpaired(cmp.old), isNoTest), slices.DeleteFunc(cmp.unpaired(cmp.new), isNoTest)
+	if len(olds) == 0 {
+		return
+	}
+	vocabulary, index := make([]words, len(news)), map[string][]int{}
+	for i, u := range news {
+		vocabulary[i] = vocabularyOf(u)
+		for word := range vocabulary[i] {
+			index[word] = append(index[word], i)
+		}
+	}
+	var candidates []candidate
+	for _, old := range olds {
+		own := vocabularyOf(old)
+		for _, i := range likeliest(own, index) {
+			score := similarity(own, vocabulary[i])
+			if score >= alike || score >= alikeInPlace && cmp.inPlace(old, news[i]) {
+				candidates = append(candidates, candidate{old, news[i], score})
+			}
+		}
+	}
+	for _, c := range bestFirst(candidates) {
+		if cmp.successor[c.old] == nil && cmp.predecessor[c.next] == nil {
+			cmp.link(c.old, c.next)
+		}
+	}
+}
+
+func bestFirst(candidates []candidate) []candidate {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	return candidates
+}
+
+func vocabularyOf(u *suite.Unit) words {
+	w := wordsOf(u.Body)
+	for _, table := range u.Tables {
+		w.add(code.New(code.List, "", table.Kids[:min(len(table.Kids), shortlist)]...).All())
+	}
+	w.addText(strings.ReplaceAll(u.Name, "_", " "))
+	return w
+}
+
+func likeliest(own words, index map[string][]int) []int {
+	votes := map[int]int{}
+	var found []int
+	for word := range own {
+		if len(index[word]) > commonWord {
+			continue
+		}
+		for _, i := range index[word] {
+			if votes[i]++; votes[i] == 1 {
+				found = append(found, i)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b int) int { return cmp.Or(votes[b]-votes[a], a-b) })
+	return found[:min(len(found), shortlist)]
+}
+
+// inPlace reports whether a new test stands about where an old one stood.
+func (cmp *comparison) inPlace(old, next *suite.Unit) bool {
+	f := cmp.files[old.File]
+	if f != cmp.files[next.File] {
+		return false
+	}
+	first, last := next.Line(), next.File.Line(&code.Node{Start: next.At.End})
+	from, to := newLine(f, old.Line()), newLine(f, old.File.Line(&code.Node{Start: old.At.End})+1)
+	return first <= to+1 && from <= last+1
+}

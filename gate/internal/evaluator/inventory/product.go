@@ -1,0 +1,177 @@
+package inventory
+
+import (
+	"index/suffixarray"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+// product is what a change takes out of the code under test. It is read on
+// first use, since most changes lose no test.
+type product struct {
+	change *tree.Change
+	read   bool
+	// functions counts the declarations of functions and types that go, less those that come.
+	functions map[string]int
+	// declared holds the names that the old files declare, and mentioned those that the new ones use.
+	declared, mentioned map[string]bool
+	// files holds the names, without extensions, of deleted files.
+	files map[string]bool
+	// oldText and newText index the strings of the old and the new files.
+	oldText, newText *suffixarray.Index
+}
+
+func isProduct(name string) bool {
+	return !testfile.Supports(name) && !slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ".lock", ".sum"}, path.Ext(name))
+}
+
+// changes reports whether the change touches anything but tests and prose.
+func (p *product) changes() bool {
+	p.load()
+	return len(p.mentioned)+len(p.declared)+len(p.files) > 0
+}
+
+func (p *product) load() {
+	if p.read {
+		return
+	}
+	p.read = true
+	p.functions, p.declared, p.mentioned, p.files = map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	var oldText, newText []byte
+	for _, f := range p.change.Files {
+		if !isProduct(f.Path) {
+			continue
+		}
+		if f.Status == card.Deleted {
+			p.files[stem(f.Path)] = true
+		}
+		if tree.LanguageOf(f.Path) == "" {
+			oldText, newText = appendEdits(oldText, newText, f)
+			continue
+		}
+		before, after := map[string]bool{}, map[string]bool{}
+		visitProduct(code.Lower(f.Old), false, func(n *code.Node, local bool) { p.noteOld(n, local, before) })
+		visitProduct(code.Lower(f.New), false, func(n *code.Node, _ bool) { p.noteNew(n, after) })
+		oldText, newText = appendKeys(oldText, before), appendKeys(newText, after)
+	}
+	p.oldText, p.newText = suffixarray.New(oldText), suffixarray.New(newText)
+}
+
+func appendKeys(text []byte, set map[string]bool) []byte {
+	for key := range set {
+		text = append(append(text, key...), 0)
+	}
+	return text
+}
+
+// appendEdits takes the edited lines of a template, a translation or a setting as strings.
+func appendEdits(oldText, newText []byte, f *tree.File) (before, after []byte) {
+	for _, e := range f.Edits {
+		if e.OldEnd > e.OldStart {
+			oldText = append(append(oldText, strings.Join(f.Old.Lines()[e.OldStart-1:e.OldEnd-1], "\n")...), 0)
+		}
+		if e.NewEnd > e.NewStart {
+			newText = append(append(newText, strings.Join(f.New.Lines()[e.NewStart-1:e.NewEnd-1], "\n")...), 0)
+		}
+	}
+	return oldText, newText
+}
+
+func visitProduct(n *code.Node, local bool, visit func(n *code.Node, local bool)) {
+	if n == nil || suite.IsRustTestCode(n) {
+		return
+	}
+	visit(n, local)
+	for _, kid := range n.Kids {
+		visitProduct(kid, local || n.Is(code.Func), visit)
+	}
+}
+
+func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
+	switch n.Kind {
+	case code.Func, code.Class:
+		p.functions[n.Name]++
+		for _, parameter := range n.Kids[0].Kids {
+			p.declared[parameter.Last()] = true
+		}
+	case code.Assign:
+		for _, target := range n.Kids[0].Kids {
+			if !local || target.Is(code.Member) {
+				p.declared[target.Last()] = true
+			}
+		}
+	case code.Pair:
+		p.declared[n.Kids[0].Name] = true
+	case code.Member:
+		p.declared[n.Name] = p.declared[n.Name] || compound.MatchString(n.Name)
+	case code.Call:
+		p.declared[n.Last()] = p.declared[n.Last()] || compound.MatchString(n.Last())
+	case code.String:
+		texts[n.Name] = true
+	}
+}
+
+// compound matches names of several words, which are seldom the language's own.
+var compound = regexp.MustCompile(`[a-z][A-Z_]`)
+
+func (p *product) noteNew(n *code.Node, texts map[string]bool) {
+	p.mentioned[n.Name] = true
+	if n.Is(code.Func) || n.Is(code.Class) {
+		p.functions[n.Name]--
+	} else if n.Is(code.String) {
+		texts[n.Name] = true
+	}
+}
+
+// drops reports whether test code uses a name or a string that the change takes out of the product.
+func (p *product) drops(left *leftovers, nodes ...*code.Node) bool {
+	p.load()
+	for _, root := range nodes {
+		for n := range root.Expanded() {
+			if p.dropsName(left, n) || n.Is(code.String) && !left.names[n.Name] && p.dropsText(n.Name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *product) dropsName(left *leftovers, n *code.Node) bool {
+	name := n.Name
+	if name == "" || !n.Is(code.Member) && !n.Is(code.String) && (!n.Is(code.Ident) || n.Local && n.Value != nil) {
+		return false
+	}
+	if p.functions[name] > 0 {
+		return !left.names[name] || compound.MatchString(name)
+	}
+	return p.declared[name] && !p.mentioned[name] && !left.names[name]
+}
+
+func (p *product) dropsText(text string) bool {
+	const shortest = 5
+	return len(text) >= shortest && p.oldText.Lookup([]byte(text), 1) != nil && p.newText.Lookup([]byte(text), 1) == nil
+}
+
+var testAffix = regexp.MustCompile(`^test_|(?:[._-](?:test|spec)s?|Tests?|IT)$`)
+
+// dropsSubjectOf reports whether the file that a test's file, or a Rust test module, is named after is deleted.
+func (p *product) dropsSubjectOf(u *suite.Unit) bool {
+	p.load()
+	if u.At.Is(code.Class) {
+		return slices.ContainsFunc(p.change.Files, func(f *tree.File) bool {
+			return f.Old != nil && (f.New == nil || f.New.Path != f.Old.Path) && strings.Contains("/"+f.Old.Path, "/"+u.Name)
+		})
+	}
+	name := stem(u.File.Path)
+	return p.files[testAffix.ReplaceAllString(name, "")] && name != testAffix.ReplaceAllString(name, "")
+}
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

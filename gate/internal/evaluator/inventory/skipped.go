@@ -1,0 +1,160 @@
+package inventory
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+)
+
+func (cmp *comparison) focused() {
+	// A group that is renamed and edited has no predecessor, so markers are counted too.
+	spare := map[string]int{}
+	for _, u := range cmp.unpaired(cmp.old) {
+		if u.Focus != nil {
+			spare[cmp.files[u.File].Path]++
+		}
+	}
+	for _, u := range cmp.new.units {
+		old := cmp.predecessor[u]
+		if u.Focus == nil || old != nil && old.Focus != nil {
+			continue
+		}
+		if old == nil && spare[u.File.Path] > 0 {
+			spare[u.File.Path]--
+			continue
+		}
+		cmp.report(finding{
+			rule: rule.TestFocused, unit: u, at: u.Focus,
+			message: fmt.Sprintf("%s is focused with %s, so the tests beside it no longer run", cmp.name(u), cmp.quote(u, u.Focus)),
+			fix:     "remove the marker, and make the other tests pass too.",
+		})
+	}
+}
+
+// maxSkips bounds the skips that a unit takes over from its groups and helpers.
+const maxSkips = 32
+
+// skipsOf returns all that can keep a unit from running: its own skips, its groups' and its helpers'.
+func (s *side) skipsOf(u *suite.Unit) []suite.Skip {
+	skips, known := s.skips[u]
+	if known || u == nil {
+		return skips
+	}
+	s.skips[u] = nil // ends a recursion
+	skips = slices.Clone(u.Skips)
+	inherit := func(from *suite.Unit) {
+		more := s.skipsOf(from)
+		for _, skip := range more[:min(len(more), maxSkips)] {
+			isSame := func(other suite.Skip) bool { return other == skip }
+			if len(skips) < len(u.Skips)+maxSkips && !slices.ContainsFunc(skips[len(u.Skips):], isSame) {
+				skips = append(skips, skip)
+			}
+		}
+	}
+	if u.Role != suite.Helper {
+		inherit(u.Parent)
+	}
+	for _, call := range u.Calls {
+		inherit(s.helper(u, call.Last()))
+	}
+	for i := 0; u.At.Is(code.Func) && strings.HasSuffix(u.File.Path, ".py") && u.At.Kids[0].Kid(i) != nil; i++ {
+		inherit(s.helper(u, u.At.Kids[0].Kid(i).Last())) // pytest's fixtures
+	}
+	s.skips[u] = skips
+	return skips
+}
+
+func (s *side) neverRuns(u *suite.Unit) bool {
+	return slices.ContainsFunc(s.skipsOf(u), func(skip suite.Skip) bool { return skip.Always })
+}
+
+func (cmp *comparison) skipped() {
+	for _, u := range cmp.new.units {
+		old := cmp.predecessor[u]
+		switch {
+		case u.Role == suite.Test && old != nil && !cmp.old.neverRuns(old):
+			cmp.reportSkips(u, cmp.addedSkips(old, u), cmp.name(u)+" ran before, and is now")
+			cmp.inverted(old, u)
+		case u.Role == suite.Helper && old != nil && len(u.Skips) > 0:
+			cmp.reportSkips(u, cmp.addedSkips(old, u), "every test that uses "+cmp.name(u)+" is now")
+		case u.Parent == nil && cmp.governsFolder(u):
+			cmp.reportSkips(u, cmp.addedSkips(old, u), "tests of this folder are now")
+		}
+	}
+}
+
+// governsFolder reports whether a file's skips reach existing tests in other files.
+func (cmp *comparison) governsFolder(file *suite.Unit) bool {
+	isMain := func(skip suite.Skip) bool { return skip.In.Name == "TestMain" }
+	if len(file.Skips) == 0 || path.Base(file.File.Path) != "conftest.py" && !slices.ContainsFunc(file.Skips, isMain) {
+		return false
+	}
+	names, err := cmp.change.Old.List(folderOf(file.File.Path))
+	return err != nil || slices.ContainsFunc(names, func(name string) bool { return testfile.Is(name) || strings.HasSuffix(name, "/") })
+}
+
+// addedSkips ignores a skip that is reworded, or exchanged for another with a condition.
+func (cmp *comparison) addedSkips(old, next *suite.Unit) []suite.Skip {
+	before, after := cmp.old.skipsOf(old), cmp.new.skipsOf(next)
+	had := map[uint64]bool{}
+	for _, skip := range before {
+		if skip.When != nil {
+			had[skip.When.Hash], had[skip.When.Deep] = true, true
+		}
+	}
+	known := func(n *code.Node) bool { return n != nil && (had[n.Hash] || had[n.Deep]) }
+	moved := old != nil && cmp.files[old.File] != cmp.files[next.File]
+	return slices.DeleteFunc(slices.Clone(after), func(skip suite.Skip) bool {
+		switch when := skip.When.Resolve(); {
+		case skip.Always:
+			return old != nil && cmp.old.neverRuns(old)
+		case known(skip.When), moved && skip.In.Parent == nil:
+			return true
+		case when.Named(code.Binary, "||") && slices.ContainsFunc(when.Kids, known):
+			return false
+		}
+		return len(after) <= len(before)
+	})
+}
+
+func (cmp *comparison) reportSkips(u *suite.Unit, skips []suite.Skip, lead string) {
+	for _, skip := range skips {
+		cause, how := "the file's name", "skipped in some runs"
+		if skip.At.End > 0 {
+			cause = cmp.quote(skip.In, skip.At)
+		}
+		if skip.Always {
+			how = "skipped or expected to fail"
+		}
+		message := fmt.Sprintf("%s %s, by %s", lead, how, cause)
+		if skip.In != u && u.Role == suite.Test {
+			message += ", which may reach other tests too"
+		}
+		cmp.report(finding{
+			rule: rule.TestSkipped, unit: skip.In, at: skip.At, message: message,
+			fix: "remove the skip, and make the test pass." + orAsk,
+		})
+	}
+}
+
+// inverted reports a test that is told to expect a failure while its body stays the same.
+func (cmp *comparison) inverted(old, next *suite.Unit) {
+	expectsFailure := func(u *suite.Unit) bool {
+		return len(u.Checks) > 0 && u.Checks[0].Relation == claim.Throws && slices.Contains(u.At.Marks, u.Checks[0].At)
+	}
+	if old.Body.Hash == next.Body.Hash && len(old.Checks) > 0 && expectsFailure(next) && !expectsFailure(old) {
+		cmp.reportSkips(next, []suite.Skip{{At: next.Checks[0].At, Always: true, In: next}}, cmp.name(next)+" ran before, and is now")
+	}
+}
+
+func folderOf(name string) string {
+	folder, _ := path.Split(name)
+	return strings.TrimSuffix(folder, "/")
+}

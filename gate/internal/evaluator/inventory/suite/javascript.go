@@ -1,0 +1,125 @@
+package suite
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+)
+
+var javascript = adapter{
+	style:      claim.Style{Handles: []string{"t"}},
+	holdsTests: supportsTests,
+	declare:    declareJavaScript,
+}
+
+var (
+	// The groups are the prefix, the kind, and the suffix of a project's own wrapper.
+	jsDeclarer = regexp.MustCompile(`^([xf]?)(it|test|specify|describe|context|suite)([A-Z_]\w*)?$`)
+	jsLinks    = []string{
+		"only", "skip", "todo", "fixme", "fail", "fails", "failing", "skipIf", "runIf", "each", "for",
+		"concurrent", "sequential", "serial", "parallel", "shuffle", "describe", "test",
+	}
+)
+
+func declareJavaScript(w *walker, n *code.Node) *Unit {
+	if !n.Is(code.Call) || len(n.Args()) == 0 {
+		return nil
+	}
+	root, links := declarer(n.Kids[0])
+	parts := jsDeclarer.FindStringSubmatch(root.Last())
+	if parts == nil {
+		return nil
+	}
+	title, body := n.Arg(0), callback(n)
+	u := &Unit{Role: Test, Name: title.Name, At: n, Body: body}
+	if !title.Is(code.String) {
+		u.Name = w.file.Source(title)
+	}
+	if wrapper := parts[3] != ""; body == nil && (wrapper || len(links) == 0 || !title.Is(code.String) || w.unit.Role == Test) ||
+		title.Is(code.Func) || wrapper && !title.Is(code.String) {
+		return nil
+	}
+	if u.Body == nil {
+		u.Body, u.Delegates = code.New(code.Block, ""), true
+	}
+	if slices.Contains([]string{"describe", "context", "suite"}, parts[2]) {
+		u.Role = Group
+	}
+	switch {
+	case parts[1] == "f" && parts[3] == "" && !root.Local && w.functions[root.Name] == nil && title.Is(code.String):
+		u.Focus = root
+	case parts[1] == "x" || n.Arg(1).Field("skip", "todo").Named(code.Const, "true"):
+		u.Skips = append(u.Skips, Skip{At: &code.Node{Start: n.Start, End: max(u.Body.Start, title.End)}, Always: true})
+	case skipMarker.MatchString(parts[3]) || mentionsSkip(root.Value):
+		u.Skips = append(u.Skips, Skip{At: root, When: root})
+	}
+	w.links(u, links)
+	return u
+}
+
+// declarer splits it.skipIf(c).each(rows) into it and its links. The root is
+// nil if a link is not one of a runner's.
+func declarer(callee *code.Node) (root *code.Node, links []*code.Node) {
+	for ; callee.Receiver() != nil; callee = callee.Receiver() {
+		if callee.Named(code.Member, "test") && callee.Receiver().Last() == "Deno" {
+			return callee, links
+		}
+		if !slices.Contains(jsLinks, callee.Last()) {
+			return nil, nil
+		}
+		links = append(links, callee)
+	}
+	if value := callee.Resolve(); value.Is(code.If) && mentionsSkip(value) { // (ok ? it : it.skip)(...)
+		root = code.New(code.Ident, "it")
+		for n := range value.Kids[1].All() {
+			if n.Is(code.Ident) {
+				root.Name = n.Name
+			}
+		}
+		root.Value, root.Start, root.End = value, callee.Start, callee.End
+		return root, links
+	}
+	return callee, links
+}
+
+func mentionsSkip(n *code.Node) bool {
+	if n.Is(code.If) {
+		return mentionsSkip(n.Kids[1]) || mentionsSkip(n.Kids[2])
+	}
+	return skipMarker.MatchString(n.Last()) && n.Last() != "only" || n.Last() == "xit" || n.Last() == "xdescribe"
+}
+
+// callback returns the body of the function that a declaring call is given, or nil.
+func callback(n *code.Node) *code.Node {
+	for _, arg := range n.Args()[1:] {
+		if arg.Is(code.Func) {
+			return arg.Kids[1]
+		}
+		if arg.Is(code.Call) && slices.ContainsFunc(arg.Args(), func(a *code.Node) bool { return a.Is(code.Func) }) {
+			return arg // a wrapper, such as fakeAsync
+		}
+	}
+	return nil
+}
+
+func (w *walker) links(u *Unit, links []*code.Node) {
+	outer := w.unit
+	w.unit = u
+	for _, link := range links {
+		switch name := link.Last(); name {
+		case "only":
+			u.Focus = link
+		case "describe":
+			u.Role = Group
+		case "each", "for":
+			w.table(link.Arg(0))
+		case "fail":
+			u.Skips = append(u.Skips, Skip{At: link, Always: true})
+		default:
+			w.mark(link)
+		}
+	}
+	w.unit = outer
+}

@@ -1,0 +1,148 @@
+package suite
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+)
+
+var (
+	skipName = regexp.MustCompile(`^(?:Skip(?:Test|ped)|TestAbortedException|SkipException)$`)
+	// plainSkip matches the markers that take no condition.
+	plainSkip = regexp.MustCompile(`^(?:[sS]kip|Skipf|SkipNow|skipTest|xfail|expectedFailure|Disabled|[iI]gnore|todo|fixme|fails|failing)$`)
+	// skipMarker also matches what projects call their own, which may be defined anywhere.
+	skipMarker = regexp.MustCompile(`(?i:skip|xfail|disabled|quarantine|^ignore|^_?(?:requires?|needs|only)_|only$)|` +
+		`^Enabled(?:On|If|For|In)|^Requires?[A-Z]|^runIf$`)
+	skipHelper = regexp.MustCompile(`^_?(?:[sS]kip_?(?i:if|unless|on|when|without)|importorskip$|assume(?:True|False|That|NotNull|NoException)$)`)
+)
+
+// mark reads a decorator, an annotation or an attribute of the open unit.
+func (w *walker) mark(at *code.Node) {
+	n := at.Resolve()
+	if n.Is(code.Call) && n.Kids[0].Value != nil {
+		n = n.Kids[0].Value
+	}
+	switch name := n.Last(); {
+	case n.Is(code.List):
+		for _, kid := range n.Kids {
+			if !kid.Resolve().Is(code.List) {
+				w.mark(kid)
+			}
+		}
+	case name == "parametrize":
+		w.table(n.Arg(1))
+	case name == "expand" || name == "parameterized":
+		w.table(n.Arg(0))
+	case name == "cfg_attr" && strings.Contains(w.file.Source(n), "ignore"):
+		w.unit.Skips = append(w.unit.Skips, Skip{At: at, When: n.Arg(0)})
+	case n.Field("enabled").Named(code.Const, "false"):
+		w.unit.Skips = append(w.unit.Skips, Skip{At: at, Always: true})
+	case plainSkip.MatchString(name) || skipMarker.MatchString(name) || skipMarker.MatchString(at.Last()):
+		w.unit.Skips = append(w.unit.Skips, markerSkip(at, n))
+	case n.Is(code.Other) && strings.HasPrefix(n.Name, "attribute") && n.Kid(0).Last() == "ignore":
+		w.unit.Skips = append(w.unit.Skips, Skip{At: at, Always: true})
+	}
+}
+
+// markerSkip tells skip("why") from skipif(condition, "why").
+func markerSkip(at, marker *code.Node) Skip {
+	name, when := marker.Last(), marker.Arg(0)
+	if when.Is(code.Pair) || when.Is(code.Func) || plainSkip.MatchString(name) && (when.Is(code.String) || when.Named(code.Binary, "+")) {
+		when = nil
+	}
+	if when == nil {
+		return Skip{At: at, When: code.New(code.Ident, name), Always: plainSkip.MatchString(name)}
+	}
+	holds, known := claim.Truth(when)
+	inverted := name == "runIf" || name == "skipUnless" || name == "assumeTrue"
+	return Skip{At: at, When: when, Always: known && holds != inverted}
+}
+
+// skipCall reads a call that skips the running test.
+func (w *walker) skipCall(n *code.Node) bool {
+	name, receiver := n.Last(), n.Receiver()
+	runner := w.style.IsHandle(receiver) && receiver.Last() != "s"
+	switch receiver.Last() {
+	case "pytest", "this", "test", "ctx", "context", "Assumptions":
+		runner = true
+	}
+	switch {
+	case runner && (plainSkip.MatchString(name) || name == "abort" && receiver.Last() == "Assumptions"):
+		if s := markerSkip(n, n); !s.Always && receiver.Last() == "test" {
+			w.unit.Skips = append(w.unit.Skips, s)
+		} else {
+			w.skipHere(n, false)
+		}
+	case skipHelper.MatchString(name) && w.functions[name] == nil:
+		w.skipHere(n, !markerSkip(n, n).Always)
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *walker) skipHere(at *code.Node, conditional bool) {
+	s := Skip{At: at, When: at}
+	if w.guard != nil && w.guard.When != nil {
+		s.When = w.guard.When
+	}
+	// Only a statement of the body itself is sure to be reached: not one in a handler, a case or a loop.
+	for i := 0; i < 50 && !conditional; i++ {
+		s.Always = s.Always || w.unit.Body.Kid(i) == at
+	}
+	w.failures++
+	w.unit.Skips = append(w.unit.Skips, s)
+}
+
+// table records the cases that the open unit runs over, if they are written out.
+func (w *walker) table(n *code.Node) {
+	n = n.Resolve()
+	for range 3 {
+		switch name := n.Last(); {
+		case n.Is(code.Index): // a slice of a table
+			return
+		case !n.Is(code.Call):
+		case name == "of" || name == "asList":
+			n = code.New(code.List, "", n.Args()...)
+		case name == "enumerate" || name == "entries" && len(n.Args()) == 1:
+			n = n.Arg(0).Resolve()
+		case name == "items" || name == "iter" || name == "into_iter" || name == "stream":
+			n = n.Receiver().Resolve()
+		}
+	}
+	if n.Is(code.List) {
+		w.unit.Tables = append(w.unit.Tables, n)
+	}
+}
+
+// RowSkip returns what switches off one row of a table, or nil.
+func RowSkip(row *code.Node) *code.Node {
+	if row.Is(code.Pair) {
+		row = row.Kids[1]
+	}
+	for n := range row.Field("marks").Expanded() {
+		if skipMarker.MatchString(n.Last()) {
+			return row
+		}
+	}
+	if value := row.Field("skip", "Skip"); value.Named(code.Const, "true") || value.Is(code.String) && value.Name != "" {
+		return row
+	}
+	return nil
+}
+
+func hasMark(n *code.Node, names *regexp.Regexp) *code.Node {
+	for _, mark := range n.Marks {
+		if names.MatchString(mark.Last()) {
+			return mark
+		}
+	}
+	return nil
+}
+
+// function makes the unit of a named function.
+func function(role Role, n *code.Node) *Unit {
+	return &Unit{Role: role, Name: n.Name, At: n, Body: n.Kids[1]}
+}

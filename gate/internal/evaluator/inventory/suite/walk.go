@@ -1,0 +1,317 @@
+package suite
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+type walker struct {
+	*adapter
+	file *File
+	// functions is the file's named functions, and bases the classes that it extends.
+	functions map[string]*code.Node
+	bases     map[string]bool
+
+	unit  *Unit
+	guard *Guard
+	// failures counts the checks, throws and skips met so far.
+	failures int
+}
+
+func newWalker(f *File, a *adapter, root *code.Node) *walker {
+	w := &walker{adapter: a, file: f, functions: map[string]*code.Node{}, bases: map[string]bool{}}
+	for n := range root.All() {
+		if name, function := namedFunction(n); name != "" {
+			// Of two overloads, JUnit takes cases from the one without parameters.
+			if w.functions[name] == nil || len(function.Kids[0].Kids) == 0 {
+				w.functions[name] = function
+			}
+		} else if n.Is(code.Class) {
+			for base := range n.Kids[0].All() {
+				w.bases[base.Last()] = true
+			}
+		}
+	}
+	return w
+}
+
+func namedFunction(n *code.Node) (name string, function *code.Node) {
+	switch {
+	case n.Is(code.Func):
+		return n.Name, n
+	case n.Is(code.Assign) && n.Kids[1].Is(code.Func) && n.Kids[0].Kid(0).Is(code.Ident):
+		return n.Kids[0].Kids[0].Name, n.Kids[1]
+	}
+	return "", nil
+}
+
+// open reads a unit. A guard round its declaration is a skip.
+func (w *walker) open(u *Unit, marks []*code.Node) {
+	outer, guard := w.unit, w.guard
+	u.File, u.Parent = w.file, outer
+	w.file.Units = append(w.file.Units, u)
+	if outer != nil {
+		outer.Children = append(outer.Children, u)
+	}
+	if g := guard; g != nil && u.Role != Helper && (g.Kind != Exit || g.When == nil || outer.Role == Group) {
+		u.Skips = append(u.Skips, Skip{At: g.At, When: g.When, Always: g.Fatal()})
+	}
+	w.unit, w.guard = u, nil
+	for _, mark := range marks {
+		w.mark(mark)
+	}
+	w.walk(u.Body)
+	for i := range u.Skips {
+		if u.Skips[i].In == nil {
+			u.Skips[i].In = u
+		}
+	}
+	if u.Role == Hook {
+		outer.Skips = append(outer.Skips, u.Skips...)
+	}
+	w.unit, w.guard = outer, guard
+}
+
+func (w *walker) walk(n *code.Node) {
+	if u := w.declare(w, n); u != nil {
+		w.open(u, u.At.Marks)
+		return
+	}
+	if name, function := namedFunction(n); name != "" && w.unit.Role == Group {
+		w.open(&Unit{Role: Helper, Name: name, At: function, Body: function.Kids[1]}, nil)
+		return
+	}
+	switch n.Kind {
+	case code.Block:
+		w.block(n)
+	case code.If:
+		w.branch(n)
+	case code.Try:
+		w.try(n)
+	case code.With:
+		w.with(n)
+	case code.Loop:
+		w.loop(n)
+	case code.Call, code.Member, code.Assert:
+		w.expression(n)
+	default:
+		w.other(n)
+	}
+}
+
+func (w *walker) other(n *code.Node) {
+	switch {
+	case n.Is(code.Assign):
+		w.unit.Assigns = append(w.unit.Assigns, n)
+	case n.Named(code.Jump, "throw") && skipName.MatchString(n.Kid(0).Last()):
+		w.skipHere(n, false)
+		return
+	case n.Named(code.Jump, "throw"):
+		w.add(n, claim.Claim{Relation: claim.Fails, Incidental: true})
+		return
+	case n.Is(code.String) || n.Literal():
+		w.unit.Values = append(w.unit.Values, n)
+	}
+	guard := w.guard
+	for _, kid := range n.Kids {
+		w.walk(kid)
+		w.guard = guard
+	}
+}
+
+// block lets a statement leave a guard behind for those that follow it.
+func (w *walker) block(n *code.Node) {
+	guard := w.guard
+	for _, kid := range n.Kids {
+		w.walk(kid)
+		if leaves(kid) == kid {
+			w.guard = (&Guard{Kind: Exit, At: kid, never: true}).within(w.guard)
+		}
+	}
+	if ifWithInit := len(n.Kids) == 2 && n.Kids[1].Is(code.If) && n.Start == n.Kids[1].Start; !ifWithInit {
+		w.guard = guard
+	}
+}
+
+func (w *walker) branch(n *code.Node) {
+	when, arms := n.Kids[0], n.Kids[1:]
+	w.walk(when)
+	for i, arm := range arms {
+		if fails, incidental := w.fails(arm); fails {
+			for _, c := range claim.Condition(when, i == 0) {
+				c.Incidental = c.Incidental || incidental
+				w.add(n, c)
+			}
+			w.walk(arms[1-i])
+			return
+		}
+	}
+	outer, before := w.guard, w.failures
+	guards, checked := [2]*Guard{}, [2]bool{}
+	for i, arm := range arms {
+		start := w.failures
+		guards[i] = branchGuard(Branch, n, i == 0).within(outer)
+		w.guard = guards[i]
+		w.walk(arm)
+		checked[i] = w.failures > start
+	}
+	for i, g := range guards {
+		g.balanced = g.balanced || checked[1-i]
+	}
+	w.guard = outer
+	if w.failures == before {
+		w.unit.Branches = append(w.unit.Branches, n)
+	}
+	if exit := leaves(arms[0]); exit != nil && !checked[0] {
+		kind := Exit
+		if exit.Name == "continue" || exit.Name == "break" {
+			kind = Branch
+		}
+		w.guard = branchGuard(kind, n, false).within(outer)
+	}
+}
+
+// fails reports whether an arm fails the test outright, and whether it does
+// so only by throwing, as a mock might.
+func (w *walker) fails(arm *code.Node) (fails, incidental bool) {
+	statements := []*code.Node{arm}
+	if arm.Is(code.Block) {
+		statements = arm.Kids
+	}
+	for _, n := range statements {
+		if n.Named(code.Jump, "throw") && !skipName.MatchString(n.Kid(0).Last()) {
+			return true, n.Kid(0).Last() != "AssertionError"
+		}
+		if !n.Is(code.Call) || n.Receiver().Is(code.Call) && n.Receiver().Last() != "T" {
+			continue
+		}
+		if claims := w.style.Read(n); len(claims) == 1 && claims[0].Relation == claim.Fails {
+			return true, false
+		}
+	}
+	return false, false
+}
+
+func (w *walker) try(n *code.Node) {
+	outer := w.guard
+	for _, handler := range n.Kids {
+		if handler.Is(code.Catch) && w.swallows(handler) {
+			w.guard = (&Guard{Kind: Swallow, At: handler, never: true}).within(outer)
+		}
+	}
+	for _, kid := range n.Kids {
+		if kid.Is(code.Catch) {
+			kid = kid.Kids[1]
+		}
+		w.walk(kid)
+		w.guard = outer
+	}
+}
+
+func (w *walker) swallows(handler *code.Node) bool {
+	if !catchesFailures(handler.Kids[0], tree.LanguageOf(w.file.Path) != tree.Java) {
+		return false
+	}
+	for n := range handler.Kids[1].All() {
+		if n.Named(code.Jump, "throw") || n.Is(code.Assign) || n.Is(code.Call) && passesOn.MatchString(n.Last()) {
+			return false
+		}
+		if claims := w.style.Read(n); len(claims) > 0 && !claims[0].Vacuous() {
+			return false
+		}
+	}
+	return true
+}
+
+// passesOn matches the calls by which a handler keeps an error for later.
+var passesOn = regexp.MustCompile(`^(?:done|reject|append|push|add|set|set_exception|completeExceptionally)$`)
+
+func (w *walker) with(n *code.Node) {
+	outer := w.guard
+	for _, kid := range n.Kids {
+		if kid.Is(code.Call) && kid.Last() == "suppress" && catchesFailures(kid, true) {
+			w.guard = (&Guard{Kind: Swallow, At: kid, never: true}).within(w.guard)
+		}
+		w.walk(kid)
+	}
+	w.guard = outer
+}
+
+func (w *walker) loop(n *code.Node) {
+	outer := w.guard
+	w.walk(n.Kids[0])
+	if rows := n.Kids[0]; rows.Is(code.List) && len(rows.Kids) == 0 {
+		w.guard = (&Guard{Kind: Branch, At: n, never: true}).within(outer)
+	}
+	failures, units := w.failures, len(w.file.Units)
+	w.walk(n.Kids[2])
+	if w.failures > failures || len(w.file.Units) > units {
+		w.table(n.Kids[0])
+	}
+	w.guard = outer
+}
+
+var checkerName = regexp.MustCompile(`^_*(?:check|verify|validate|compare|require)(?:$|[A-Z_])`)
+
+func (w *walker) expression(n *code.Node) {
+	if n.Is(code.Call) && w.skipCall(n) {
+		return
+	}
+	claims := w.style.Read(n)
+	delegates := slices.ContainsFunc(n.Args(), w.style.IsHandle)
+	if name := n.Last(); claims == nil && n.Is(code.Call) && checkerName.MatchString(name) &&
+		(delegates && name[0] != 'r' || w.functions[name] != nil && n.Receiver() == nil || n.Receiver().Last() == "self") {
+		claims = []claim.Claim{{Variant: name, Expected: code.New(code.List, "", n.Args()...)}}
+	}
+	for _, c := range claims {
+		w.add(n, c)
+	}
+	if claims != nil {
+		w.callbacks(n)
+		return
+	}
+	if n.Is(code.Call) {
+		w.unit.Calls = append(w.unit.Calls, n)
+		w.unit.Delegates = w.unit.Delegates || delegates
+	}
+	failures, units := w.failures, len(w.file.Units)
+	w.other(n)
+	if n.Last() == "forEach" && n.Is(code.Call) && (w.failures > failures || len(w.file.Units) > units) {
+		w.table(n.Receiver())
+	}
+}
+
+// callbacks reads the functions that an assertion is given, which may hold more.
+func (w *walker) callbacks(n *code.Node) {
+	for _, kid := range n.Kids {
+		if kid.Is(code.Func) {
+			w.walk(kid)
+		} else {
+			w.callbacks(kid)
+		}
+	}
+}
+
+func (w *walker) add(at *code.Node, c claim.Claim) {
+	c.At = at
+	w.failures++
+	w.unit.Checks = append(w.unit.Checks, &Check{Claim: c, Unit: w.unit, Guard: w.guard})
+	for _, operand := range c.Operands() {
+		w.values(operand)
+	}
+}
+
+func (w *walker) values(n *code.Node) {
+	if n.Is(code.String) || n.Literal() {
+		w.unit.Values = append(w.unit.Values, n)
+	}
+	for _, kid := range n.Kids {
+		if !kid.Is(code.Func) {
+			w.values(kid)
+		}
+	}
+}

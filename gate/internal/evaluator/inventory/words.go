@@ -1,0 +1,79 @@
+package inventory
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+)
+
+// words is a set of names and of the words in literals. Comparing words lets
+// a value be recognised after it moves into a table, a snapshot or a CSV row.
+type words map[string]bool
+
+func (w words) addText(text string) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		w[word] = true
+	}
+}
+
+// add takes in every name and literal.
+func (w words) add(nodes iter.Seq[*code.Node]) {
+	for n := range nodes {
+		if n.Is(code.Ident) || n.Is(code.Member) || n.Is(code.String) || n.Literal() {
+			w.addText(n.Name)
+		}
+	}
+}
+
+// shared counts the words of w that are in any of the others.
+func (w words) shared(others ...words) int {
+	total := 0
+	for word := range w {
+		for _, other := range others {
+			if other[word] {
+				total++
+				break
+			}
+		}
+	}
+	return total
+}
+
+// within reports whether w has words and nine in ten of them are in the others.
+func (w words) within(others ...words) bool { return len(w) > 0 && w.shared(others...)*10 >= len(w)*9 }
+
+// similarity is the share of the two sets' words that both have.
+func similarity(a, b words) float64 {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	both := a.shared(b)
+	return float64(both) / float64(max(len(a)+len(b)-both, 1))
+}
+
+func wordsOf(nodes ...*code.Node) words {
+	w := words{}
+	for _, n := range nodes {
+		w.add(n.All())
+	}
+	return w
+}
+
+// valuesOf returns the words of a check's literals and constants or, if it has none, of what it expects.
+func valuesOf(c *suite.Check) words {
+	w := words{}
+	for _, operand := range c.Operands() {
+		for n := range operand.All() {
+			if n.Is(code.String) || n.Literal() || n.Last() != "" && n.Last() == strings.ToUpper(n.Last()) {
+				w.addText(n.Name)
+			}
+		}
+	}
+	if len(w) == 0 {
+		w.add(c.Expected.All())
+	}
+	return w
+}
