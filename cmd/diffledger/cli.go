@@ -20,6 +20,8 @@ type cli struct {
 	Check    checkCommand    `cmd:"" help:"Hold a change to its scope, its budget and the secret scan."`
 	Evaluate evaluateCommand `cmd:"" help:"Judge a change again: drift, test integrity, layers, tests and review."`
 	Review   reviewCommand   `cmd:"" help:"Print the prompt for a model's review, or check its answer."`
+	Apply    applyCommand    `cmd:"" help:"Check a saved diff, apply it, and check the index again."`
+	Hook     hookCommand     `cmd:"" help:"Answer a coding agent's hook: before a write or a command, and on stop."`
 	Explain  explainCommand  `cmd:"" help:"Say what a rule means, or list the rules."`
 	Version  versionCommand  `cmd:"" help:"Print the release."`
 	Action   actionCommand   `cmd:"" help:"Run as a GitHub Action; the entry point of the container."`

@@ -1,0 +1,9 @@
+- id: diffledger
+  name: diffledger
+  description: Hold the staged change to its scope, its budget and a secret scan.
+  entry: diffledger check --staged
+  language: golang
+  # pre-commit's list of files leaves out deletions, so diffledger reads the index itself.
+  pass_filenames: false
+  always_run: true
+  stages: [commit]

@@ -1,0 +1,92 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate"
+)
+
+// addPermissions gives opencode the policy's commands, in the form of the
+// version that its settings are written for.
+func addPermissions(root *object, policy []byte) error {
+	rules, err := gate.CommandRules(bytes.NewReader(policy))
+	if err != nil || len(rules) == 0 {
+		return err
+	}
+	if root.index("permissions") >= 0 {
+		return addToList(root, rules)
+	}
+	permission, err := section(*root, "permission")
+	if err != nil {
+		return err
+	}
+	bash, err := section(permission, "bash")
+	if err != nil {
+		return err
+	}
+	merged := weave(bash, rules,
+		func(m member) string { return m.key },
+		func(r gate.CommandRule) member { return member{r.Pattern, encode(r.Decision)} })
+	if len(merged) > len(bash) {
+		permission.set("bash", encode(object(merged)))
+		root.set("permission", encode(permission))
+	}
+	return nil
+}
+
+// section reads a set of rules, for which one word is short for {"*": word}.
+func section(parent object, key string) (rules object, err error) {
+	var word string
+	if get(parent, key, &word) == nil && word != "" {
+		return object{{"*", encode(word)}}, nil
+	}
+	err = get(parent, key, &rules)
+	return rules, err
+}
+
+// permission is a rule of opencode 2.
+type permission struct {
+	Action   string        `json:"action"`
+	Resource string        `json:"resource"`
+	Effect   gate.Decision `json:"effect"`
+}
+
+func addToList(root *object, rules []gate.CommandRule) error {
+	var listed []json.RawMessage
+	if err := get(*root, "permissions", &listed); err != nil {
+		return err
+	}
+	pattern := func(raw json.RawMessage) string {
+		var p permission
+		if json.Unmarshal(raw, &p) != nil || p.Action != "shell" && p.Action != "*" {
+			return ""
+		}
+		return p.Resource
+	}
+	root.set("permissions", encode(weave(listed, rules, pattern, func(r gate.CommandRule) json.RawMessage {
+		return encode(permission{"shell", r.Pattern, r.Decision})
+	})))
+	return nil
+}
+
+// weave adds the rules whose patterns are missing. The last match wins, so each
+// goes after the user's "*" and after the rule before it, and ahead of the
+// user's later rules, which stay in force.
+func weave[T any](listed []T, rules []gate.CommandRule, pattern func(T) string, entry func(gate.CommandRule) T) []T {
+	listed = slices.Clone(listed)
+	after := func(p string) int {
+		return 1 + slices.IndexFunc(listed, func(e T) bool { return pattern(e) == p })
+	}
+	next := after("*")
+	for _, rule := range rules {
+		if found := after(rule.Pattern); found > 0 {
+			next = max(next, found)
+		} else {
+			listed = slices.Insert(listed, next, entry(rule))
+			next++
+		}
+	}
+	return listed
+}
