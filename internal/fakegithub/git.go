@@ -56,10 +56,11 @@ func (s *Server) gitBackend(w http.ResponseWriter, r *http.Request) {
 	}
 	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 	backend := cgi.Handler{
-		Path: program,
-		Args: []string{"-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"},
-		Root: "/" + Repository,
-		Env:  append(gittest.Env(), "GIT_PROJECT_ROOT="+s.Repo.Dir, "GIT_HTTP_EXPORT_ALL=1"),
+		Path:   program,
+		Args:   []string{"-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true", "http-backend"},
+		Stderr: io.Discard,
+		Root:   "/" + Repository,
+		Env:    append(gittest.Env(), "GIT_PROJECT_ROOT="+s.Repo.Dir, "GIT_HTTP_EXPORT_ALL=1"),
 	}
 	backend.ServeHTTP(w, r)
 }

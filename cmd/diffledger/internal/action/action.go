@@ -38,6 +38,8 @@ type step struct {
 
 // Run does the step that the environment describes and returns its exit status.
 func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	s := &step{getenv: getenv, stdout: stdout}
 	s.runner = githubactions.New(githubactions.WithGetenv(getenv), githubactions.WithWriter(stdout))
 	var badInput, err error

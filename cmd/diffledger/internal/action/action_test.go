@@ -91,7 +91,8 @@ func TestFilesNamedByInputsComeFromTheBase(t *testing.T) {
 	t.Parallel()
 	r := newRun(t, gittest.Files{"task/allow.txt": "src/a.txt\n", "ci/policy.yml": "version: 1\nscope: [src/]\n"})
 	r.step(r.hub.Propose(inScope), with{"allow": "./task/allow.txt"}).want(0, card.Pass)
-	r.step(r.hub.Propose(gittest.Files{"task/allow.txt": "task/allow.txt\n"}), with{"allow": "task/allow.txt"}).want(2, card.Fail, "path-outside-allowlist")
+	r.step(r.hub.Propose(gittest.Files{"task/allow.txt": "task/allow.txt\n"}), with{"allow": "task/allow.txt"}).
+		want(2, card.Fail, "path-outside-allowlist", "protected-path")
 	r.step(r.hub.Propose(stray), with{"policy": "ci/policy.yml"}).want(2, card.Fail, "path-outside-allowlist")
 }
 
@@ -154,9 +155,8 @@ func TestPush(t *testing.T) {
 
 	loosened := r.hub.Propose(gittest.Files{policyFile: "version: 1\nscope: ['**']\n"}).Head
 	second := r.hub.Propose(gittest.Files{policyFile: "version: 1\nscope: ['**']\n"}, stray).Head
-	if res := r.step(fakegithub.Push("refs/heads/task", loosened, second), nil); !slices.Contains(res.card.Reasons, "path-outside-allowlist:docs/b.txt") {
-		t.Errorf("one push loosened the policy for the next:\n%s", res.log)
-	}
+	r.step(fakegithub.Push("refs/heads/task", loosened, second), nil).
+		want(2, card.Fail, "path-outside-allowlist", "path-outside-allowlist", "protected-path")
 
 	after := r.hub.Repo.Commit(stray)
 	r.hub.Repo.Commit(inScope)

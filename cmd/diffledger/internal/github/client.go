@@ -4,6 +4,7 @@ package github
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -27,9 +28,9 @@ type Config struct {
 type Client struct {
 	rest        *gh.Client
 	owner, repo string
-	// remote is the URL that git fetches from.
-	remote string
-	token  string
+	// remote is where git's requests go, by way of gitTransport.
+	remote       *url.URL
+	gitTransport http.RoundTripper
 }
 
 // New checks the configuration and makes no request.
@@ -46,11 +47,16 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	retrying := retry.Client()
-	retrying.HTTPClient.Transport = bearer{origin: api, token: cfg.Token, next: retrying.HTTPClient.Transport}
-	rest := gh.NewClient(retrying.StandardClient())
+	rest := gh.NewClient(authorized(api, "Bearer", cfg.Token))
 	rest.BaseURL, rest.UserAgent = api, "diffledger"
-	return &Client{rest: rest, owner: owner, repo: repo, remote: server.JoinPath(owner, repo).String(), token: cfg.Token}, nil
+	basic := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + cfg.Token))
+	if cfg.Token == "" {
+		basic = ""
+	}
+	return &Client{
+		rest: rest, owner: owner, repo: repo,
+		remote: server.JoinPath(owner, repo), gitTransport: authorized(server, "Basic", basic).Transport,
+	}, nil
 }
 
 func baseURL(kind, raw string) (*url.URL, error) {
@@ -61,20 +67,28 @@ func baseURL(kind, raw string) (*url.URL, error) {
 	return u, nil
 }
 
-// bearer gives the token to one origin. go-github's own transport would send
-// it wherever a redirect leads.
-type bearer struct {
+// authorized returns a retrying client that gives the credentials, if there are
+// any, to one origin. go-github's own would send them wherever a redirect leads.
+func authorized(origin *url.URL, scheme, credentials string) *http.Client {
+	client := retry.Client()
+	if credentials != "" {
+		client.HTTPClient.Transport = authorizer{origin, scheme + " " + credentials, client.HTTPClient.Transport}
+	}
+	return client.StandardClient()
+}
+
+type authorizer struct {
 	origin *url.URL
-	token  string
+	header string
 	next   http.RoundTripper
 }
 
-func (b bearer) RoundTrip(req *http.Request) (*http.Response, error) {
-	if b.token != "" && req.URL.Scheme == b.origin.Scheme && req.URL.Host == b.origin.Host {
+func (a authorizer) RoundTrip(req *http.Request) (*http.Response, error) {
+	if req.URL.Scheme == a.origin.Scheme && req.URL.Host == a.origin.Host {
 		req = req.Clone(req.Context())
-		req.Header.Set("Authorization", "Bearer "+b.token)
+		req.Header.Set("Authorization", a.header)
 	}
-	return b.next.RoundTrip(req)
+	return a.next.RoundTrip(req)
 }
 
 // BranchTip returns the commit that a branch points to now.

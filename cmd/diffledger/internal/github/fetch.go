@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,22 +18,22 @@ import (
 const (
 	// wholeHistory is git's own spelling of an unlimited depth.
 	wholeHistory = 1<<31 - 1
-	// fetchAttempts bounds the tries of one fetch that fails for a passing reason.
+	// fetchAttempts bounds the tries of one fetch that breaks off.
 	fetchAttempts = 3
 )
 
 var (
 	commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)
-	// transient matches what git says of a fault that may be gone in a moment.
-	transient = regexp.MustCompile(`(?i)error: (429|5\d\d)|HTTP (429|5\d\d)|curl \d+|early EOF|unexpected disconnect|` +
-		`hung up|timed out|too slow|reset by peer|empty reply|could not resolve|failed to connect`)
+	// brokeOff matches what git says of a transfer that ended early, which the relay cannot repeat.
+	brokeOff = regexp.MustCompile(`(?i)curl (18|28|52|56)|early EOF|unexpected disconnect|empty reply|transfer closed|too slow`)
+	// overloaded matches the statuses on which the relay has given up.
+	overloaded = regexp.MustCompile(`(error:|HTTP) (429|5\d\d)`)
 )
 
 // Fetch makes dir a bare repository with the history that lies between base
 // and head: enough for git to find their merge base and to list exactly the
 // commits after it. It holds no file contents. Git fetches those on demand,
-// with the credentials left in the repository's configuration, so the caller
-// must remove dir.
+// until ctx ends.
 //
 // expect is GitHub's account of that history, and bounds the depth. With the
 // zero Divergence the whole history is fetched.
@@ -44,8 +43,12 @@ func (c *Client) Fetch(ctx context.Context, dir, base, head string, expect Diver
 			return fmt.Errorf("%q is not a commit id", id)
 		}
 	}
+	origin, err := c.startRelay(ctx)
+	if err != nil {
+		return err
+	}
 	repo := scratch(dir)
-	if err := repo.create(ctx, c.remote, c.token); err != nil {
+	if err := repo.create(ctx, origin); err != nil {
 		return err
 	}
 	if expect.MergeBase != "" {
@@ -67,20 +70,21 @@ func (c *Client) Fetch(ctx context.Context, dir, base, head string, expect Diver
 // scratch is the folder of a bare partial clone.
 type scratch string
 
-// create writes the configuration itself: `git config` would show the token in the process list.
-func (s scratch) create(ctx context.Context, remote, token string) error {
+// create writes the configuration itself: `git config` would show the key in the process list.
+func (s scratch) create(ctx context.Context, origin relay) error {
 	if err := os.Mkdir(string(s), 0o700); err != nil {
 		return err
 	}
 	if _, err := s.git(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 		return err
 	}
-	// Git would take the header along to wherever a redirect leads.
+	// The empty proxy keeps git from taking loopback to a proxy of the environment.
 	config := fmt.Sprintf(`[core]
 	repositoryFormatVersion = 1
 	bare = true
 [remote "origin"]
 	url = %q
+	proxy = ""
 	promisor = true
 	partialCloneFilter = blob:none
 [maintenance]
@@ -88,19 +92,12 @@ func (s scratch) create(ctx context.Context, remote, token string) error {
 [gc]
 	auto = 0
 [http]
+	extraHeader = %s: %s
 	followRedirects = false
 	lowSpeedLimit = 1
-	lowSpeedTime = 120
-`, remote)
-	if token != "" {
-		credentials := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
-		config += fmt.Sprintf("[http %q]\n\textraHeader = Authorization: Basic %s\n", remote, credentials)
-	}
-	path := filepath.Join(string(s), "config")
-	if err := os.Chmod(path, 0o600); err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(config), 0o600)
+	lowSpeedTime = 600
+`, origin.url, relayKeyHeader, origin.key)
+	return os.WriteFile(filepath.Join(string(s), "config"), []byte(config), 0o600)
 }
 
 func (s scratch) fetch(ctx context.Context, depth int, base, head string) error {
@@ -110,10 +107,10 @@ func (s scratch) fetch(ctx context.Context, depth int, base, head string) error 
 		switch {
 		case err == nil:
 			return nil
-		case !transient.MatchString(err.Error()):
-			return fmt.Errorf("%w; check that both commits still exist and that the job has the permission `contents: read`", err)
-		case attempt == fetchAttempts:
+		case overloaded.MatchString(err.Error()), attempt == fetchAttempts:
 			return fmt.Errorf("%w; re-run the job later", err)
+		case !brokeOff.MatchString(err.Error()):
+			return fmt.Errorf("%w; check that both commits still exist and that the job has the permission `contents: read`", err)
 		}
 		select {
 		case <-time.After(time.Duration(attempt*attempt) * time.Second):
@@ -148,9 +145,8 @@ func (s scratch) git(ctx context.Context, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), nil
 }
 
-// withheld picks the variables that would steer git, or that hold the job's
-// secrets. Proxies and certificates pass.
+// withheld picks the variables that would steer git, or that hold the job's secrets.
 func withheld(variable string) bool {
 	has := func(prefix string) bool { return strings.HasPrefix(variable, prefix) }
-	return has("GIT_") && !has("GIT_SSL_") || has("INPUT_") || has("ACTIONS_")
+	return has("GIT_") || has("INPUT_") || has("ACTIONS_")
 }

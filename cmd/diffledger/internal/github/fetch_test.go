@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/retry"
 	"github.com/diffledger/diffledger/internal/fakegithub"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
@@ -137,7 +137,12 @@ func TestFetchLeavesContentsToBeFetchedOnDemand(t *testing.T) {
 	hub, client := connect(t)
 	base := hub.Repo.Commit(gittest.Files{"a.txt": "old\n"})
 	head := hub.Propose(gittest.Files{"a.txt": "new\n"}).Head
-	hub.Intercept("git-upload-pack", 1, fakegithub.Status(http.StatusBadGateway))
+	t.Setenv("http_proxy", "http://127.0.0.1:1")
+	hub.Intercept("/git-upload-pack", 1, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "100")
+		fmt.Fprint(w, "0040 breaks off")
+		w.(http.Flusher).Flush()
+	})
 	scratch := *hub.Repo
 	scratch.Dir = filepath.Join(t.TempDir(), "scratch.git")
 	if err := client.Fetch(t.Context(), scratch.Dir, base, head, Divergence{}); err != nil {
@@ -146,11 +151,28 @@ func TestFetchLeavesContentsToBeFetchedOnDemand(t *testing.T) {
 	if missing := strings.Count(scratch.Git("rev-list", "--objects", "--missing=print", head), "?"); missing != 2 {
 		t.Errorf("%d blobs were left out, want both", missing)
 	}
+	hub.Intercept("/git-upload-pack", 2, fakegithub.Status(http.StatusBadGateway))
 	if got := scratch.Git("show", head+":a.txt"); got != "new" {
 		t.Errorf("got %q", got)
 	}
-	if info, err := os.Stat(filepath.Join(scratch.Dir, "config")); err != nil || info.Mode().Perm() != 0o600 {
-		t.Errorf("the file with the credentials: %v, %v", info.Mode(), err)
+	origin := scratch.Git("config", "remote.origin.url")
+	resp, err := http.Get(origin + "/info/refs?service=git-upload-pack")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusNotFound {
+		t.Errorf("without its key, the relay answers %s", resp.Status)
+	}
+}
+
+func TestFetchGivesUp(t *testing.T) {
+	hub, client := connect(t)
+	tip := hub.Repo.Commit(nil)
+	hub.Intercept("info/refs", fakegithub.Always, fakegithub.Status(http.StatusTooManyRequests))
+	err := client.Fetch(t.Context(), filepath.Join(t.TempDir(), "scratch.git"), tip, tip, Divergence{})
+	if tries := len(hub.Requests("info/refs")); err == nil || !strings.Contains(err.Error(), "later") || tries != retry.Attempts {
+		t.Errorf("after %d tries: %v", tries, err)
 	}
 }
 
@@ -166,8 +188,8 @@ func TestTokenFollowsNoRedirect(t *testing.T) {
 	if apiErr == nil || gitErr == nil {
 		t.Errorf("API: %v; git: %v; want two errors", apiErr, gitErr)
 	}
-	if seen := other.Requests("/"); len(seen) != 1 || seen[0].Header.Get("Authorization") != "" {
-		t.Errorf("the other server saw %v; want the API's request alone, with no token", seen)
+	if seen := other.Requests("/"); len(seen) != 2 || seen[0].Header.Get("Authorization")+seen[1].Header.Get("Authorization") != "" {
+		t.Errorf("the other server saw %v; want both requests, with no token", seen)
 	}
 }
 
