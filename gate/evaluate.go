@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/drift"
@@ -185,8 +186,14 @@ func (e *evaluation) unavailable(choice policy.Unavailable, broken rule.Rule, re
 	}
 	result.Skipped, result.Detail = true, "did not run: "+err.Error()
 	if choice == policy.UnavailableNeedsHuman {
+		var content strings.Builder
+		for _, f := range e.change.Files {
+			if content.WriteString(f.Path + "\x00"); f.New != nil {
+				content.WriteString(string(f.New.OID))
+			}
+		}
 		f := broken.Finding(rule.Hit{
-			Content: string(e.span.New), Message: "this check " + result.Detail,
+			Content: content.String(), Message: "this check " + result.Detail,
 			Fix: "a maintainer makes up for the check by hand, or runs it again once it can run.",
 		})
 		f.Level, f.Fixer = card.LevelNeedsHuman, card.Maintainer

@@ -43,6 +43,15 @@ func scrub(c *card.Card, mask func(string) string) {
 		e.Path, e.By = path(e.Path), words(e.By)
 		return e
 	})
+	if c.Review != nil {
+		review := *c.Review
+		review.Parts = append([]card.ReviewPart{}, review.Parts...)
+		review.Files = each(review.Files, func(f card.ReviewFile) card.ReviewFile {
+			f.Path, f.Cause = path(f.Path), words(f.Cause)
+			return f
+		})
+		c.Review = &review
+	}
 	c.Checks = each(c.Checks, func(k card.Check) card.Check {
 		k.Detail, k.Notes = words(k.Detail), each(k.Notes, words)
 		return k

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,8 +106,12 @@ func syntaxError(err error, source string) error {
 		return &Error{1, err.Error()}
 	}
 	e := &Error{bad.GetToken().Position.Line, bad.GetMessage()}
-	if lines := strings.Split(source, "\n"); e.Line > 0 && e.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[e.Line-1], " "), "\t") {
+	lines := strings.Split(source, "\n")
+	switch line := strings.TrimLeft(lines[min(max(e.Line, 1), len(lines))-1], " "); {
+	case strings.HasPrefix(line, "\t"):
 		e.Cause = "YAML does not allow a tab here; indent with spaces"
+	case regexp.MustCompile(`(^-|[:,\[])\s*\*`).MatchString(line):
+		e.Cause = quoteHint
 	}
 	return e
 }
