@@ -6,4 +6,3 @@
   # pre-commit's list of files leaves out deletions, so diffledger reads the index itself.
   pass_filenames: false
   always_run: true
-  stages: [commit]
