@@ -22,6 +22,8 @@ type cli struct {
 	Review   reviewCommand   `cmd:"" help:"Print the prompt for a model's review, or check its answer."`
 	Apply    applyCommand    `cmd:"" help:"Check a saved diff, apply it, and check the index again."`
 	Hook     hookCommand     `cmd:"" help:"Answer a coding agent's hook: before a write or a command, and on stop."`
+	Init     initCommand     `cmd:"" help:"Write a first policy and a report-only workflow."`
+	Backtest backtestCommand `cmd:"" help:"Show what the policy would have done to the changes already merged."`
 	Explain  explainCommand  `cmd:"" help:"Say what a rule means, or list the rules."`
 	Version  versionCommand  `cmd:"" help:"Print the release."`
 	Action   actionCommand   `cmd:"" help:"Run as a GitHub Action; the entry point of the container."`

@@ -1,0 +1,213 @@
+// Package setup gives a repository its first policy, its workflow and its agents' hooks.
+package setup
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	_ "embed" // for the workflow
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/checkout"
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/hook"
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+const workflowPath = ".github/workflows/diffledger.yml"
+
+//go:embed workflow.yml
+var workflow []byte
+
+// step is what is to become of one file.
+type step struct {
+	path    string
+	action  action
+	content []byte
+	remark  string
+}
+
+type action string
+
+const (
+	create action = "wrote"
+	extend action = "updated"
+	keep   action = "kept"
+)
+
+// Run sets up the repository that holds dir, and says what is left to do. It
+// works out every file before it writes one, so that a refusal changes nothing.
+func Run(ctx context.Context, dir string, agents []hook.Host, out io.Writer) error {
+	top, err := checkout.Root(ctx, dir)
+	if err != nil {
+		return err
+	} else if top == "" {
+		return errors.New("this repository has no work tree to write to; run the command in a checkout")
+	}
+	// No symlink in the repository can lead a write out of it.
+	root, err := os.OpenRoot(top)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	repo, err := survey(ctx, root)
+	if err != nil {
+		return err
+	}
+	steps, err := repo.plan(agents)
+	if err != nil {
+		return err
+	}
+	for _, s := range steps {
+		if err := s.carryOut(root); err != nil {
+			return fmt.Errorf("write %s: %w", s.path, err)
+		}
+		report.Line(out, fmt.Sprintf("%-8s", s.action), s.path+s.remark)
+	}
+	_, err = io.WriteString(out, repo.nextSteps(steps[1].path, len(agents) > 0))
+	return err
+}
+
+// plan returns the policy, the workflow, and then each agent's settings.
+func (r repository) plan(agents []hook.Host) ([]step, error) {
+	policy := step{checkout.PolicyPath, create, r.policy(), r.summary()}
+	if r.exists(policy.path) {
+		saved, err := r.root.ReadFile(policy.path)
+		if err != nil {
+			return nil, err
+		}
+		policy = step{policy.path, keep, saved, ": it is already there"}
+	}
+	steps := []step{policy, r.planWorkflow()}
+	for _, agent := range slices.Compact(slices.Sorted(slices.Values(agents))) {
+		s, err := r.planAgent(agent, policy.content)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, s)
+	}
+	return steps, nil
+}
+
+var usesAction = regexp.MustCompile(`(?m)^[^#\n]*\buses:\s*["']?[\w.-]+/diffledger@`)
+
+func (r repository) planWorkflow() step {
+	if r.exists(workflowPath) {
+		return step{path: workflowPath, action: keep, remark: ": it is already there"}
+	}
+	others, _ := fs.Glob(r.root.FS(), ".github/workflows/*.y*ml") // the pattern is valid
+	for _, other := range others {
+		if usesAction.MatchString(r.read(other)) {
+			return step{path: other, action: keep, remark: ": it already runs diffledger"}
+		}
+	}
+	return step{workflowPath, create, workflow, ": the jobs gate and evaluate, report-only"}
+}
+
+func (r repository) planAgent(agent hook.Host, policy []byte) (step, error) {
+	s := step{path: agent.SettingsPath(), action: extend, remark: ": hooks for " + string(agent)}
+	if agent == hook.OpenCode {
+		s.remark = ": the policy's `commands` as permissions"
+	}
+	saved, err := r.root.ReadFile(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		s.action = create
+	} else if err != nil {
+		return s, err
+	}
+	if s.content, err = hook.Install(agent, saved, policy); err != nil {
+		return s, err
+	}
+	if bytes.Equal(s.content, saved) {
+		s.action, s.remark = keep, ": it has the hooks already"
+		if agent == hook.OpenCode {
+			s.remark = ": the policy has no `commands` that it lacks"
+		}
+	} else if info, err := r.root.Lstat(s.path); err == nil && !info.Mode().IsRegular() {
+		return s, fmt.Errorf("%s is a symlink and was left as it is; put a plain file there, or add the settings by hand", s.path)
+	}
+	return s, nil
+}
+
+func (s step) carryOut(root *os.Root) error {
+	switch s.action {
+	case create:
+		if err := root.MkdirAll(path.Dir(s.path), 0o755); err != nil {
+			return err
+		}
+		return writeNew(root, s.path, s.content, 0o644)
+	case extend:
+		// By way of a new file, so that a failed write loses no settings.
+		info, err := root.Stat(s.path)
+		if err != nil {
+			return err
+		}
+		draft := s.path + "." + rand.Text()
+		defer root.Remove(draft) //nolint:errcheck // it is gone after the rename
+		if err := writeNew(root, draft, s.content, info.Mode().Perm()); err != nil {
+			return err
+		}
+		return root.Rename(draft, s.path)
+	default:
+		return nil
+	}
+}
+
+// writeNew refuses a file that exists, and leaves none that is half written.
+func writeNew(root *os.Root, name string, content []byte, mode fs.FileMode) error {
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, root.Remove(name))
+	}
+	return nil
+}
+
+// nextSteps lists what only the user can do.
+func (r repository) nextSteps(workflowFile string, hooked bool) string {
+	saved, name := r.read(workflowFile), text.Line(workflowFile)
+	var todo []string
+	if strings.Contains(saved, "OWNER/diffledger") {
+		todo = append(todo, "In "+name+", replace OWNER with the account that holds your copy of diffledger.")
+	}
+	if hooked {
+		todo = append(todo, "Put diffledger on the PATH of each machine where the agent runs.")
+	}
+	owners, lines := r.codeOwners()
+	todo = append(todo,
+		"Run `diffledger backtest` to see what the policy would have done to past changes, and adjust it.",
+		"Add to the end of "+owners+", with your maintainers' team or logins:\n"+lines,
+		"Merge these files into the default branch. A policy counts only from there, so their own pull request reports no-scope.",
+		"Once the reports look right, delete the report-only lines. In the branch's ruleset, require review from\n"+
+			"     code owners and these status checks: gate, evaluate",
+	)
+	out := "\nNext:\n"
+	for i, line := range todo {
+		out += fmt.Sprintf("  %d. %s\n", i+1, line)
+	}
+	return out
+}
+
+// codeOwners returns the file that GitHub reads, and lines that guard the
+// policy, the workflow and that file itself.
+func (r repository) codeOwners() (file, lines string) {
+	const line = "       /%s @YOUR-ORG/maintainers"
+	file, lines = ".github/CODEOWNERS", fmt.Sprintf(line, ".github/")
+	for _, other := range []string{"CODEOWNERS", "docs/CODEOWNERS"} {
+		if !r.exists(file) && r.exists(other) {
+			return other, lines + "\n" + fmt.Sprintf(line, other)
+		}
+	}
+	return file, lines
+}

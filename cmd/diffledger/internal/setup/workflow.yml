@@ -1,0 +1,28 @@
+name: diffledger
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, edited]
+
+permissions:
+  contents: read
+
+# Replace OWNER with the account that holds your copy of diffledger.
+# To let the checks block a merge, delete both report-only lines.
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: OWNER/diffledger@v1
+        with:
+          report-only: true
+
+  evaluate:
+    needs: gate
+    if: always() # a skipped job would pass a required check
+    runs-on: ubuntu-latest
+    steps:
+      - uses: OWNER/diffledger@v1
+        with:
+          command: evaluate
+          report-only: true
