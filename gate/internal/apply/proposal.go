@@ -54,9 +54,6 @@ func (p *Proposal) Saved() io.Reader { return io.NewSectionReader(p.file, 0, p.s
 func (p *Proposal) clean() io.Reader { return patch.Decode(p.Saved()) }
 
 func (p *Proposal) inspect() error {
-	if p.size > change.MaxBytes {
-		return fmt.Errorf("the diff, as saved, is larger than the limit of %d MiB", change.MaxBytes>>20)
-	}
 	var hasContext, midFile bool
 	c, err := patch.Read(p.Saved(), func(piece change.Piece) {
 		if piece.Kind == change.Hunk {

@@ -48,10 +48,10 @@ func (p *parser) headerLine(key string) (string, error) {
 	switch {
 	case len(p.line) > maxHeaderLine:
 		return "", tooLarge("a header line of the diff is longer than the limit of %d KiB", maxHeaderLine>>10)
-	case !p.whole():
-		return "", unreadable(p.number, "the diff breaks off in a file's header")
 	case bytes.ContainsAny(p.line, "\r\x00"):
 		return "", unreadable(p.number, errNameCut.Error())
+	case !p.whole():
+		return "", unreadable(p.number, "the diff breaks off in a file's header")
 	}
 	value := string(p.line[len(key) : len(p.line)-1])
 	p.next()
@@ -84,6 +84,8 @@ func (p *parser) extendedHeader() (header, error) {
 		case slices.Contains(toKeys, key):
 			h.to, err = wholeName(value)
 			value = "g"
+		case strings.HasSuffix(value, " "):
+			err = errStraySpace
 		}
 		if err != nil {
 			return h, unreadable(line, err.Error())

@@ -7,6 +7,8 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/change"
 )
 
+const noLastNewline = "the last line has no newline, so the diff may be cut short (if it is whole, add the newline)"
+
 // hunk is what is left of a hunk while it is read.
 type hunk struct {
 	// oldLeft and newLeft count the lines to come on each side.
@@ -79,7 +81,7 @@ func (e *edit) readLine() error {
 	}
 	e.pass(mark)
 	if !e.whole() {
-		return unreadable(e.number, "the last line has no newline, so the diff may be cut short")
+		return unreadable(e.number, noLastNewline)
 	}
 	e.count(mark)
 	if len(e.piece) >= change.PieceSize {
@@ -87,7 +89,7 @@ func (e *edit) readLine() error {
 	}
 	if e.next(); e.at(`\ `) {
 		if !e.whole() {
-			return unreadable(e.number, "the last line has no newline, so the diff may be cut short")
+			return unreadable(e.number, noLastNewline)
 		}
 		e.oldEnded, e.newEnded = e.oldEnded || inOld, e.newEnded || inNew
 		e.next()

@@ -12,8 +12,9 @@ const devNull = "/dev/null"
 
 // The causes for which a name is refused.
 var (
-	errNameCut     = errors.New("a file name holds a carriage return or a NUL, where git would cut it (mixed line endings do this)")
+	errNameCut     = errors.New("a file name holds a carriage return or a NUL, where git would cut it (lines must all end in LF, or all in CRLF)")
 	errQuoting     = errors.New("a file name is not quoted as git quotes")
+	errStraySpace  = errors.New("a header line ends in a stray space, which git would take as part of a name or a mode")
 	errNoName      = errors.New("a header names no file")
 	errDate        = errors.New("a date follows a file name without exactly one tab between them, so git might take either as part of the name")
 	errNoPrefix    = errors.New("the names have no a/ and b/ (as with --no-prefix), so git would drop their first folder or refuse them")
@@ -77,9 +78,13 @@ type label struct {
 
 func parseLabel(s string) (label, error) {
 	if !strings.HasPrefix(s, `"`) {
-		name, stamp, _ := strings.Cut(s, "\t")
+		name, stamp, tabbed := strings.Cut(s, "\t")
 		if name == "" {
 			return label{}, errNoName
+		}
+		// Git ends a name that has a space with a tab.
+		if !tabbed && strings.HasSuffix(name, " ") {
+			return label{}, errStraySpace
 		}
 		return label{name: name, stamp: stamp}, nil
 	}

@@ -23,7 +23,7 @@ import (
 // Read reads a diff and streams its content to sink. Input that cannot be
 // judged gives a *change.Refusal; any other error is r's own.
 func Read(r io.Reader, sink change.Sink) (change.Change, error) {
-	if fileSize(r) > change.MaxBytes {
+	if knownSize(r) > change.MaxBytes {
 		return change.Change{}, tooManyBytes()
 	}
 	sum := sha256.New()
@@ -42,10 +42,13 @@ func Read(r io.Reader, sink change.Sink) (change.Change, error) {
 	}, nil
 }
 
-// fileSize is the size of r if it is a file, and otherwise zero.
-func fileSize(r io.Reader) int64 {
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil {
+// knownSize is the size of r if it is a file or part of one, and otherwise zero.
+func knownSize(r io.Reader) int64 {
+	switch r := r.(type) {
+	case *io.SectionReader:
+		return r.Size()
+	case fs.File:
+		if info, err := r.Stat(); err == nil {
 			return info.Size()
 		}
 	}
@@ -94,7 +97,7 @@ func (p *parser) parse() error {
 	}
 }
 
-const remake = "make the diff again with `git diff --binary --no-color --no-ext-diff --src-prefix=a/ --dst-prefix=b/ HEAD`, and do not edit it."
+const remake = "make the diff again with `git diff --binary --no-color --no-ext-diff --src-prefix=a/ --dst-prefix=b/ HEAD`, and do not edit it by hand."
 
 func refusal(r rule.Rule, message, fix string) error {
 	return &change.Refusal{Rule: r, Hit: rule.Hit{Content: message, Message: message, Fix: fix}}

@@ -76,6 +76,8 @@ func (p *parser) skippedChange() string {
 		return "a merge's combined diff is not a patch"
 	case p.at("\x1b[") && (bytes.Contains(p.line, []byte(gitLine)) || bytes.Contains(p.line, []byte(newLine))):
 		return "the diff has colour codes"
+	case bytes.Contains(p.line, []byte("\r"+newLine)):
+		return "the lines end in a bare carriage return, where git needs LF"
 	case p.at("\ufeff"):
 		return "a byte-order mark stands in the middle, as when two saved diffs are joined"
 	case bytes.Contains(p.line, []byte("d\x00i\x00f\x00f\x00")) || p.at("\x00+\x00+\x00+"):
