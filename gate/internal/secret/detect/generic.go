@@ -27,10 +27,13 @@ const (
 	password
 )
 
+var separators = strings.NewReplacer("_", "", "-", "")
+
 func roleOf(name string) role {
-	n := strings.TrimRight(strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name)), "0123456789")
+	name = strings.ToLower(name)
+	n := strings.TrimRight(separators.Replace(name), "0123456789")
 	switch {
-	case hasAnySuffix(n, "password", "passwd", "passphrase") || hasAnySuffix(strings.ToLower(name), "_pass", "_pwd", "-pass"):
+	case hasAnySuffix(n, "password", "passwd", "passphrase") || hasAnySuffix(name, "_pass", "_pwd", "-pass"):
 		return password
 	case hasAnySuffix(n, "secret", "token", "secretkeybase", "apikey", "accesskey", "secretkey", "privatekey", "authkey",
 		"signingkey", "encryptionkey", "masterkey", "licensekey", "appkey", "clientkey", "accountkey"):
@@ -211,7 +214,7 @@ func (p *pass) urlPassword(at int) {
 	}
 	user, secret := authority[:colon], authority[colon+1:host]
 	grade := gradeChosen(string(secret), Suspected)
-	if grade == Suspected && bytes.Equal(user, secret) {
+	if grade == Suspected && (bytes.Equal(user, secret) || len(secret) < 6) {
 		grade = Shaped
 	}
 	p.add(at+colon+1, at+host, grade, "a password in a URL")

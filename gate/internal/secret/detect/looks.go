@@ -147,10 +147,22 @@ func stepped(s []byte, step byte) int {
 	return total
 }
 
-// looksRandom reports whether s could have come from a generator of tokens.
+// looksRandom reports whether s could have come from a generator of tokens:
+// enough of it is left when its words and numbers are taken out.
 func looksRandom(s []byte) bool {
-	return len(s) >= 12 && tokenChars.skip(s, 0) == len(s) && (bytes.ContainsAny(s, "0123456789") || len(s) >= 24) &&
-		slices.ContainsFunc(s, isLetter) && !readsAsWords(s) && entropy(s) >= 3 && !isCounting(s)
+	const enough = 12
+	if len(s) < enough || tokenChars.skip(s, 0) < len(s) {
+		return false
+	}
+	random := 0
+	for at := 0; at < len(s); at++ {
+		part := s[at:base64Chars.skip(s, at)]
+		if slices.ContainsFunc(part, isLetter) && (slices.ContainsFunc(part, isDigit) || len(part) >= 2*enough) && wordliness(part) < 60 {
+			random += len(part)
+		}
+		at += len(part)
+	}
+	return random >= enough && entropy(s) >= 3 && !isCounting(s)
 }
 
 // isPlaceholder reports whether a value says that it is not the real one.

@@ -2,7 +2,8 @@ package detect
 
 import (
 	"bytes"
-	"encoding/base64"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func (p *pass) grade(r *catalog.Rule, h hit) Grade {
 			return Shaped
 		}
 		return 0
-	case !branded && readsAsWords(secret), isCounting(body) || isPublic(r) || isSampleJWT(secret):
+	case !branded && readsAsWords(secret), isCounting(body) || p.isPublic(r, h) || isSampleJWT(secret):
 		return Suspected
 	case choosable(r) && isPlaceholder(string(secret)):
 		return Suspected
@@ -57,8 +58,16 @@ func choosable(r *catalog.Rule) bool {
 }
 
 // isPublic reports whether the rule is for an identifier that is meant to be shipped.
-func isPublic(r *catalog.Rule) bool {
-	return containsAny(r.ID, "client-id", "-pub-", "public", "publishable", "access-id", "browser-api")
+func (p *pass) isPublic(r *catalog.Rule, h hit) bool {
+	if strings.HasPrefix(r.ID, "algolia-") { // Its keys for browsers and for servers differ only in name.
+		return !containsAny(p.nameOf(h), "admin", "write", "secret")
+	}
+	return containsAny(r.ID, "client-id", "-pub-", "public-key", "api-id", "access-id", "browser-api", "posthog-project", "mapbox-api")
+}
+
+// nameOf returns, in lower case, what stands before the secret in a match.
+func (p *pass) nameOf(h hit) string {
+	return strings.ToLower(string(p.text[nameChars.back(p.text, h.from, maxName):h.start]))
 }
 
 // standsAlone reports whether a secret is known by its own form. Such a rule
@@ -91,7 +100,7 @@ func (p *pass) hasParts(r *catalog.Rule, h hit) bool {
 // namedAsCredential judges a value that only the name before it ties to a
 // provider: `sentry_token` is a credential, and `sentry_sha256` is not.
 func (p *pass) namedAsCredential(r *catalog.Rule, h hit) bool {
-	name := strings.ToLower(string(p.text[nameChars.back(p.text, h.from, maxName):h.start]))
+	name := p.nameOf(h)
 	if containsAny(name, "key", "token", "secret", "pass", "auth", "cred") {
 		return true
 	}
@@ -99,13 +108,22 @@ func (p *pass) namedAsCredential(r *catalog.Rule, h hit) bool {
 }
 
 // isSampleJWT recognises a JSON Web Token that grants nothing: it is unsigned,
-// or has the claims that tutorials use.
+// its claims are a tutorial's, or they name nobody and no right.
 func isSampleJWT(secret []byte) bool {
 	parts := bytes.SplitN(secret, []byte("."), 4)
 	if len(parts) != 3 || !bytes.HasPrefix(secret, []byte("eyJ")) {
 		return false
 	}
-	claims, _ := base64.RawURLEncoding.AppendDecode(nil, parts[1]) // What decodes before an error is enough.
-	const shortestSignature = 43                                   // HS256
-	return len(parts[2]) < shortestSignature || readsAsWords(parts[2]) || containsAny(string(claims), `"1234567890"`, `"John Doe"`)
+	const shortestSignature = 43 // HS256
+	if len(parts[2]) < shortestSignature || isWorded(parts[2]) {
+		return true
+	}
+	payload := decodeBase64(parts[1])
+	var claims map[string]json.RawMessage
+	if json.Unmarshal(payload, &claims) != nil {
+		return false
+	}
+	names := strings.ToLower(strings.Join(slices.Collect(maps.Keys(claims)), " "))
+	return containsAny(string(payload), `"1234567890"`, `"John Doe"`) ||
+		!containsAny(names, "sub", "user", "id", "jti", "name", "mail", "account", "client", "org", "tenant", "role", "scope", "scp", "perm", "admin", "key", "access", "data")
 }
