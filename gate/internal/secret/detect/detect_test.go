@@ -46,7 +46,7 @@ func expect(t *testing.T, want Grade, examples map[string]example) {
 var (
 	pat    = fake.Token(1)
 	random = fake.Random(2, fake.Base62, 32)
-	hex32  = fake.Random(3, fake.Hex, 32)
+	hex32  = fake.Random(3, fake.Hex, 16) + "c9a04e7d1f83b625"
 	awsID  = "AKIA" + fake.Random(4, fake.Base32, 16)
 	key    = fake.PrivateKey(5)
 	body   = strings.Split(key, "\n")[1:26]
@@ -80,7 +80,7 @@ func TestCertain(t *testing.T) {
 		"named for a provider":  {".env", "MISTRAL_API_KEY=" + random + "\n"},
 		"with its partner":      {".env", "RAZORPAY_KEY_ID=rzp_live_" + random[:14] + "\nRAZORPAY_KEY_SECRET=" + fake.Random(8, fake.Base62, 24) + "\n"},
 		"JWT":                   {"a.js", jwt(`{"sub":"48213","exp":1900000000}`)},
-		"a server's search key": {".env", "ALGOLIA_APP_ID=" + awsID[6:16] + "\nALGOLIA_ADMIN_KEY=" + hex32 + "\n"},
+		"a server's search key": {".env", "ALGOLIA_APP_ID=Q7ZW3XK5MJ\nALGOLIA_ADMIN_KEY=" + hex32 + "\n"},
 		"UTF-16":                {"a.txt", "\xff\xfe" + utf16("id "+awsID+" ")},
 		"UTF-16, big-endian":    {"a.txt", "\x00" + utf16(pat)},
 		"base64":                {"a.txt", b64(pat)},
@@ -127,7 +127,7 @@ func TestSuspected(t *testing.T) {
 		"bearer":                 {"a.http", "Authorization: Bearer " + random},
 		"basic":                  {"a.http", "Authorization: Basic " + b64("bob:Tr0ub4dor")},
 		"JWT for nobody":         {"a.js", jwt(`{"message":"hello world","iat":1}`)},
-		"a browser's search key": {".env", "ALGOLIA_APP_ID=" + awsID[6:16] + "\nALGOLIA_API_KEY=" + hex32 + "\n"},
+		"a browser's search key": {".env", "ALGOLIA_APP_ID=Q7ZW3XK5MJ\nALGOLIA_API_KEY=" + hex32 + "\n"},
 		"counting":               {"a.py", "ghp_" + strings.Repeat("1234567890abcdef", 3)[:36]},
 		"a provider's hash":      {"a.json", `"facebook_hash": "` + hex32 + `"`},
 		"lone part":              {".env", "RAZORPAY_KEY_SECRET=" + fake.Random(8, fake.Base62, 24) + "\n"},
