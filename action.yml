@@ -33,6 +33,9 @@ inputs:
     description: The artifact's name, by default diffledger-gate or diffledger-evaluation. It gets a suffix on a re-run, or if it is taken.
   retention-days:
     description: How long to keep the artifact. By default, and at most, as long as the repository's setting.
+  comment:
+    description: "Keep one comment with the result on a pull request that does not pass. Needs `pull-requests: write`."
+    default: "false"
   review-api-key:
     description: The key for the policy's review endpoint. Only `evaluate` uses it.
 

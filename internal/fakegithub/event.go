@@ -53,6 +53,7 @@ func (s *Server) PullRequest(baseBranch, head string) Event {
 	s.t.Helper()
 	s.pulls++
 	s.Repo.Git("update-ref", fmt.Sprintf("refs/pull/%d/head", s.pulls), head)
+	s.open(s.pulls, baseBranch)
 	return Event{Name: "pull_request", Head: head, Number: s.pulls, Payload: Object{
 		"action": "opened", "number": s.pulls, "repository": repository(Repository),
 		"pull_request": Object{
@@ -67,6 +68,21 @@ func (s *Server) PullRequest(baseBranch, head string) Event {
 func (e Event) FromFork() Event {
 	e.Payload["pull_request"].(Object)["head"].(Object)["repo"] = repository("outsider/widgets")
 	return e
+}
+
+// Enqueue merges a pull request onto a commit, as a merge queue does.
+func (s *Server) Enqueue(pull Event, onto string) Event {
+	s.t.Helper()
+	s.Repo.Git("checkout", "-q", "--detach", onto)
+	base := s.Repo.Git("rev-parse", "HEAD")
+	s.Repo.Git("merge", "-q", "--no-ff", "-m", "Merge", pull.Head)
+	head, ref := s.Repo.Git("rev-parse", "HEAD"), fmt.Sprintf("refs/heads/gh-readonly-queue/%s/pr-%d-%s", DefaultBranch, pull.Number, base)
+	s.Repo.Git("update-ref", ref, head)
+	s.Repo.Git("checkout", "-q", DefaultBranch)
+	return Event{Name: "merge_group", Head: head, Payload: Object{
+		"repository":  repository(Repository),
+		"merge_group": Object{"head_sha": head, "head_ref": ref, "base_sha": base, "base_ref": "refs/heads/" + DefaultBranch},
+	}}
 }
 
 // NoCommit is the `before` of a push that creates a ref, and the `after` of one that deletes it.

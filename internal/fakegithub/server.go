@@ -56,6 +56,7 @@ type Server struct {
 	mu     sync.Mutex
 	tokens map[string]Permissions
 	pulls  int
+	people
 }
 
 // New starts a server with an empty repository. It stops with the test.
@@ -65,6 +66,7 @@ func New(t testing.TB) *Server {
 	s.Handle("GET "+RepoPath+"/git/ref/{ref...}", "contents", Read, s.ref)
 	s.Handle("GET "+RepoPath+"/compare/{range}", "contents", Read, s.compare)
 	s.Handle("/"+Repository+"/", "contents", Read, s.gitBackend)
+	s.servePeople()
 	server := httptest.NewServer(s.watch(s.Mux))
 	t.Cleanup(server.Close)
 	s.URL = server.URL

@@ -18,6 +18,7 @@ import (
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
 	"github.com/diffledger/diffledger/gate"
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/internal/request"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -31,9 +32,10 @@ type step struct {
 	temp string
 
 	// These are set as judge gets to them.
-	event  event
-	github *github.Client
-	change gate.Change
+	event   event
+	github  *github.Client
+	request request.Request
+	change  gate.Change
 }
 
 // Run does the step that the environment describes and returns its exit status.
@@ -59,6 +61,7 @@ func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int 
 		c = s.judge(ctx)
 	}
 	outputs := s.store(ctx, &c)
+	s.reach(ctx, c)
 	return s.show(c, outputs)
 }
 
@@ -85,12 +88,13 @@ func (s *step) judge(ctx context.Context) (c card.Card) {
 }
 
 func (s *step) checkOptions() gate.Options {
-	return gate.Options{Change: s.change, Policy: s.in.policy, Scope: s.in.scope, Evidence: s.evidence()}
+	return gate.Options{Change: s.change, Policy: s.in.policy, Scope: s.in.scope, Evidence: s.evidence(), Request: s.request}
 }
 
 func (s *step) evaluateOptions(ctx context.Context) gate.EvaluateOptions {
 	options := gate.EvaluateOptions{
 		Change: s.change, Policy: s.in.policy, ReviewKey: s.in.reviewKey, Evidence: s.evidence(), Progress: s.log,
+		Request: s.request,
 	}
 	// With no artifact service there is no way to the gate's card.
 	if s.in.upload {
@@ -109,6 +113,7 @@ func (s *step) fetch(ctx context.Context) (gate.Change, error) {
 	if err != nil {
 		return gate.Change{}, err
 	}
+	s.request = s.readRequest(ctx)
 	change := gate.Change{Dir: filepath.Join(s.temp, "scratch.git"), Base: s.event.baseCommit, Head: s.event.head}
 	if change.Base == "" {
 		if change.Base, err = s.github.BranchTip(ctx, s.event.baseBranch); err != nil {
@@ -152,7 +157,7 @@ func (s *step) show(c card.Card, outputs []output) int {
 		return 1
 	}
 	if s.change.Head != "" {
-		fmt.Fprintf(s.stdout, "\nTo reproduce this in a clone: `%s`\n", reproduce(s.in, s.change))
+		fmt.Fprintf(s.stdout, "\nTo reproduce this in a clone%s: `%s`\n", s.reproduceCaveat(c), reproduce(withGrants(s.in, c), s.change))
 	}
 	return report.ExitCode(c, s.in.reportOnly)
 }

@@ -9,6 +9,7 @@ import (
 
 	gh "github.com/google/go-github/v60/github"
 
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -18,8 +19,10 @@ type event struct {
 	head string
 	// The base is baseCommit if that is set, and otherwise the present tip of baseBranch.
 	baseCommit, baseBranch string
-	// pullRequest is the pull request's number, or zero.
-	pullRequest int
+	// pull has the Number zero for any event but a pull request's.
+	pull github.Pull
+	// queued is the last pull request of a merge queue's batch, or zero.
+	queued int
 }
 
 func readEvent(name, path string) (event, error) {
@@ -28,8 +31,10 @@ func readEvent(name, path string) (event, error) {
 		return decodeEvent(path, pullRequestEvent)
 	case "push":
 		return decodeEvent(path, pushEvent)
+	case "merge_group":
+		return decodeEvent(path, mergeGroupEvent)
 	}
-	return event{}, fmt.Errorf("the event %q has no change to judge: run diffledger on pull_request, pull_request_target or push", name)
+	return event{}, fmt.Errorf("the event %q has no change to judge: run diffledger on pull_request, pull_request_target, merge_group or push", name)
 }
 
 func decodeEvent[Payload any](path string, read func(*Payload) (event, error)) (event, error) {
@@ -48,9 +53,21 @@ func decodeEvent[Payload any](path string, read func(*Payload) (event, error)) (
 // pullRequestEvent does not use the payload's base.sha, which goes stale.
 func pullRequestEvent(payload *gh.PullRequestEvent) (event, error) {
 	pull := payload.GetPullRequest()
-	e := event{head: pull.GetHead().GetSHA(), baseBranch: pull.GetBase().GetRef(), pullRequest: pull.GetNumber()}
+	e := event{head: pull.GetHead().GetSHA(), baseBranch: pull.GetBase().GetRef()}
 	if e.head == "" || e.baseBranch == "" {
 		return event{}, errors.New("the event names no pull request with a head commit and a base branch")
+	}
+	e.pull = github.PullOf(pull)
+	return e, nil
+}
+
+// mergeGroupEvent does not use the payload's base_sha, which is the entry ahead
+// in the queue: its policy is not merged yet.
+func mergeGroupEvent(payload *gh.MergeGroupEvent) (event, error) {
+	group := payload.GetMergeGroup()
+	e := event{head: group.GetHeadSHA(), baseBranch: strings.TrimPrefix(group.GetBaseRef(), "refs/heads/"), queued: github.QueuedPull(group.GetHeadRef())}
+	if e.head == "" || e.baseBranch == "" || e.queued == 0 {
+		return event{}, errors.New("the event names no merge group with a head commit, a base branch and a pull request")
 	}
 	return e, nil
 }

@@ -20,14 +20,14 @@ const maxScopeInput = 1 << 20
 
 // inputs are the step's `with` values, as action.yml describes them.
 type inputs struct {
-	command          card.Command
-	scope            gate.Scope
-	policy           gate.File
-	reportOnly       bool
-	token, reviewKey string
-	upload           bool
-	artifactName     string
-	retentionDays    int
+	command             card.Command
+	scope               gate.Scope
+	policy              gate.File
+	reportOnly, comment bool
+	token, reviewKey    string
+	upload              bool
+	artifactName        string
+	retentionDays       int
 }
 
 // readInputs reports every bad input at once, and gives each its default, so
@@ -43,6 +43,7 @@ func readInputs(get func(name string) string) (inputs, error) {
 		},
 		policy:        r.file("policy"),
 		reportOnly:    r.flag("report-only", false),
+		comment:       r.flag("comment", false),
 		token:         get("token"),
 		reviewKey:     get("review-api-key"),
 		upload:        r.flag("upload", true),

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,27 @@ func reproduce(in inputs, change gate.Change) string {
 		words = append(words, scopeFlags(in.scope)...)
 	}
 	return strings.Join(words, " ")
+}
+
+// withGrants puts the task's scope from GitHub, which a clone cannot read, in the inputs' place.
+func withGrants(in inputs, c card.Card) inputs {
+	if len(in.scope.Patterns) == 0 && in.scope.Allow.Path == "" && slices.ContainsFunc(c.Grants, counted) {
+		in.scope.Patterns = c.Allow
+	}
+	return in
+}
+
+func counted(g card.Grant) bool { return g.Ignored == "" }
+
+func (s *step) reproduceCaveat(c card.Card) string {
+	switch {
+	case s.request.Batch:
+		return ", but as one pull request"
+	case slices.ContainsFunc(c.Grants, counted), slices.ContainsFunc(c.Findings, func(f card.Finding) bool { return f.Accepted != nil }):
+		return ", without what only GitHub knows of grants and acceptances"
+	default:
+		return ""
+	}
 }
 
 func scopeFlags(scope gate.Scope) []string {

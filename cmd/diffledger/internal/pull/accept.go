@@ -1,0 +1,47 @@
+package pull
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
+	"github.com/diffledger/diffledger/internal/request"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+const acceptCommand = "/diffledger accept"
+
+var (
+	acceptLine = regexp.MustCompile(`^ {0,3}/diffledger\s+accept((?:[\s,]+[0-9a-f]{20}\b)+)[\s,:]*(.*)$`)
+	findingID  = regexp.MustCompile(`[0-9a-f]{20}`)
+)
+
+func (r *Reader) acceptances(p github.Pull) (all []request.Acceptance, err error) {
+	comments, err := r.client.Comments(r.ctx, p.Number)
+	for _, c := range comments {
+		lines := parse(c.Body).prose
+		for i, line := range lines {
+			match := acceptLine.FindStringSubmatch(line)
+			if match == nil {
+				continue
+			}
+			reason := strings.TrimSpace(match[2])
+			if reason == "" && i+1 < len(lines) && !acceptLine.MatchString(lines[i+1]) {
+				reason = strings.TrimSpace(lines[i+1])
+			}
+			all = append(all, request.Acceptance{
+				IDs: findingID.FindAllString(match[1], -1), By: c.User.Login, Reason: text.Line(reason),
+				Own: strings.EqualFold(c.User.Login, p.Author), Ignored: r.distrustComment(c),
+			})
+		}
+	}
+	return all, err
+}
+
+func (r *Reader) distrustComment(c github.Comment) string {
+	// Anyone with write permission can edit another's comment.
+	if !c.Updated.Equal(c.Created) {
+		return "the comment was edited; post a new one"
+	}
+	return r.distrust(c.User, c.Via)
+}

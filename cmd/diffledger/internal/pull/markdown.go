@@ -1,0 +1,62 @@
+package pull
+
+import (
+	"regexp"
+	"strings"
+)
+
+// document is what a reader of some Markdown sees as its author's own words:
+// neither what is hidden in an HTML comment, nor what is shown as an example.
+type document struct {
+	// blocks holds the inside of each fenced diffledger block.
+	blocks []string
+	// prose holds the lines outside every fence.
+	prose []string
+}
+
+var (
+	opening = regexp.MustCompile("^( {0,3})(```+|~~~+)([^`]*)$")
+	// inline matches what opens no comment although it may hold "<!--".
+	inline = regexp.MustCompile("`[^`]*`|<!--.*?-->")
+)
+
+func parse(markdown string) document {
+	var d document
+	lines := strings.Split(strings.ReplaceAll(strings.TrimPrefix(markdown, "\ufeff"), "\r\n", "\n"), "\n")
+	hidden := false
+	for len(lines) > 0 {
+		line := lines[0]
+		lines = lines[1:]
+		fence := opening.FindStringSubmatch(line)
+		switch {
+		case hidden:
+			_, after, closed := strings.Cut(line, "-->")
+			hidden = !closed || opensComment(after)
+		case fence != nil:
+			var inside string
+			if inside, lines = fenced(lines, len(fence[1]), fence[2]); strings.EqualFold(strings.TrimSpace(fence[3]), "diffledger") {
+				d.blocks = append(d.blocks, inside)
+			}
+		default:
+			d.prose, hidden = append(d.prose, line), opensComment(line)
+		}
+	}
+	return d
+}
+
+func opensComment(line string) bool {
+	return strings.Contains(inline.ReplaceAllString(line, ""), "<!--")
+}
+
+// fenced takes lines up to the closing fence or, with none, to the end.
+func fenced(lines []string, indent int, fence string) (inside string, rest []string) {
+	var b strings.Builder
+	for i, line := range lines {
+		if bare := strings.TrimSpace(line); strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" && !strings.HasPrefix(line, "    ") {
+			return b.String(), lines[i+1:]
+		}
+		spaces := len(line) - len(strings.TrimLeft(line, " "))
+		b.WriteString(line[min(spaces, indent):] + "\n")
+	}
+	return b.String(), nil
+}
