@@ -26,11 +26,11 @@ const (
 var checkers = byWord(map[kind]string{
 	tests: "pytest, py.test, unittest, jest, vitest, mocha, ava, playwright test, cypress run, go test, gotestsum, ginkgo, " +
 		"cargo test, cargo nextest, cargo miri, cargo hack, deno test, dotnet test, swift test, ctest, rspec, phpunit, bats, node --test",
-	lint: "eslint, oxlint, biome, stylelint, prettier, ruff, flake8, pylint, pycodestyle, black, isort, golangci-lint, go vet, gofmt, " +
+	lint: "eslint, oxlint, biome, stylelint, prettier, oxfmt, ruff, flake8, pylint, pycodestyle, black, isort, golangci-lint, go vet, gofmt, " +
 		"staticcheck, revive, cargo clippy, cargo fmt, rustfmt, shellcheck, actionlint, hadolint, yamllint, rubocop, ktlint, pre-commit run, knip",
 	types:    "tsc, vue-tsc, tsgo, svelte-check, mypy, pyright, basedpyright, ty check, pyrefly, cargo check",
 	coverage: "coverage report, nyc, c8, diff-cover, cargo tarpaulin, cargo llvm-cov",
-	security: "bandit, gosec, govulncheck, pip-audit, semgrep, cargo audit, cargo deny",
+	security: "bandit, gosec, govulncheck, pip-audit, semgrep, cargo audit, cargo deny, audit-check",
 	anything: "tox, nox",
 	other:    "go build, cargo build",
 })
@@ -92,13 +92,12 @@ type command struct {
 	arguments []string
 }
 
-var scriptFile = regexp.MustCompile(`\.(sh|bash|py|[cm]?[jt]s|ps1)$|^\.?/?(scripts?|bin|hack|\.ci)/[\w-]+$`)
+var scriptFile = regexp.MustCompile(`\.(sh|bash|py|[cm]?[jt]s|ps1)$|^\.?/?(scripts?|bin|hack|tools|\.?ci)/[\w-]+$`)
 
 // recognise returns the checks that a command line runs.
 func recognise(line []string) []command {
 	for i, word := range line {
-		program, _, _ := strings.Cut(strings.TrimSuffix(path.Base(word), ".bat"), "@")
-		rest := line[i+1:]
+		program, rest := programIn(word), line[i+1:]
 		if c, ok := checker(program, rest); ok {
 			return []command{c}
 		}
@@ -106,12 +105,27 @@ func recognise(line []string) []command {
 		case slices.Contains(taskRunners, program):
 			return tasks(program, rest)
 		case scriptFile.MatchString(word) && !strings.HasPrefix(word, "-"):
-			return []command{{strings.TrimSuffix(program, path.Ext(program)), kindOfScript(program), rest}}
+			if k := kindOfScript(program); k != other {
+				return []command{{strings.TrimSuffix(program, path.Ext(program)), k, rest}}
+			}
+			return nil
 		case slices.Contains(installing, word), i == 0 && !slices.Contains(wrappers, program), i > 20:
 			return nil
 		}
 	}
 	return nil
+}
+
+// programIn returns the program that a word calls. A variable is taken for the program that it is named after.
+func programIn(word string) string {
+	program, _, _ := strings.Cut(strings.TrimSuffix(path.Base(word), ".bat"), "@")
+	if strings.HasPrefix(program, "$") {
+		program = normal(strings.Trim(program, "${}"))
+	}
+	if program == "cross" {
+		return "cargo"
+	}
+	return program
 }
 
 func kindOfScript(name string) kind { return kindOfTask(strings.TrimSuffix(name, path.Ext(name))) }
@@ -121,16 +135,19 @@ func checker(program string, rest []string) (command, bool) {
 		rest = rest[1:]
 	}
 	if len(rest) > 0 {
-		if k, ok := checkers[program+" "+rest[0]]; ok {
-			return command{program + " " + rest[0], k, rest[1:]}, true
+		if _, ok := checkers[program+" "+rest[0]]; ok {
+			program, rest = program+" "+rest[0], rest[1:]
 		}
 	}
 	k, ok := checkers[program]
-	if slices.ContainsFunc(rest, func(w string) bool { return w == "--version" || w == "version" || w == "--watch" }) {
+	if slices.ContainsFunc(rest, func(w string) bool { return slices.Contains(notChecking, w) || program == "go test" && w == "-c" }) {
 		k = other
 	}
 	return command{program, k, rest}, ok
 }
+
+// notChecking are the words that give a checker another job.
+var notChecking = words("--version version --watch --write")
 
 // tasks returns the checks among the tasks that a runner is given.
 func tasks(runner string, arguments []string) []command {

@@ -16,7 +16,15 @@ func (s *sheet) readTool(tool string, root *node) {
 	}
 	s.tools = append(s.tools, tool)
 	s.readBlock(tool, &node{parts: root.parts}, position{scopes: []string{""}})
+	if root.findAll("select") == nil {
+		for _, code := range defaultRules[tool] {
+			s.add(tool, guard(tool+enabled, code, "the default rules "+code).at("select"))
+		}
+	}
 }
+
+// defaultRules are in force until `select` replaces them.
+var defaultRules = map[string][]string{"ruff": {"E4", "E7", "E9", "F"}, "flake8": {"E", "F", "W", "C90"}}
 
 // readTools reads a table that has a key for each tool.
 func (s *sheet) readTools(tools *node) {
@@ -125,11 +133,14 @@ func (s *sheet) readItem(tool, key string, d direction, name, item string) {
 	case negated:
 		d, key = excludes, key+" not"
 	}
-	if d == excludes && strings.HasSuffix(key, " uncovered") && testCode.MatchString(scope) {
+	// Tests need no coverage, and what a build compiles is not what is checked.
+	if strings.HasSuffix(key, " uncovered") && testCode.MatchString(scope) || d != enables && buildProject.MatchString(s.version.Path) {
 		return
 	}
 	s.add(tool, d.facts(key, tidy(scope), "", name+": "+item)...)
 }
+
+var buildProject = regexp.MustCompile(`tsconfig[.-](build|lib|cjs|esm|prod)[\w.]*$`)
 
 var testCode = regexp.MustCompile(`(?i)(^|[^a-z])(tests?|spec|mocks?|conftest|d\.ts|stories|config)($|[^a-z])`)
 

@@ -21,6 +21,8 @@ type fact struct {
 	strength, unset float64
 	// shown is the setting as a message gives it, and needle a text on its line.
 	shown, needle string
+	// rule is the lint rule that an exclusion is about, where the scope is not.
+	rule string
 	// partial marks an entry of a list that limits a check. With no list at all, there is no limit.
 	partial bool
 	// origin is set on a fact that cannot move elsewhere, and names its job or step.
@@ -53,6 +55,7 @@ const (
 	laxIfFalse                    // may be on unless set
 	laxIfTrue
 	floor       // a higher number is stricter, and none is the laxest
+	effort      // a higher number is stricter, and the tool has a default
 	ceiling     // a lower number is stricter, and none is the laxest
 	limit       // a lower number is stricter, and the tool has a default
 	severity    // error, warn or off
@@ -79,6 +82,8 @@ func (d direction) weigh(value string) (strength, unset float64, ok bool) {
 		return strength, 0, ok
 	case d == floor:
 		return number, min(number, 0), err == nil
+	case d == effort:
+		return number, math.NaN(), err == nil
 	case d == ceiling && number < 0:
 		return math.Inf(-1), math.Inf(-1), true
 	case d == ceiling:
@@ -102,9 +107,9 @@ func (d direction) facts(key, scope, value, shown string) []fact {
 	return []fact{{key: key, scope: scope, strength: strength, unset: unset, shown: shown, needle: scope, partial: d == restricts}}
 }
 
-// notSource matches what nobody means to check: dependencies, build output, generated code and prose.
-var notSource = regexp.MustCompile(`(?i)(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
-	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|lock|mdx?|docs?)($|[/*$_\\]|\.[a-z]+$)`)
+// notSource matches what nobody means to check: hidden folders, dependencies, build output, generated code and prose.
+var notSource = regexp.MustCompile(`(?i)^(\*\*/)?\.[\w-]+$|(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
+	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|examples|builtin|lock|mdx?|docs?)($|[/*$_\\]|\.[a-z]+$)`)
 
 var ruleCode = regexp.MustCompile(`^([A-Z]+)\d*$`)
 
@@ -140,67 +145,4 @@ func tidy(scope string) string {
 		return ""
 	}
 	return scope
-}
-
-// maxCandidates bounds the search for a wider scope, which keeps a comparison linear.
-const maxCandidates = 300
-
-type setting struct{ key, scope string }
-
-// An index finds the fact that is in force for a setting.
-type index struct {
-	exact map[setting]*fact
-	byKey map[string][]*fact
-}
-
-// newIndex keeps the weakest of the facts on one setting.
-func newIndex(facts []fact) index {
-	x := index{map[setting]*fact{}, map[string][]*fact{}}
-	for i := range facts {
-		f := &facts[i]
-		if other := x.exact[setting{f.key, f.scope}]; other == nil || f.strength < other.strength {
-			x.exact[setting{f.key, f.scope}] = f
-		}
-		x.byKey[f.key] = append(x.byKey[f.key], f)
-	}
-	return x
-}
-
-// find returns the fact with the narrowest scope that covers this one, or nil.
-func (x index) find(key, scope string) *fact {
-	if f := x.exact[setting{key, scope}]; f != nil {
-		return f
-	}
-	best := x.exact[setting{key, ""}]
-	for _, f := range x.byKey[key][:min(len(x.byKey[key]), maxCandidates)] {
-		if (best == nil || len(f.scope) > len(best.scope)) && covers(f.scope, scope) {
-			best = f
-		}
-	}
-	return best
-}
-
-// A drop is a setting that catches less than it did. One side may be nil.
-type drop struct{ before, after *fact }
-
-func drops(before, after []fact) []drop {
-	old, now := newIndex(before), newIndex(after)
-	var found []drop
-	for i := range after {
-		f := &after[i]
-		if was := old.find(f.key, f.scope); was == nil && f.strength < f.unset || was != nil && f.strength < was.strength {
-			found = append(found, drop{was, f})
-		}
-	}
-	for i := range before {
-		f := &before[i]
-		if f.strength <= f.unset || math.IsNaN(f.unset) || now.exact[setting{f.key, f.scope}] != nil ||
-			f.partial && len(now.byKey[f.key]) == 0 {
-			continue
-		}
-		if is := now.find(f.key, f.scope); is == nil || is.strength < f.strength {
-			found = append(found, drop{before: f})
-		}
-	}
-	return found
 }

@@ -55,7 +55,7 @@ var formats = []format{
 		`Taskfile\.ya?ml|\.?lefthook\.ya?ml|\.github/actions/.*/action\.ya?ml`), read: (*sheet).readPipeline},
 	{name: named(`\.pre-commit-config\.ya?ml`), read: (*sheet).readPreCommit},
 	{name: named(`package\.json`), read: (*sheet).readPackage},
-	{name: named(`pyproject\.toml`), read: func(s *sheet, root *node) { s.readTools(root.get("tool")) }},
+	{name: named(`pyproject\.toml`), read: (*sheet).readProject},
 	{name: named(`setup\.cfg|tox\.ini|\.flake8|\.?mypy\.ini|\.?pytest\.(ini|toml)`), read: (*sheet).readSections},
 	{named(`\.golangci\.(ya?ml|toml|json)`), "golangci-lint", (*sheet).readGolangci},
 	{named(`(vite|vitest)\.config(\.\w+)?` + script), "vitest", func(s *sheet, root *node) { s.readTool("vitest", root.findAll("test")) }},
@@ -78,7 +78,7 @@ var formats = []format{
 	plain(`[\w.-]+\.gradle(\.kts)?`, (*sheet).readGradle),
 	plain(`(GNUm|M|m)akefile|[\w.-]+\.mk|\.?[jJ]ustfile`, (*sheet).readMakefile),
 	plain(`Jenkinsfile`, (*sheet).readJenkinsfile),
-	plain(`[^/]+\.(sh|bash)|\.(husky|githooks)/[\w-]+|(\.ci|scripts?)/(run|ci|test|lint|check)`, (*sheet).readScript),
+	plain(`[^/]+\.(sh|bash)|\.(husky|githooks)/[\w-]+|(\.?ci|scripts?)/(run|ci|test|lint|check)[\w-]*`, (*sheet).readScript),
 }
 
 // sample matches folders whose settings are data, and check nothing in this repository.

@@ -9,16 +9,20 @@ var standardLinters = []string{"errcheck", "govet", "ineffassign", "staticcheck"
 
 func (s *sheet) readGolangci(root *node) {
 	s.readTool(golangci, root)
+	// These are gone from the tool, so that an upgrade has to drop them.
+	for _, linter := range words("deadcode structcheck varcheck golint interfacer maligned scopelint ifshort exportloopref tenv gomnd") {
+		s.add(golangci, guard(golangci+enabled, linter, linter))
+	}
 	base := root.get("linters", "default").text()
 	if base == "all" {
-		s.add(golangci, guard(golangci+" linters", "", "default: all").at("default"))
+		s.add(golangci, guard(golangci+enabled, "", "default: all").at("default"))
 	}
 	implied := standardLinters
 	if base == "none" || root.get("linters", "disable-all").text() == "true" {
 		implied = standardLinters[5:] // version 2 folds these into the others
 	}
 	for _, linter := range implied {
-		s.add(golangci, guard(golangci+" linters", linter, "the default linter "+linter).at("default"))
+		s.add(golangci, guard(golangci+enabled, linter, "the default linter "+linter).at("default"))
 	}
 	for _, rules := range []*node{root.get("issues", "exclude-rules"), root.get("linters", "exclusions", "rules")} {
 		for _, r := range rules.all() {
@@ -43,7 +47,9 @@ func (s *sheet) readExclusion(r *node) {
 				shown, needle = shown+"every file", linter
 			}
 			if !notSource.MatchString(path) {
-				s.add(golangci, gap(golangci+" exclusion:"+linter+":"+message, path, shown).at(needle))
+				f := gap(golangci+" exclusion:"+linter+":"+message, path, shown).at(needle)
+				f.rule = linter
+				s.add(golangci, f)
 			}
 		}
 	}

@@ -48,9 +48,9 @@ func newJudge(c *tree.Change) *judge {
 // A pair is the facts of one unit or run, before and after.
 type pair struct {
 	before, after []fact
-	// subject names the pair in a message, and file is where it now is.
-	subject string
-	file    *tree.File
+	// subject names the pair in a message. file and, for a run, place say where it now is.
+	subject, place string
+	file           *tree.File
 	// unjudged marks a pair with nothing to weaken. What it gains and loses still explains moves.
 	unjudged bool
 }
@@ -109,6 +109,10 @@ func (m moves) explain(d drop) bool {
 	if f := m.lost.find(d.after.key, d.after.scope); f != nil && f.strength <= d.after.strength {
 		return true
 	}
+	// An exception to a rule that the change turns on takes nothing away.
+	if d.after.strength < 0 && d.before == nil && m.gained.find(d.after.unit.tool+enabled, cmp.Or(d.after.rule, d.after.scope)) != nil {
+		return true
+	}
 	tool, isExclusion := strings.CutSuffix(d.after.key, leaves)
 	runsElsewhere := func(key string) bool {
 		f := m.gained.find(key, d.after.scope)
@@ -123,14 +127,15 @@ func (j *judge) isMoot(d drop, p pair) bool {
 		return false
 	}
 	folder := folderOf(p.file.Path)
-	if strings.HasPrefix(folder, ".") {
+	if servesRoot.MatchString(folder) {
 		folder = ""
 	}
 	fixed, _, _ := strings.Cut(d.before.scope, "*")
 	if fixed != d.before.scope {
 		fixed = folderOf(fixed)
 	}
-	if name := path.Join(folder, fixed); fixed != "" && j.exists(oldSide, name) && !j.exists(newSide, name) {
+	isPath := d.before.partial && strings.Contains(d.before.scope, "/") && !strings.ContainsAny(fixed, "{[?(") && !strings.HasSuffix(d.before.key, "branches")
+	if name := path.Join(folder, fixed); fixed != "" && (isPath || j.exists(oldSide, name)) && !j.exists(newSide, name) {
 		return true
 	}
 	return j.isInherited(d.before, p)

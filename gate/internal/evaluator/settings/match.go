@@ -64,7 +64,7 @@ func (j *judge) pairRuns(before, after []*sheet) []pair {
 		pairs = append(pairs, pair{before: r.facts, unjudged: true})
 		if !successors.replace(r) && j.isLoss(r, remaining) {
 			needle, _, _ := strings.Cut(r.line, " ")
-			j.report(r.file, needle, fmt.Sprintf("%s no longer runs `%s`", j.change.Quote(r.place), j.change.Quote(r.line)), "")
+			j.report(r.file, clue{r.place, needle}, fmt.Sprintf("%s no longer runs `%s`", j.change.Quote(r.place), j.change.Quote(r.line)), "")
 		}
 	}
 	return pairs
@@ -89,8 +89,8 @@ func match(before, after []*run, like func(*run) string, paired func(was, is *ru
 }
 
 func (j *judge) pairOf(was, is *run) pair {
-	p := pair{before: was.state, after: is.state, file: is.file, subject: strings.TrimPrefix(is.tool, "task ") + " in " + is.place}
-	if was.tool == is.tool && is.kind != other {
+	p := pair{before: was.state, after: is.state, file: is.file, place: is.place, subject: strings.TrimPrefix(is.tool, "task ") + " in " + is.place}
+	if was.tool == is.tool && was.kind != other {
 		p.before, p.after = j.factsOf(was, oldSide), j.factsOf(is, newSide)
 	}
 	// What never ran has nothing to lose, and a build may well become conditional.
@@ -119,7 +119,7 @@ func takesOption(tool, flag string) bool {
 // factsOf adds to a run's facts the paths that it is given. With none, it checks everything.
 func (j *judge) factsOf(r *run, s side) []fact {
 	facts := slices.Clone(r.facts)
-	if r.kind == anything || strings.HasPrefix(r.tool, "task ") || checkers[r.tool] == other {
+	if r.kind == anything || strings.HasPrefix(r.tool, "cargo") || checkers[r.tool] == other {
 		return facts
 	}
 	var paths []fact

@@ -34,13 +34,15 @@ var options = []option{
 	flag("pytest", `-k|-m`, restricts, selects),
 	flag("go test|gotestsum", `--?run`, restricts, selects),
 	flag("jest|vitest|mocha|playwright", `-t|-g`, restricts, selects),
-	flag("", `--(testNamePattern|testPathPatterns?|grep|tests)|-Dtest`, restricts, selects),
+	flag("", `--(testNamePattern|testPathPatterns?|grep)`, restricts, selects),
+	flag("task", `--tests|-Dtest`, restricts, selects),
 	flag("", `--(cov-)?fail-under(-lines)?|--lines`, floor, coverageFloor),
 	flag("", `--max-warnings`, ceiling, ""),
 	flag("", `--issues-exit-code`, severity, ""),
 	flag("", `--(exit-zero|passWithNoTests|collect-only|no-run|ignore-missing-imports|no-strict-optional|noCheck|no-cov|`+
 		`updateSnapshot|onlyChanged|new-from-rev|only-new-issues|fail-never|suppress-no-test-exit-code)|-short|`+
-		`-D(skipTests|skipITs|maven\.test\.(skip|failure\.ignore)|(checkstyle|spotbugs|pmd|jacoco)\.skip)`, laxIfTrue, ""),
+		`-D(skipITs|maven\.test\.failure\.ignore|(checkstyle|spotbugs|pmd|jacoco)\.skip)`, laxIfTrue, ""),
+	flag("task", `-D(skipTests|maven\.test\.skip)`, laxIfTrue, " skips tests"),
 	flag("eslint", `--quiet`, laxIfTrue, ""),
 	flag("jest|vitest", `-u`, laxIfTrue, ""),
 	flag("go test|gotestsum|ginkgo", `--?race`, strictIfTrue, ""),
@@ -65,7 +67,7 @@ func optionFacts(tool string, arguments []string) []fact {
 			continue
 		case o.direction <= laxIfTrue && value != "false":
 			value = "true"
-		case !joined && i+1 < len(arguments):
+		case !joined && i+1 < len(arguments) && !strings.HasPrefix(arguments[i+1], "--"):
 			value = arguments[i+1]
 			word += " " + value
 		}

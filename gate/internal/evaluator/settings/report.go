@@ -31,12 +31,11 @@ func (j *judge) reportDrop(d drop, p pair) {
 	default:
 		message = subject + " gains " + quote(d.after)
 	}
-	j.report(cmp.Or(f.file, p.file), f.needle, message+", so it catches less", f.key+f.scope)
+	j.report(cmp.Or(f.file, p.file), clue{p.place, f.needle}, message+", so it catches less", f.key+f.scope)
 }
 
-// report adds a finding once, at the edit that mentions needle. content tells
-// apart what the message alone may not.
-func (j *judge) report(f *tree.File, needle, message, content string) {
+// report adds a finding once. content tells apart what the message alone may not.
+func (j *judge) report(f *tree.File, at clue, message, content string) {
 	if j.reported[f.Path+"\x00"+message] {
 		return
 	}
@@ -46,7 +45,7 @@ func (j *judge) report(f *tree.File, needle, message, content string) {
 		Fix: "restore the setting and fix what the check reports. If the task needs the weaker check, stop and ask a maintainer.",
 	}
 	if len(j.result.Findings) < maxLocated {
-		hit.Line = locate(f, needle)
+		hit.Line = locate(f, at)
 	}
 	j.result.Report(rule.CheckWeakened, hit)
 }
@@ -54,19 +53,31 @@ func (j *judge) report(f *tree.File, needle, message, content string) {
 // maxLocated is how many findings get a line, since each takes a pass over its file's edits.
 const maxLocated = 500
 
-// locate returns the added line that mentions needle, or else the place of a removed one, or else the first edit.
-func locate(f *tree.File, needle string) int {
-	if f.New == nil || len(f.Edits) == 0 {
+// A clue leads to a setting's line: it mentions needle, in the job, target or script named by place.
+type clue struct{ place, needle string }
+
+// locate returns the added line that fits, or else the place of a removed one, or else the first edit.
+func locate(f *tree.File, at clue) int {
+	if f.New == nil {
 		return 0
 	}
-	mentions := func(line string) bool { return strings.Contains(line, needle) }
-	for _, e := range f.Edits {
+	_, name, _ := strings.Cut(at.place, " ")
+	start := 1 + slices.IndexFunc(f.New.Lines(), func(line string) bool {
+		key, _, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		return name != "" && strings.Trim(key, `":`) == name
+	})
+	edits := slices.DeleteFunc(slices.Clone(f.Edits), func(e tree.Edit) bool { return e.NewEnd < start })
+	mentions := func(line string) bool { return strings.Contains(line, at.needle) }
+	for _, e := range edits {
 		if i := slices.IndexFunc(f.New.Lines()[e.NewStart-1:e.NewEnd-1], mentions); i >= 0 {
 			return e.NewStart + i
 		}
 	}
-	i := slices.IndexFunc(f.Edits, func(e tree.Edit) bool {
+	if len(edits) == 0 {
+		return start
+	}
+	i := slices.IndexFunc(edits, func(e tree.Edit) bool {
 		return f.Old != nil && slices.ContainsFunc(f.Old.Lines()[e.OldStart-1:e.OldEnd-1], mentions)
 	})
-	return min(f.Edits[max(i, 0)].NewStart, len(f.New.Lines()))
+	return min(edits[max(i, 0)].NewStart, len(f.New.Lines()))
 }

@@ -92,7 +92,7 @@ var variables = []struct {
 	direction direction
 }{
 	{regexp.MustCompile(`(?i)^\w*(MIN\w*COV\w*|COV\w*(MIN\w*|THRESH\w*|FLOOR|TARGET|REQUIRED)|REQUIRED_COV\w*|FAIL_UNDER)$`), floor},
-	{regexp.MustCompile(`^(LOOM_MAX_PREEMPTIONS|PROPTEST_CASES|QUICKCHECK_TESTS|RAPID_CHECKS)$`), floor},
+	{regexp.MustCompile(`^(LOOM_MAX_PREEMPTIONS|PROPTEST_CASES|QUICKCHECK_TESTS|RAPID_CHECKS)$`), effort},
 	{regexp.MustCompile(`(?i)^\w*MAX_(WARNINGS|ERRORS|FAILURES|VIOLATIONS)$`), ceiling},
 }
 

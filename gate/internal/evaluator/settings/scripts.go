@@ -2,9 +2,12 @@ package settings
 
 import (
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/shell"
 )
 
 // mainTask matches the names that tools run unasked, and skip in silence if they are gone.
@@ -12,16 +15,21 @@ var mainTask = regexp.MustCompile(`^(test|lint|typecheck|type-check|check-types|
 
 // taskSite is the site of a named script or target. It returns false for one that is no check.
 func taskSite(what, name string) (site, bool) {
-	isAid := taskKinds[0].name.MatchString(strings.ToLower(name))
+	isAid := taskKinds[0].name.MatchString(strings.ToLower(name)) || name == "format" || name == "fmt"
 	return site{place: what + " " + name, optional: !mainTask.MatchString(name), lastDecides: true}, !isAid
 }
 
-func (s *sheet) readPackage(root *node) {
-	for _, script := range root.get("scripts").all() {
-		if at, ok := taskSite("script", script.key); ok {
-			s.readCommands(script.value, at)
+// readTasks reads a table of named commands.
+func (s *sheet) readTasks(tasks *node) {
+	for _, task := range tasks.all() {
+		if at, ok := taskSite("script", task.key); ok {
+			s.readCommands(strings.Join(task.texts(), " &&\n"), at)
 		}
 	}
+}
+
+func (s *sheet) readPackage(root *node) {
+	s.readTasks(root.get("scripts"))
 	for _, hook := range root.get("lint-staged").texts() {
 		s.readCommands(hook, site{place: "lint-staged"})
 	}
@@ -37,9 +45,11 @@ func (s *sheet) readScript() {
 	script := s.readCommands(s.version.Text, at)
 	shebang, _, _ := strings.Cut(s.version.Text, "\n")
 	stops := script.stopsOnError || strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -e") || readsStatus.MatchString(s.version.Text)
-	if stops && slices.ContainsFunc(s.runs, func(r *run) bool { return r.kind != other }) {
-		f := guard("stops on error", "", "set -e").at("set -")
-		f.origin = "the script"
+	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.kind != other }) {
+		f := fact{key: "stops on error", unset: math.NaN(), shown: "no set -e", needle: "set -", origin: at.place}
+		if stops {
+			f.strength, f.shown = 1, "set -e"
+		}
 		s.add("", f)
 	}
 }
@@ -79,8 +89,7 @@ func (s *sheet) readRecipe(recipe string, at site) {
 	s.readCommands(command, at)
 }
 
-// expandMake fills in variables. One that is unknown, or found by running
-// something, is taken for the program that it is named after.
+// expandMake fills in the variables that have a plain value.
 func expandMake(text string, values map[string]string) string {
 	room := 4000
 	return makeReference.ReplaceAllStringFunc(text, func(reference string) string {
@@ -91,9 +100,6 @@ func expandMake(text string, values map[string]string) string {
 		value, known := values[name]
 		if room -= len(value); known && room > 0 && !strings.Contains(value, "$(") {
 			return value
-		}
-		if _, ok := checkers[normal(name)]; ok || slices.Contains(wrappers, normal(name)) || name == "CARGO" {
-			return normal(name)
 		}
 		return "${" + name + "}"
 	})
@@ -106,6 +112,21 @@ func (s *sheet) readTestEnvironment(section *node) {
 	}
 	for line := range strings.Lines(strings.ReplaceAll(strings.Join(section.get("commands").texts(), "\n"), "\\\n", " ")) {
 		s.readRecipe(line, at)
+	}
+}
+
+// readProject reads pyproject.toml, with the commands of the task runners that live in it.
+func (s *sheet) readProject(root *node) {
+	s.readTools(root.get("tool"))
+	for _, commands := range root.get("tool", "tox").findAll("commands").all() {
+		for _, line := range commands.parts {
+			s.readCommands(shell.Join(line.texts()...), site{place: "tox"})
+		}
+	}
+	for _, runner := range []string{"hatch", "pdm", "poe", "taskipy"} {
+		for _, group := range slices.Concat(root.get("tool", runner).findAll("scripts").all(), root.get("tool", runner).findAll("tasks").all()) {
+			s.readTasks(group)
+		}
 	}
 }
 

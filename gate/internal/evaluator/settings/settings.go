@@ -28,7 +28,7 @@ func Check(c *tree.Change) (rule.Result, error) {
 		now, newErr := read(f, f.New)
 		switch {
 		case newErr != nil && old != nil && len(old.facts)+len(old.runs) > 0:
-			j.report(f, "", fmt.Sprintf("this file sets up checks and can no longer be read (%s)", c.Quote(newErr.Error())), string(f.New.OID))
+			j.report(f, clue{}, fmt.Sprintf("this file sets up checks and can no longer be read (%s)", c.Quote(newErr.Error())), string(f.New.OID))
 		case oldErr != nil || newErr != nil:
 			j.uncompared = append(j.uncompared, f.Path)
 		case old != nil || now != nil:

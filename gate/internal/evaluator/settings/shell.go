@@ -36,7 +36,7 @@ var (
 
 // parseShell reads a script. One that is no valid shell, such as PowerShell, is read line by line.
 func parseShell(source string) *shellScript {
-	source = continuation.ReplaceAllString(expression.ReplaceAllLiteralString(source, "${EXPRESSION}"), " \\\n")
+	source = continuation.ReplaceAllString(expression.ReplaceAllStringFunc(source, asVariable), " \\\n")
 	s := &shellScript{}
 	if !s.parse(source) {
 		for line := range strings.Lines(strings.ReplaceAll(source, "\\\n", " ")) {
@@ -45,6 +45,14 @@ func parseShell(source string) *shellScript {
 	}
 	s.source = source
 	return s
+}
+
+var lastName = regexp.MustCompile(`[A-Za-z_]\w*`)
+
+// asVariable turns a workflow's expression into a variable that is named after its last word.
+func asVariable(expression string) string {
+	names := append([]string{"expression"}, lastName.FindAllString(expression, -1)...)
+	return "${" + names[len(names)-1] + "}"
 }
 
 func (s *shellScript) parse(source string) bool {

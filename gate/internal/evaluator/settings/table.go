@@ -10,6 +10,8 @@ const (
 	coverageFloor = "coverage floor"
 	// presets names the shared configurations that a tool builds on.
 	presets = "presets"
+	// enabled ends the key of the rules that a linter applies.
+	enabled = " rules"
 )
 
 // A row gives the direction of the settings whose path matches.
@@ -112,13 +114,13 @@ var table = map[string][]row{
 		on(`addopts`, commandLine, ""),
 		on(`testpaths|python-(?:files|classes|functions)`, restricts, "checks"),
 		on(`norecursedirs`, excludes, "excludes"),
-		on(`xfail-strict`, strictIfTrue, "xfail-strict"),
+		on(`xfail-strict|strict-xfail`, strictIfTrue, "strict xfail"),
+		on(`strict`, strictIfTrue, "strict"),
 	},
 	"coverage": {
 		on(`fail-under`, floor, coverageFloor),
 		on(`omit`, excludes, "uncovered"),
 		on(`run\.branch`, strictIfTrue, "branch"),
-		on(`run\.(?:source|include)`, restricts, "covers"),
 	},
 	"codecov": {
 		on(`status\.(.+)\.target`, floor, "target:$1"),
@@ -128,9 +130,9 @@ var table = map[string][]row{
 		on(`^ignore`, excludes, "uncovered"),
 	},
 	"golangci-lint": {
-		on(`^(?:linters|formatters)\.(?:enable|presets)`, enables, "linters"),
+		on(`^(?:linters|formatters)\.(?:enable|presets)`, enables, "rules"),
 		on(`^linters\.disable`, excludes, "disables"),
-		on(`^linters\.enable-all`, strictIfTrue, "linters"),
+		on(`^linters\.enable-all`, strictIfTrue, "rules"),
 		on(`^run\.tests`, laxIfFalse, "tests"),
 		on(`^run\.issues-exit-code`, severity, "exit-code"),
 		on(`^issues\.(new)`, laxIfTrue, "$1"),
@@ -165,7 +167,7 @@ var table = map[string][]row{
 }
 
 const (
-	mavenChecker = `(?:surefire|failsafe|checkstyle|pmd|spotbugs|jacoco|enforcer|spotless)`
+	mavenChecker = `(?:surefire|failsafe|checkstyle|pmd|spotbugs|jacoco|enforcer)`
 	mavenPlugin  = `(?:[\w-]+-)?(` + mavenChecker + `)-[\w-]*plugin(?:\.\w+)*?`
 )
 

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,13 +83,16 @@ func (j *judge) reportRemoval(c *configuration) {
 	if c.unit.tool == "" || !demands || j.isGone(c.file) || c.file.New == nil && j.hasOwnFile(newSide, folder, c.unit.tool) {
 		return
 	}
-	j.report(c.file, c.unit.tool, "the settings of "+c.unit.tool+" are removed, and with them what they demanded", "")
+	j.report(c.file, clue{needle: c.unit.tool}, "the settings of "+c.unit.tool+" are removed, and with them what they demanded", "")
 }
+
+// servesRoot matches the folders whose files are about the whole repository.
+var servesRoot = regexp.MustCompile(`^\.(git|forgejo|circleci|buildkite|woodpecker|husky|cargo|ci)`)
 
 // isGone reports whether a file is deleted together with its folder.
 func (j *judge) isGone(f *tree.File) bool {
 	folder := folderOf(f.Path)
-	return f.New == nil && folder != "" && !strings.HasPrefix(folder, ".") && !j.exists(newSide, folder)
+	return f.New == nil && folder != "" && !servesRoot.MatchString(folder) && !j.exists(newSide, folder)
 }
 
 // wasInUse reports whether new settings govern a tool that already ran on their

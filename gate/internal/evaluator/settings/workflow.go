@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,8 +15,13 @@ func (s *sheet) readWorkflow(root *node) {
 	}
 	events := eventsOf(root.get("on"))
 	gates := slices.ContainsFunc(events, func(e *node) bool { return gatingEvent.MatchString(e.key) && !onlyTags(e) })
+	watches := slices.ContainsFunc(events, func(e *node) bool { return e.key == "schedule" || e.key == "pull_request_target" })
 	for _, r := range s.runs {
-		r.optional = !gates
+		// On these events, a script that is only named like a check is most often a bot.
+		if !gates && r.kind == anything {
+			r.kind = other
+		}
+		r.optional = !gates && !watches
 	}
 	if slices.ContainsFunc(s.runs, func(r *run) bool { return r.kind != other }) {
 		s.readTriggers(events)
@@ -58,8 +64,9 @@ func (s *sheet) readStep(step, job *node, at site) {
 
 var (
 	never = regexp.MustCompile(`^(false|0)$|^false *&&[^|]*$|^[^|]*&& *false$`)
-	// harmless matches conditions that spread a check over a matrix, or keep it off forks and cancelled runs.
-	harmless = regexp.MustCompile(`^(true|always\(\)|success\(\).*|! ?cancelled\(\))$|\b(matrix\.|runner\.os|github\.repository|\.fork\b|steps\.)`)
+	// harmless matches conditions that spread a check over a matrix, or keep it off forks, drafts and repeats.
+	harmless = regexp.MustCompile(`^(true|always\(\)|success\(\).*|! ?cancelled\(\))$|\b(matrix\.|runner\.os|github\.repository|\.fork\b|steps\.|\.draft\b)|` +
+		`^github\.event_name != '(schedule|push|pull_request_review|workflow_dispatch)'($| \|\|)`)
 )
 
 // restrain adds what a job or step says about failing and running.
@@ -128,7 +135,7 @@ func (s *sheet) readUses(n *node, at site) {
 	s.addRun(c, name, at)
 }
 
-var gatingEvent = regexp.MustCompile(`^(pull_request(_target)?|push|merge_group|workflow_call|schedule)$`)
+var gatingEvent = regexp.MustCompile(`^(pull_request|push|merge_group|workflow_call)$`)
 
 // eventsOf gives the three spellings of `on` one shape.
 func eventsOf(on *node) []*node {
@@ -150,24 +157,25 @@ func (s *sheet) readTriggers(events []*node) {
 			continue
 		}
 		event := events[i]
-		facts := []fact{{key: "trigger", strength: []float64{3, 3, 2, 1}[rank], shown: "on: " + event.key, needle: event.key}}
+		facts := []fact{{key: "trigger", strength: []float64{3, 3, 2, 1}[rank], unset: math.NaN(), shown: "on: " + event.key, needle: event.key}}
 		for _, f := range append(facts, filters(names[0], event)...) {
 			f.origin = "the workflow"
 			s.add("", f)
 		}
 		return
 	}
-	s.add("", fact{key: "trigger", shown: "no automatic trigger", needle: "on:", origin: "the workflow"})
+	s.add("", fact{key: "trigger", unset: math.NaN(), shown: "no automatic trigger", needle: "on:", origin: "the workflow"})
 }
 
 // filters reads the lists that limit an event.
 func filters(name string, event *node) []fact {
 	var facts []fact
-	for _, list := range []string{"branches", "paths", "types"} {
+	if types := event.get("types").texts(); name == "pull_request" && types != nil && !slices.Contains(types, "synchronize") {
+		facts = append(facts, gap("trigger types", "", "types: "+strings.Join(types, ", ")).at("types"))
+	}
+	for _, list := range []string{"branches", "paths"} {
 		key, entries := "trigger "+name+" "+list, event.get(list).texts()
-		if entries == nil && list == "types" {
-			entries = []string{"synchronize"}
-		} else if entries == nil {
+		if entries == nil {
 			entries = []string{"**"}
 		}
 		for _, entry := range event.get(list + "-ignore").texts() {
@@ -176,7 +184,7 @@ func filters(name string, event *node) []fact {
 		for _, entry := range entries {
 			if left, negated := strings.CutPrefix(entry, "!"); negated && !prose.MatchString(left) {
 				facts = append(facts, excludes.facts(key+" not", tidy(left), "", event.key+" ignores "+left)...)
-			} else if !negated && (list != "types" || entry == "synchronize") {
+			} else if !negated {
 				facts = append(facts, filter(key, list, entry, event.key))
 			}
 		}
@@ -194,6 +202,6 @@ func filter(key, list, entry, event string) fact {
 	if list == "branches" && mainBranch.MatchString(entry) {
 		f.scope = "" // what reaches the main branch is still checked
 	}
-	f.partial = list != "types"
+	f.partial = true
 	return f
 }

@@ -16,11 +16,11 @@ var java = adapter{
 	"try_with_resources_statement": javaTry,
 }
 
-// javaTry takes an empty handler for a swallowed error whatever it catches:
-// Java forces a handler on errors that its author never thought about.
+// javaTry takes a bare handler for a swallowed error whatever it catches: Java
+// forces a handler on errors that its author never thought about.
 func javaTry(o *outline, n *sitter.Node) {
 	o.handle(n, "catch_clause", func(handler *sitter.Node) (*sitter.Node, bool) {
 		block := handler.ChildByFieldName("body")
-		return block, len(parts(block)) == 0 || broadCatch.MatchString(o.text(spanOf(handler)))
+		return block, squeeze(o.text(spanOf(block))) == "{}" || broadCatch.MatchString(o.text(spanOf(handler)))
 	})
 }

@@ -35,7 +35,7 @@ type mark struct {
 }
 
 func (o *outline) marks() []*mark {
-	if o == nil {
+	if o == nil || len(o.windows) == 0 {
 		return nil
 	}
 	marks := slices.Concat(o.conflicts(), o.elisions())

@@ -6,7 +6,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
@@ -78,7 +77,7 @@ func newOutline(f *tree.File, v *tree.Version, asText bool) *outline {
 	}
 	o := &outline{
 		file: f, version: v, language: tree.LanguageOf(v.Path),
-		isNew: v == f.New, isTest: testfile.Is(v.Path) || supportsTests(v.Path), starts: []int{0},
+		isNew: v == f.New, isTest: supportsTests(v.Path), starts: []int{0},
 	}
 	for line := range strings.Lines(v.Text) {
 		o.starts = append(o.starts, o.starts[len(o.starts)-1]+len(line))

@@ -1,6 +1,10 @@
 package source
 
-import "regexp"
+import (
+	"regexp"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
+)
 
 var (
 	dataPath = regexp.MustCompile(`(?i)(^|/)_*(test[-_]?data|([\w-]+[-_])?fixtures?|snapshots?|golden|corpus|cassettes|` +
@@ -16,7 +20,9 @@ var (
 func isData(name string) bool { return dataPath.MatchString(name) }
 
 // supportsTests reports whether a file is there for the tests' sake.
-func supportsTests(name string) bool { return isData(name) || supportPath.MatchString(name) }
+func supportsTests(name string) bool {
+	return testfile.Supports(name) || isData(name) || supportPath.MatchString(name)
+}
 
 // isTooling reports whether a file builds or configures the product, and is no part of it.
 func isTooling(name string) bool { return toolingPath.MatchString(name) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/shell"
@@ -20,6 +21,8 @@ type leftover struct {
 	name *regexp.Regexp
 	// rootOnly marks names that are honest in a folder of scripts, tests or docs.
 	rootOnly bool
+	// isTest marks names that are honest in a project with no folder for its tests.
+	isTest bool
 }
 
 var leftovers = []leftover{
@@ -28,7 +31,7 @@ var leftovers = []leftover{
 	{what: "a throwaway file", rootOnly: true, name: regexp.MustCompile(
 		`(?i)^((debug|tmp|temp|fix|verify|try|quick)[-_].+|(scratch|repro|reproduce|untitled)([-_\d].*)?|tmp\d*|temp\d*|foo|` +
 			`(test[-_])?(out|output|results?))` + scriptExtension)},
-	{what: "a one-off test script", rootOnly: true, name: regexp.MustCompile(`(?i)^test[-_].+\.(py|[cm]?[jt]s|sh|html)$`)},
+	{what: "a one-off test script", rootOnly: true, isTest: true, name: regexp.MustCompile(`(?i)^test[-_].+\.(py|[cm]?[jt]s|sh|html)$`)},
 	{what: "a report on the work", rootOnly: true, name: regexp.MustCompile(
 		`(?i)^([\w-]+[-_]summary|(pr|commit)[-_](description|body|message|msg)|(implementation|fix)[-_](notes|plan|report|complete))\.(md|txt)$`)},
 }
@@ -49,8 +52,7 @@ func checkScratch(c *tree.Change, f *tree.File, result *rule.Result) error {
 	if err != nil {
 		return fmt.Errorf("listing the folder of %s: %w", f.Path, err)
 	}
-	alike := func(n string) bool { return path.Ext(n) == path.Ext(name) && kind.name.MatchString(n) }
-	if slices.ContainsFunc(neighbours, alike) {
+	if isCustom(kind, name, neighbours) {
 		return nil
 	}
 	fix := "delete it with `" + shell.Git([]string{"rm", "-f"}, f.Path) + "`"
@@ -62,4 +64,19 @@ func checkScratch(c *tree.Change, f *tree.File, result *rule.Result) error {
 		Fix: fix + ". If the project needs it, name it for its job and put it with its kind.",
 	})
 	return nil
+}
+
+// customary is how many files of a kind show that a folder keeps them on purpose.
+const customary = 3
+
+var testFolder = regexp.MustCompile(`^_*(tests?|spec)_*/$`)
+
+func isCustom(kind leftover, name string, neighbours []string) bool {
+	alike := 0
+	for _, n := range neighbours {
+		if path.Ext(n) == path.Ext(name) && kind.name.MatchString(n) {
+			alike++
+		}
+	}
+	return alike >= customary || kind.isTest && testfile.Is(name) && !slices.ContainsFunc(neighbours, testFolder.MatchString)
 }

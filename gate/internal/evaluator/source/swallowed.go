@@ -35,6 +35,7 @@ const maxGuarded = 1000
 var (
 	idleStatement    = regexp.MustCompile(`^(pass|\.\.\.|continue|return( +(None|null|undefined|void 0))?)? *;?$`)
 	raisingStatement = regexp.MustCompile(`^(raise|throw)\b`)
+	fallback         = regexp.MustCompile(`(?i)^return +(true|false|0|-1|""|''|\[\]|\{\}) *;?$`)
 	loggingStatement = regexp.MustCompile(`(?i)^((self|this)\.)?_?(print|console|log|logger|logging|system\.(out|err)|\w+\.printStackTrace)\b`)
 )
 
@@ -46,7 +47,7 @@ func fateOf(statements []string) fate {
 	result := dropped
 	for _, s := range statements {
 		switch {
-		case loggingStatement.MatchString(s):
+		case loggingStatement.MatchString(s) || fallback.MatchString(s):
 			result = absorbed
 		case !idleStatement.MatchString(s):
 			return handled
