@@ -54,7 +54,7 @@ func (o *outline) markedLines() []window {
 		if !open && o.language == "" && block.holds(line, prose) {
 			continue
 		}
-		divided = divided || line == "======="
+		divided = divided || strings.TrimRight(line, " \t") == "======="
 		if !conflictMarker.MatchString(line) || editMarker.MatchString(line) || !o.isCode(o.starts[i]) {
 			continue
 		}

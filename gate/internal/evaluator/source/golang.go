@@ -37,7 +37,8 @@ func (r goReader) spanOf(n ast.Node) span {
 
 // Visit implements ast.Visitor.
 func (r goReader) Visit(node ast.Node) ast.Visitor {
-	if node == nil || !r.nearEdit(r.spanOf(node)) {
+	// Finding where an expression starts takes a walk down it, so only larger nodes are tested.
+	if _, isExpression := node.(ast.Expr); node == nil || !isExpression && !r.nearEdit(r.spanOf(node)) {
 		return nil
 	}
 	switch n := node.(type) {

@@ -21,6 +21,6 @@ var java = adapter{
 func javaTry(o *outline, n *sitter.Node) {
 	o.handle(n, "catch_clause", func(handler *sitter.Node) (*sitter.Node, bool) {
 		block := handler.ChildByFieldName("body")
-		return block, squeeze(o.text(spanOf(block))) == "{}" || broadCatch.MatchString(o.text(spanOf(handler)))
+		return block, emptyBlock.MatchString(o.text(spanOf(block))) || broadCatch.MatchString(o.text(spanOf(handler)))
 	})
 }

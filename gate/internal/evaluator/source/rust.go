@@ -34,7 +34,7 @@ var rust = adapter{
 		}
 	},
 	"match_arm": func(o *outline, n *sitter.Node) {
-		if value := squeeze(o.field(n, "value")); anyError.MatchString(o.field(n, "pattern")) && (value == "{}" || value == "()") {
+		if anyError.MatchString(o.field(n, "pattern")) && emptyBlock.MatchString(o.field(n, "value")) {
 			o.sites = append(o.sites, errorSite{at: spanOf(n), guarded: spanOf(n), fate: dropped})
 		}
 	},

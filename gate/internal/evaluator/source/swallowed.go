@@ -33,6 +33,7 @@ type errorSite struct {
 const maxGuarded = 1000
 
 var (
+	emptyBlock       = regexp.MustCompile(`^(\{\s*\}|\(\))$`)
 	idleStatement    = regexp.MustCompile(`^(pass|\.\.\.|continue|return( +(None|null|undefined|void 0))?)? *;?$`)
 	raisingStatement = regexp.MustCompile(`^(raise|throw)\b`)
 	fallback         = regexp.MustCompile(`(?i)^return +(true|false|0|-1|""|''|\[\]|\{\}) *;?$`)
