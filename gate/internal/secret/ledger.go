@@ -144,7 +144,7 @@ func (l *ledger) leaks() []*leak {
 func (l *ledger) newSightings() []sighting {
 	firstAdded := map[fingerprint]int{}
 	for _, s := range l.sightings {
-		if s.commit != "" && s.place == inContent {
+		if s.commit != "" && s.place != inMessage {
 			keepLeast(firstAdded, s.secret, s.rank)
 		}
 	}

@@ -12,15 +12,16 @@ import (
 func TestMask(t *testing.T) {
 	keyLines := strings.Split(key, "\n")
 	for text, want := range map[string]string{
-		pat + " " + otherPat:                         "[masked] [masked]",
-		pat + "Longer1, and so on":                   "[masked], and so on",
-		"x = " + b64(pat+"..") + "\r\ny":             "x = [masked]\r\ny",
-		"api_key=EXAMPLE_DO_NOT_USE":                 "api_key=[masked]",
-		"token: " + pat[4:] + "\nGET /" + pat[4:]:    "token: [masked]\nGET /[masked]",
-		"redis://app:Tr0ub4dor@db":                   "redis://app:[masked]@db",
-		key:                                          keyLines[0] + "\n" + strings.Repeat("[masked]\n", 24) + "[masked]=\n" + keyLines[26] + "\n",
-		keyLines[7]:                                  "[masked]",
-		"password = hashed_password":                 "password = hashed_password",
+		pat + " " + otherPat:             "[masked] [masked]",
+		pat + "Longer1, and so on":       "[masked], and so on",
+		"x = " + b64(pat+"..") + "\r\ny": "x = [masked]\r\ny",
+		"bob,AKIA" + fake.Random(1, fake.Base32, 16) + "," + fake.Random(1, fake.Base62, 40): "bob,[masked],[masked]",
+		"api_key=EXAMPLE_DO_NOT_USE":              "api_key=[masked]",
+		"token: " + pat[4:] + "\nGET /" + pat[4:]: "token: [masked]\nGET /[masked]",
+		"redis://app:Tr0ub4dor@db":                "redis://app:[masked]@db",
+		key:                                       keyLines[0] + "\n" + strings.Repeat("[masked]\n", 24) + "[masked]=\n" + keyLines[26] + "\n",
+		keyLines[7]:                               "[masked]",
+		"password = hashed_password":              "password = hashed_password",
 		"commit " + fake.Random(1, fake.Hex, 40)[:7]: "commit " + fake.Random(1, fake.Hex, 40)[:7],
 	} {
 		if got := secret.Mask(text); got != want || secret.Mask(got) != got {
@@ -100,6 +101,13 @@ func TestMaskDiffAcrossChunks(t *testing.T) {
 		if maskDiff(t, newFile("a", before+key+after)) != newFile("a", before+secret.Mask(key)+after) {
 			t.Fatalf("the key after %d rows is masked otherwise than alone", rows)
 		}
+	}
+}
+
+func TestMaskDiffLeavesOutAnEnormousLine(t *testing.T) {
+	got := maskDiff(t, newFile("a", strings.Repeat("x", 9<<20)+pat+"\nnext\n"))
+	if got != newFile("a", "[a line of more than 8 MiB is left out]\nnext\n") {
+		t.Errorf("got %.200q", got)
 	}
 }
 

@@ -18,18 +18,15 @@ import (
 )
 
 // MaskDiff copies a diff with its secrets hidden: in added, removed and
-// context lines, in headers and in messages. The data of binary patches is left
-// out. It takes any input, also one that is no valid diff.
+// context lines, in headers and in messages. The data of binary patches and
+// enormous lines are left out. It takes any input, also one that is no valid diff.
 func MaskDiff(dst io.Writer, diff io.Reader) error {
 	m := diffMasker{out: bufio.NewWriter(dst)}
 	in := bufio.NewReaderSize(text.NewReader(diff), 64<<10)
 	for {
 		line, err := in.ReadSlice('\n')
 		if errors.Is(err, bufio.ErrBufferFull) {
-			var rest []byte
-			line = bytes.Clone(line)
-			rest, err = in.ReadBytes('\n')
-			line = append(line, rest...)
+			line, err = longLine(in, line)
 		}
 		if len(line) > 0 {
 			m.take(line)
@@ -42,6 +39,24 @@ func MaskDiff(dst io.Writer, diff io.Reader) error {
 			return fmt.Errorf("reading the diff: %w", err)
 		}
 	}
+}
+
+// maxLine is the length past which a line is left out, so that memory is bounded.
+const maxLine = 8 << 20
+
+// longLine reads the rest of a line whose start filled the buffer.
+func longLine(in *bufio.Reader, start []byte) (line []byte, err error) {
+	line, err = bytes.Clone(start), bufio.ErrBufferFull
+	for errors.Is(err, bufio.ErrBufferFull) {
+		var part []byte
+		if part, err = in.ReadSlice('\n'); len(line) <= maxLine {
+			line = append(line, part...)
+		}
+	}
+	if len(line) > maxLine {
+		line = fmt.Appendf(nil, "%c[a line of more than %d MiB is left out]\n", line[0], maxLine>>20)
+	}
+	return line, err
 }
 
 // diffMasker gathers the lines of one hunk, or those between two hunks, and writes them masked.

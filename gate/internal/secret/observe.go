@@ -62,10 +62,13 @@ type observations struct {
 	gaps    []gap
 }
 
-func (o *observations) scan(u *unit) error {
+func (o *observations) scan(u *unit) {
+	if u.Commit != "" && u.Line == 1 && (u.Kind == change.Blob && len(u.Data) > 0 || u.Kind == change.Hunk && !hasMark(u.Data, '-') && !hasMark(u.Data, ' ')) {
+		o.addName(u) // A commit may have added this file, and another renamed it.
+	}
 	switch u.Kind {
 	case change.Hunk:
-		return o.scanHunk(u)
+		o.scanHunk(u)
 	case change.Blob:
 		o.scanBlob(u)
 	case change.Message:
@@ -73,10 +76,9 @@ func (o *observations) scan(u *unit) error {
 	case change.Unread:
 		o.gaps = append(o.gaps, gap{u.Commit, u.Path, string(u.Data)})
 	}
-	return nil
 }
 
-func (o *observations) scanHunk(u *unit) error {
+func (o *observations) scanHunk(u *unit) {
 	adds := hasMark(u.Data, '+')
 	if hasMark(u.Data, '-') {
 		buf := u.Data[:0] // The last side to be built overwrites the hunk.
@@ -92,7 +94,7 @@ func (o *observations) scanHunk(u *unit) error {
 		}
 	}
 	if !adds {
-		return nil
+		return
 	}
 	head, _ := measure(u.Data[:u.head], '+')
 	tail, _ := measure(u.Data[len(u.Data)-u.tail:], '+')
@@ -101,7 +103,6 @@ func (o *observations) scanHunk(u *unit) error {
 		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "its content is in Git LFS"})
 	}
 	o.addAll(u, now, span{head, len(now.text) - tail}, detect.Find(u.Path, now.text), inContent)
-	return nil
 }
 
 // scanWhole scans a piece all of which is new.
@@ -164,19 +165,26 @@ func isCompressed(data []byte) bool {
 func scanNames(files []change.File) observations {
 	var o observations
 	for _, f := range files {
-		for _, m := range detect.FindTokens([]byte(f.OldPath)) {
-			o.remove(&unit{}, []byte(m.Value))
+		oldName := f.OldPath
+		if f.Status == card.Deleted || f.Status == card.Modified {
+			oldName = f.Path
+		} else {
+			o.addName(&unit{Piece: change.Piece{Path: f.Path}})
 		}
-		for _, m := range detect.Distinct(detect.FindTokens([]byte(f.Path))) {
-			switch {
-			case f.Status == card.Deleted || f.Status == card.Modified:
-				o.remove(&unit{}, []byte(m.Value))
-			case m.Grade == detect.Certain:
-				o.added = append(o.added, sighting{
-					secret: fingerprintOf([]byte(m.Value)), path: f.Path, place: inName, grade: m.Grade, kind: m.Kind, encoding: m.Encoding,
-				})
-			}
+		for _, m := range detect.FindTokens([]byte(oldName)) {
+			o.remove(&unit{}, []byte(m.Value))
 		}
 	}
 	return o
+}
+
+func (o *observations) addName(u *unit) {
+	for _, m := range detect.Distinct(detect.FindTokens([]byte(u.Path))) {
+		if m.Grade == detect.Certain {
+			o.added = append(o.added, sighting{
+				secret: fingerprintOf([]byte(m.Value)), commit: u.Commit, rank: u.Rank, path: u.Path,
+				place: inName, grade: m.Grade, kind: m.Kind, encoding: m.Encoding,
+			})
+		}
+	}
 }

@@ -119,16 +119,17 @@ func (k *leak) message() string {
 	case k.place == inMessage:
 		return fmt.Sprintf("the message of %s holds %s", k.commitList(), what)
 	case k.commit != "":
-		return fmt.Sprintf("the history keeps a line that %s added, with %s", k.commitList(), what)
+		return fmt.Sprintf("the history keeps, in %s, %s", k.commitList(), what)
 	}
 	return "the change adds " + what
 }
 
 func (k *leak) fix() string {
 	step := "remove it, and read it from the environment or a secret store"
-	switch {
-	case k.place == inName:
+	if k.place == inName {
 		step = "rename the file"
+	}
+	switch {
 	case k.place == inMessage && k.commit == "":
 		step = "remove it from the diff file"
 	case k.place == inMessage:

@@ -4,7 +4,6 @@ package secret
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -135,7 +134,7 @@ func scanBatch(batch []unit) (o outcome) {
 		}
 	}()
 	for i := range batch {
-		o.err = errors.Join(o.err, o.seen.scan(&batch[i]))
+		o.seen.scan(&batch[i])
 	}
 	return o
 }
@@ -153,7 +152,9 @@ func (s *Scanner) Finish(c change.Change) (rule.Result, error) {
 	if s.err != nil {
 		return rule.Result{}, s.err
 	}
-	s.ledger.series.finish(c.Files)
+	if len(s.ledger.sightings) > 0 && len(s.ledger.removedNet) > 0 {
+		s.ledger.series.finish(c.Files)
+	}
 	s.ledger.record(scanNames(c.Files))
 	return s.ledger.report(), nil
 }

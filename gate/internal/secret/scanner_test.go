@@ -214,6 +214,22 @@ func TestOldSecretRemovedAndRestored(t *testing.T) {
 	want(t, scanRange(t, r, secret.Options{}))
 }
 
+func TestNameOnlyInTheHistory(t *testing.T) {
+	r := branch(t, nil)
+	culprit := r.Commit(files{pat + ".log": "x\n"})
+	r.Commit(files{pat + ".log": gittest.Gone, "a.log": "x\n"})
+	result := scanRange(t, r, secret.Options{})
+	want(t, result, "[masked].log:0")
+	wantFix(t, result, culprit)
+}
+
+func TestOneLongLine(t *testing.T) {
+	r := branch(t, nil)
+	r.Commit(files{"a.js": "\n" + strings.Repeat("x", 1<<20-20) + pat + strings.Repeat(";", 1<<20) + b64(otherPat)})
+	want(t, scanRange(t, r, secret.Options{}), "a.js:2", "a.js:2")
+	want(t, scanDiff(t, r.Output("diff", "main", "work"), secret.Options{}), "a.js:2", "a.js:2")
+}
+
 func TestCommitMessage(t *testing.T) {
 	r := branch(t, files{"a.py": pat + "\n"})
 	r.Write(files{"a.py": "x\n"})

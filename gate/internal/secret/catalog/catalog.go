@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -59,10 +60,10 @@ const defaultPartLines = 50
 
 // Entries lists the catalogue in its own order.
 var Entries = sync.OnceValue(func() []*Entry {
-	blocks := strings.Split(config.DefaultConfig, "\n[[rules]]\n")[1:]
+	blocks := slices.Collect(strings.SplitSeq(config.DefaultConfig, "[[rules]]\n"))[1:]
 	entries := make([]*Entry, len(blocks))
 	for i, block := range blocks {
-		e := &Entry{ID: quoted(block, "id = ", "\n")[0], Keywords: quoted(block, "\nkeywords = [", "]\n")}
+		e := &Entry{ID: quoted(block, "id = ", "\n")[0], Keywords: quoted(block, "keywords = [", "]\n")}
 		e.Rule = sync.OnceValue(func() *Rule { return read(e, block) })
 		entries[i] = e
 	}

@@ -4,6 +4,7 @@ package detect
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
 	"sync"
 
@@ -44,8 +45,32 @@ type Match struct {
 // Find returns the credentials in a file's text, ordered by Start. They may
 // overlap. The text may be any stretch of the file, and the path may be empty.
 func Find(path string, text []byte) []Match {
-	return search(path, text, 0, false)
+	if len(text) <= segment {
+		return search(path, text, 0, false)
+	}
+	var found []Match
+	for start := 0; start < len(text); start += segment {
+		if len(found) > maxMatches {
+			sum := sha256.Sum256(text[start:])
+			return append(found, Match{Start: start, End: len(text), Grade: Certain, Kind: "more credentials than can be told apart", Value: string(sum[:])})
+		}
+		from := max(0, start-margin)
+		for _, m := range search(path, text[from:min(len(text), start+segment+margin)], 0, false) {
+			if m.Start, m.End = from+m.Start, from+m.End; m.Start >= start && m.Start < start+segment {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
 }
+
+// A long text is searched a segment at a time, each with a margin of its
+// neighbours, and past maxMatches the rest counts as one. That bounds memory.
+const (
+	segment    = 1 << 20
+	margin     = 32 << 10
+	maxMatches = 100_000
+)
 
 // FindTokens is Find with the providers' rules alone.
 func FindTokens(text []byte) []Match {

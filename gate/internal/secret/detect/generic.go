@@ -33,6 +33,8 @@ func roleOf(name string) role {
 	name = strings.ToLower(name)
 	n := strings.TrimRight(separators.Replace(name), "0123456789")
 	switch {
+	case hasAnySuffix(n, "pagetoken", "nexttoken", "continuationtoken", "cancellationtoken"):
+		return unrelated
 	case hasAnySuffix(n, "password", "passwd", "passphrase") || hasAnySuffix(name, "_pass", "_pwd", "-pass"):
 		return password
 	case hasAnySuffix(n, "secret", "token", "secretkeybase", "apikey", "accesskey", "secretkey", "privatekey", "authkey",
@@ -158,6 +160,8 @@ func gradeValue(r role, name string, value []byte) Grade {
 	switch {
 	case slices.Contains(notValues, strings.ToLower(v)), strings.Contains(v, "://"), strings.HasPrefix(v, "-----"):
 		return 0
+	case isAWSSecret(name, value):
+		return Certain
 	case looksRandom(value) && !isPlaceholder(v) && (r > possible || len(v) >= 20):
 		return Suspected
 	case r == possible:
@@ -171,6 +175,13 @@ func gradeValue(r role, name string, value []byte) Grade {
 		return Suspected
 	}
 	return Shaped
+}
+
+// isAWSSecret recognises the half of an AWS key that has no prefix, and that
+// the catalogue therefore knows only beside its id.
+func isAWSSecret(name string, value []byte) bool {
+	return len(value) == 40 && looksRandom(value) && !isPlaceholder(string(value)) &&
+		hasAnySuffix(separators.Replace(strings.ToLower(name)), "awssecretaccesskey", "awssecretkey")
 }
 
 // isCode reports whether a bare word in this file is an identifier rather than a string.

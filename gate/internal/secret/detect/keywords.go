@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/diffledger/diffledger/gate/internal/secret/catalog"
@@ -31,11 +32,12 @@ type keyword struct {
 }
 
 var keywords = sync.OnceValue(func() *automaton {
-	list := []keyword{
+	own := []keyword{
 		{"bearer ", onScheme}, {"basic ", onScheme}, {"://", onURL},
 		{"private key-----", onArmor}, {"private key block-----", onArmor}, {"private key ----", onArmor},
 		{"private-lines:", onPuTTY},
 	}
+	list := append(make([]keyword, 0, 2*len(catalog.Entries())), own...)
 	for _, word := range nameKeywords {
 		list = append(list, keyword{word, onName})
 	}
@@ -55,17 +57,22 @@ func (p *pass) followKeywords() {
 	a := keywords()
 	for at, state := 0, uint16(0); at < len(p.text); {
 		at, state = a.advance(p.text, at, state)
-		for _, t := range a.triggers[state] {
-			p.follow(t, at)
+		for _, index := range a.ending[state] {
+			k := &a.keywords[index]
+			rest := k.text[min(len(k.text), stem):]
+			if end := at + len(rest); end <= len(p.text) && strings.EqualFold(string(p.text[at:end]), rest) {
+				p.follow(k.trigger, at, end)
+			}
 		}
 	}
 	p.closeWindows()
 }
 
-func (p *pass) follow(t trigger, at int) {
+// follow takes a keyword that ends at `at`. Those of one rule come in the order of their stems' ends.
+func (p *pass) follow(t trigger, stemEnd, at int) {
 	switch {
 	case t >= 0:
-		p.widen(int(t), at)
+		p.widen(int(t), stemEnd)
 	case t == onArmor:
 		p.armoredKey(at)
 	case t == onPuTTY:
@@ -81,18 +88,21 @@ func (p *pass) follow(t trigger, at int) {
 }
 
 // automaton is an Aho-Corasick matcher, blind to ASCII case, with every
-// transition in one table. It is built at each start, so it is built flat.
+// transition in one table. It is built at each start, so it is kept small: it
+// finds only the stem of each keyword, and the rest is compared on a hit.
 type automaton struct {
 	class [256]uint8
 	// next is indexed by state<<classBits | class.
 	next []uint16
-	// triggers is indexed by state.
-	triggers [][]trigger
+	// ending lists for each state the keywords whose stem ends there.
+	ending   [][]uint16
+	keywords []keyword
 }
 
 const (
+	stem      = 5
 	classBits = 6
-	// accepting is set in a transition to a state that has triggers.
+	// accepting is set in a transition to a state in which a stem ends.
 	accepting = 1 << 15
 )
 
@@ -109,21 +119,18 @@ func (a *automaton) advance(text []byte, at int, from uint16) (end int, state ui
 }
 
 func newAutomaton(list []keyword) *automaton {
-	a := &automaton{}
+	a := &automaton{keywords: list}
 	// The trie, as first-child and next-sibling links.
 	type node struct {
 		child, sibling, fallback uint16
 		class                    uint8
 	}
-	size := 1
-	for _, k := range list {
-		size += len(k.text)
-	}
+	size := 1 + stem*len(list)
 	trie, classes := make([]node, 1, size), uint8(0)
-	a.triggers = make([][]trigger, size)
-	for _, k := range list {
+	a.ending = make([][]uint16, size)
+	for i, k := range list {
 		state := uint16(0)
-		for _, b := range []byte(k.text) {
+		for _, b := range []byte(k.text[:min(len(k.text), stem)]) {
 			if a.class[b] == 0 {
 				classes++
 				a.class[b], a.class[upper(b)] = classes, classes
@@ -139,7 +146,7 @@ func newAutomaton(list []keyword) *automaton {
 			}
 			state = child
 		}
-		a.triggers[state] = append(a.triggers[state], k.trigger)
+		a.ending[state] = append(a.ending[state], uint16(i))
 	}
 	if classes >= 1<<classBits || len(trie) > accepting {
 		panic("the secret rules' keywords have outgrown the automaton")
@@ -155,8 +162,8 @@ func newAutomaton(list []keyword) *automaton {
 		for child := trie[state].child; child != 0; child = trie[child].sibling {
 			n := &trie[child]
 			n.fallback = edges[n.class] &^ accepting
-			a.triggers[child] = append(a.triggers[child], a.triggers[n.fallback]...)
-			if edges[n.class] = child; len(a.triggers[child]) > 0 {
+			a.ending[child] = append(a.ending[child], a.ending[n.fallback]...)
+			if edges[n.class] = child; len(a.ending[child]) > 0 {
 				edges[n.class] |= accepting
 			}
 			queue = append(queue, child)

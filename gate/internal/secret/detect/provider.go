@@ -127,3 +127,15 @@ func isSampleJWT(secret []byte) bool {
 	return containsAny(string(payload), `"1234567890"`, `"John Doe"`) ||
 		!containsAny(names, "sub", "user", "id", "jti", "name", "mail", "account", "client", "org", "tenant", "role", "scope", "scp", "perm", "admin", "key", "access", "data")
 }
+
+// otherHalf marks the random words that follow one half of a pair, since a
+// secret key may stand after its id with no name, as in a CSV file.
+func (p *pass) otherHalf(at int) {
+	near := p.text[:min(len(p.text), at+maxHeaders)]
+	for ; at < len(near); at++ {
+		start := at
+		if at = encodedChars.skip(near, at); at-start >= shortestEncoded && looksRandom(near[start:at]) {
+			p.add(start, at, Unplaced, "a part of a credential")
+		}
+	}
+}

@@ -20,7 +20,7 @@ type window struct {
 	pending int
 }
 
-// widen takes the keyword that ends at `at` into its rule's window.
+// widen takes the keyword that `at` lies in into its rule's window.
 func (p *pass) widen(index, at int) {
 	w := &p.windows[index]
 	if w.rule == nil {
@@ -64,7 +64,11 @@ func (p *pass) closeWindows() {
 
 func (p *pass) runRule(r *catalog.Rule, start, end int) {
 	for h := range hits(r, p.text, start, end) {
-		p.add(h.start, h.end, p.grade(r, h), "a credential ("+r.ID+")")
+		grade := p.grade(r, h)
+		p.add(h.start, h.end, grade, "a credential ("+r.ID+")")
+		if grade == Certain && len(r.Parts) > 0 && !p.tokensOnly {
+			p.otherHalf(h.end)
+		}
 	}
 }
 
