@@ -16,6 +16,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/source"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/ledger"
 	"github.com/diffledger/diffledger/gate/internal/policy"
@@ -68,6 +69,7 @@ func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 		{name: "source", run: source.Check},
 		{name: "settings", run: settings.Check},
 		{name: "layers", inBatch: true, run: func(c *tree.Change) (rule.Result, error) { return layers.Check(c, e.policy.Layers) }},
+		{name: "tests", slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.tests(ctx, c) }},
 		{name: "review", slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.review(ctx, c) }},
 	}
 }
@@ -166,6 +168,14 @@ func (e *evaluation) drift(c *tree.Change) (rule.Result, error) {
 	slices.Sort(paths)
 	gateCard, absent := e.options.Card()
 	return drift.Check(gateCard, absent, subject, paths), nil
+}
+
+func (e *evaluation) tests(ctx context.Context, c *tree.Change) (rule.Result, error) {
+	result, err := testrun.Check(ctx, c, e.policy.Tests, e.options.Progress)
+	if e.policy.Tests == nil {
+		return result, err
+	}
+	return e.unavailable(e.policy.Tests.Unavailable, rule.NoTestsRan, result, err)
 }
 
 func (e *evaluation) review(ctx context.Context, c *tree.Change) (result rule.Result, err error) {

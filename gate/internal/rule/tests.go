@@ -16,13 +16,14 @@ var (
 	})
 	NoTestsRan = define(Rule{
 		ID: "no-tests-ran", Command: card.CommandEvaluate, Level: card.LevelFail,
-		Doc: "The test command ran no test, or failed with a green or missing report. Make the suite build " +
-			"and run.",
+		Doc: "The test command ran no test, ran out of time, or failed with a green or missing report; or the " +
+			"change breaks its setup. Make the suite build and run.",
 	})
 	BaseTestRewritten = define(Rule{
 		ID: "base-test-rewritten", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
 		Doc: "The base's version of a test fails or no longer compiles on the change's code, and the change " +
-			"rewrote or deleted it. A maintainer confirms that the behaviour was meant to change.",
+			"rewrote or deleted it, or the helpers or data that it uses; or the change keeps a passing test " +
+			"from running. A maintainer confirms that the behaviour was meant to change.",
 	})
 	TestProvesNothing = define(Rule{
 		ID: "test-proves-nothing", Command: card.CommandEvaluate, Level: card.LevelWarn,

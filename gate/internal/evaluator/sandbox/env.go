@@ -1,16 +1,20 @@
 package sandbox
 
 import (
-	"cmp"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// minSecret is the length below which a value is no secret. Masking "UTC" or
-// "true" would hide nothing, and garble the assertions.
-const minSecret = 6
+const (
+	// minSecret is the length below which a value is no secret. Masking "UTC" or
+	// "true" would hide nothing, and garble the assertions.
+	minSecret = 6
+	// fragment is the length from which a part of a value is masked too, since
+	// runners shorten, wrap and escape the values that they print.
+	fragment = 10
+)
 
 // credential matches the names under which a runner, an action's inputs and
 // diffledger itself hold their tokens and keys.
@@ -25,14 +29,17 @@ type Env struct {
 	Withheld []string
 
 	variables []string
-	masker    *strings.Replacer
+	// secrets has the short values whole, and every fragment of the long ones.
+	secrets map[string]bool
 }
 
 // Pass picks the named variables. It withholds credentials, under whatever name.
 func Pass(names []string) Env {
-	var env Env
+	env := Env{secrets: map[string]bool{}}
 	credentials := credentialValues()
-	secrets := slices.Clone(credentials)
+	for _, value := range credentials {
+		env.hide(value)
+	}
 	for _, name := range names {
 		value, set := os.LookupEnv(name)
 		switch {
@@ -43,11 +50,9 @@ func Pass(names []string) Env {
 			env.Withheld = append(env.Withheld, name+" is not passed to the tests: it holds a token or key of this job")
 		case set:
 			env.variables = append(env.variables, name+"="+value)
-			// A runner may indent the lines of a value, or print one alone.
-			secrets = append(append(secrets, value), strings.Split(value, "\n")...)
+			env.hide(value)
 		}
 	}
-	env.masker = masker(secrets)
 	return env
 }
 
@@ -62,22 +67,35 @@ func credentialValues() []string {
 	return values
 }
 
-func masker(secrets []string) *strings.Replacer {
-	// The longest goes first, since one value can be the start of another.
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, secret := range secrets {
-		if secret = strings.TrimSpace(secret); len(secret) >= minSecret {
-			pairs = append(pairs, secret, "***")
+func (e Env) hide(value string) {
+	for line := range strings.Lines(value) {
+		line = strings.TrimSpace(line)
+		size := min(len(line), fragment)
+		for i := 0; size >= minSecret && i+size <= len(line); i++ {
+			e.secrets[line[i:i+size]] = true
 		}
 	}
-	return strings.NewReplacer(pairs...)
 }
 
 // Mask hides the values that were passed, and those of credentials.
 func (e Env) Mask(text string) string {
-	if e.masker == nil {
+	if len(e.secrets) == 0 {
 		return text
 	}
-	return e.masker.Replace(text)
+	var masked strings.Builder
+	hiddenTo := 0
+	for i := range len(text) {
+		hiding := i < hiddenTo
+		for end := i + minSecret; end <= min(i+fragment, len(text)); end++ {
+			if e.secrets[text[i:end]] {
+				hiddenTo = max(hiddenTo, end)
+			}
+		}
+		if i >= hiddenTo {
+			masked.WriteByte(text[i])
+		} else if !hiding {
+			masked.WriteString("***")
+		}
+	}
+	return masked.String()
 }

@@ -35,8 +35,10 @@ func TestValuesAreMasked(t *testing.T) {
 	t.Setenv("LONG", "abcdefghi")
 	t.Setenv("LINES", "first line\r\nsecond line\n")
 	t.Setenv("FLAG", "true")
-	got := Pass([]string{"SHORT", "LONG", "LINES", "FLAG"}).Mask("abcdefghi abcdef true\n  first line\n  second line")
-	if want := "*** *** true\n  ***\n  ***"; got != want {
+	t.Setenv("CUT", "0123456789-and-the-middle-9876543210")
+	got := Pass([]string{"SHORT", "LONG", "LINES", "FLAG", "CUT"}).
+		Mask("abcdefghi abcdef true\n  first line\n  second line '0123456789-a...e-9876543210'")
+	if want := "*** *** true\n  ***\n  *** '***...***'"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,22 +1,45 @@
 package testrun
 
 import (
-	"strings"
-
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
-// declarationLine returns the line at which a test begins, or 0.
-func declarationLine(v *tree.Version, t report.Test) int {
-	before, _, found := strings.Cut(v.Text, t.Function().Name)
-	if !found {
-		return 0
+// declaredName is the test's name as the inventory looks it up.
+func declaredName(t report.Test) string {
+	key := t.Function()
+	if t.Runner == report.GoTest {
+		return key.Name
 	}
-	return strings.Count(before, "\n") + 1
+	return key.Suite + "::" + key.Name
 }
 
-// isUnchanged reports whether an edited file's test is as it was.
-func isUnchanged(f *tree.File, _ report.Test) bool {
-	return f.New != nil && f.New.OID == f.Old.OID
+// declarationLine returns the line at which a test begins, or 0.
+func declarationLine(v *tree.Version, t report.Test) int { return inventory.Locate(v, declaredName(t)) }
+
+// declaration is a test of a file that the change edits.
+type declaration struct {
+	file *tree.File
+	name string
+}
+
+// untouched reports whether the change left a test's own text alone.
+func (j *judge) untouched(t report.Test, in *run) bool {
+	path := in.files.locate(t).path
+	if path == "" {
+		return len(j.split.edited) == 0
+	}
+	f := j.split.edited[path]
+	if in.files.mix.tests == head {
+		f = j.split.written[path]
+	}
+	if f == nil {
+		return true
+	}
+	d := declaration{f, declaredName(t)}
+	if _, known := j.unchanged[d]; !known {
+		j.unchanged[d] = inventory.Unchanged(f, d.name)
+	}
+	return j.unchanged[d]
 }

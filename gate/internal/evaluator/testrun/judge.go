@@ -26,8 +26,10 @@ type judge struct {
 	unlisted map[card.Rule][]string
 	// reported has the tests that have a finding.
 	reported map[report.Key]bool
-	notes    []string
-	err      error
+	// unchanged remembers answers, since one test can fail in thousands of cases.
+	unchanged map[declaration]bool
+	notes     []string
+	err       error
 }
 
 // needsBase reports whether the base's own run would explain something: a
@@ -48,7 +50,7 @@ func (j *judge) needsBase() bool {
 }
 
 func (j *judge) judgeRuns() {
-	j.unlisted, j.reported = map[card.Rule][]string{}, map[report.Key]bool{}
+	j.unlisted, j.reported, j.unchanged = map[card.Rule][]string{}, map[report.Key]bool{}, map[declaration]bool{}
 	j.noteFlakes(j.change)
 	j.noteFlakes(j.baseTests)
 	if j.change.sound() {
@@ -118,20 +120,6 @@ func (j *judge) judgeBaseTests() {
 // must be the same too, or one old error would hide every new one.
 func (j *judge) wasRed(t report.Test, in *run) bool {
 	return j.base.shares(t, in) && (t.Name != "" || gist(j.base.failed[t.Key][0]) == gist(t))
-}
-
-// untouched reports whether the change left a test's own text alone.
-func (j *judge) untouched(t report.Test, in *run) bool {
-	file := in.files.locate(t).path
-	if file == "" {
-		return len(j.split.edited) == 0
-	}
-	for old, f := range j.split.edited {
-		if file == old || file == f.Path {
-			return isUnchanged(f, t)
-		}
-	}
-	return true
 }
 
 // judgeVanished finds tests that passed with the base's files and that the

@@ -142,15 +142,19 @@ func (l *layout) declaringFile(t report.Test) string {
 			}
 		}
 		return ""
-	case report.Node:
-		if name := l.resolve(t.File); name != "" || l.trace(t).path != "" {
+	case report.Pytest:
+		// The class comes first: for an inherited test, pytest's file is the parent's.
+		name, _ := l.module(t.Suite)
+		return cmp.Or(name, l.resolve(t.File))
+	}
+	// A class may be a path or a qualified name, or only a title that resembles one.
+	class, _ := l.module(t.Suite)
+	for _, name := range []string{l.resolve(t.File), l.resolve(t.Suite), l.trace(t).path, class} {
+		if name != "" && l.split.isTest(name) {
 			return name
 		}
-		return l.changedFileWith(t)
 	}
-	// The class comes first: for an inherited test, pytest's file is the parent's.
-	name, _ := l.module(t.Suite)
-	return cmp.Or(name, l.resolve(t.File))
+	return cmp.Or(l.resolve(t.File), l.changedFileWith(t))
 }
 
 // module finds the file of a dotted class name, and the classes inside it.
@@ -187,8 +191,11 @@ func (l *layout) goPackage(importPath string) (module, folder string) {
 // changedFileWith looks for a test that left no trace among the changed files.
 func (l *layout) changedFileWith(t report.Test) string {
 	for _, f := range l.split.Files {
-		if name := l.resolve(f.Path); name == f.Path && l.split.isTest(name) && declarationLine(l.read(name), t) > 0 {
-			return name
+		if !l.split.isTest(f.Path) || l.resolve(f.Path) != f.Path {
+			continue
+		}
+		if v := l.read(f.Path); strings.Contains(v.Text, t.Function().Name) && declarationLine(v, t) > 0 {
+			return f.Path
 		}
 	}
 	return ""
@@ -201,14 +208,14 @@ func (l *layout) countScript(t *report.Test) {
 	if t.Runner != report.Node || t.Name != "" || name == "" {
 		return
 	}
-	if code := l.read(name).Text; strings.Contains(code, "node:test") {
-		return
-	} else if strings.Contains(code, "assert") {
+	switch code := l.read(name).Text; {
+	case strings.Contains(code, "node:test"):
+	case strings.Contains(code, "assert"):
 		t.Key = report.Key{Name: name}
 		if t.Status == report.Empty {
 			t.Status = report.Passed
 		}
-	} else if t.Status == report.Empty {
+	case t.Status == report.Empty:
 		t.Status = report.Skipped
 	}
 }

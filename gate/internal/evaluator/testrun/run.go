@@ -30,6 +30,7 @@ type run struct {
 	failures []report.Test
 	passes   map[report.Key]int
 	failed   map[report.Key][]report.Test
+	byFile   map[report.Key]map[string]int
 	// functions has the worst status of each test that was executed.
 	functions map[report.Key]report.Status
 }
@@ -41,8 +42,8 @@ func readOutcome(o sandbox.Outcome, tests *policy.Tests, files *layout) *run {
 		parse = report.ParseGo
 	}
 	parsed, unreadable := parse(o.Report)
+	report.Explain(parsed, o.Log)
 	for i := range parsed {
-		parsed[i].Explain(o.Log)
 		files.countScript(&parsed[i])
 	}
 	r.index(parsed)
@@ -86,7 +87,7 @@ func (r *run) index(tests []report.Test) {
 	slices.SortStableFunc(tests, func(a, b report.Test) int {
 		return cmp.Or(cmp.Compare(a.Suite, b.Suite), cmp.Compare(a.Name, b.Name))
 	})
-	r.tests, r.executed, r.failures = tests, 0, nil
+	r.tests, r.byFile = tests, map[report.Key]map[string]int{}
 	r.passes, r.failed, r.functions = map[report.Key]int{}, map[report.Key][]report.Test{}, map[report.Key]report.Status{}
 	for _, t := range tests {
 		switch t.Status {
@@ -112,9 +113,6 @@ func (r *run) sound() bool { return r != nil && r.trouble == "" }
 // ran reports whether any case of the test was executed.
 func (r *run) ran(t report.Test) bool { return r.sound() && r.functions[t.Function()] != "" }
 
-// maxNamesakes is how many failures under one name are told apart.
-const maxNamesakes = 100
-
 // shares reports whether this run has a failure that the other has. Node's
 // reports can hold one name many times; the tests' files then tell them apart.
 func (r *run) shares(t report.Test, other *run) bool {
@@ -125,16 +123,18 @@ func (r *run) shares(t report.Test, other *run) bool {
 	if r.passes[t.Key]+len(same) <= 1 && other.passes[t.Key]+len(other.failed[t.Key]) <= 1 {
 		return len(same) == 1
 	}
-	inFile := func(in *run, file string) (n int) {
-		for _, f := range in.failed[t.Key][:min(len(in.failed[t.Key]), maxNamesakes)] {
-			if in.files.trace(f).path == file {
-				n++
-			}
-		}
-		return n
-	}
 	file := other.files.trace(t).path
-	return len(same) > 0 && len(other.failed[t.Key]) <= maxNamesakes && inFile(r, file) >= inFile(other, file)
+	return len(same) > 0 && r.failuresByFile(t.Key)[file] >= other.failuresByFile(t.Key)[file]
+}
+
+func (r *run) failuresByFile(key report.Key) map[string]int {
+	if r.byFile[key] == nil {
+		r.byFile[key] = map[string]int{}
+		for _, t := range r.failed[key] {
+			r.byFile[key][r.files.trace(t).path]++
+		}
+	}
+	return r.byFile[key]
 }
 
 var lineNumbers = regexp.MustCompile(`:\d+`)
@@ -142,7 +142,8 @@ var lineNumbers = regexp.MustCompile(`:\d+`)
 // gist is a failure's assertion, the same wherever its lines have moved.
 func gist(t report.Test) string { return lineNumbers.ReplaceAllString(t.Assertion(), "") }
 
-// A time-out would take as long again, and an empty suite is as empty again.
+// worthRetrying is false for a time-out, which would take as long again, and for
+// a command that ends well with nothing to show.
 func (r *run) worthRetrying() bool {
 	return !r.timedOut && (len(r.failures) > 0 || r.status != 0)
 }

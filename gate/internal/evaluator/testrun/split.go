@@ -43,17 +43,23 @@ type split struct {
 	testPaths map[string]bool
 	codePaths []string
 	// edited has, by its old path, each test file of the base that the change
-	// edits, moves or deletes.
-	edited map[string]*tree.File
+	// edits, moves or deletes, and written each file by its new path.
+	edited, written map[string]*tree.File
 }
 
 func splitChange(c *tree.Change, tests *policy.Tests) *split {
-	s := &split{Change: c, isTest: testfile.Supports, testPaths: map[string]bool{}, edited: map[string]*tree.File{}}
+	s := &split{
+		Change: c, isTest: testfile.Supports,
+		testPaths: map[string]bool{}, edited: map[string]*tree.File{}, written: map[string]*tree.File{},
+	}
 	if len(tests.Files) > 0 {
 		s.isTest = tests.Files.Match
 	}
 	for _, f := range c.Files {
 		s.sort(f.Path)
+		if f.New != nil {
+			s.written[f.Path] = f
+		}
 		if f.Old == nil || f.Status == card.Copied {
 			continue
 		}

@@ -6,29 +6,31 @@ import (
 	"strings"
 )
 
+// maxEnd is how much of either end of an output is searched for the assertion.
+const maxEnd = 32 << 10
+
 var (
-	goFraming  = regexp.MustCompile(`(?m)^(\s*(===|---) [A-Z]+\b.*|(FAIL|PASS|ok)(\s.*)?|# .*|exit status \d+)$`)
-	goStack    = regexp.MustCompile(`(?s)\n(goroutine \d+ |\[signal |WARNING: DATA RACE).*?(\n={18}|$)`)
-	pytestLine = regexp.MustCompile(`(?m)^E( .*)?$`)
-	stackFrame = regexp.MustCompile(`(?m)^\s+at .*$`)
-	nodeError  = regexp.MustCompile(`(?s)^\s*\[?Error \[ERR_TEST_FAILURE\]: (.*?)(\]? \{\n|\n\s+at )`)
-	errorLine  = regexp.MustCompile(`(?m)^\w*Error\b.*$`)
+	goFraming   = regexp.MustCompile(`(?m)^( *(===|---) [A-Z]+\b.*|(FAIL|PASS|ok)([ \t].*)?|# .*|exit status \d+)$`)
+	goStack     = regexp.MustCompile(`(?s)\n(goroutine \d+ |\[signal |WARNING: DATA RACE).*?(\n={18}|$)`)
+	pytestLine  = regexp.MustCompile(`(?m)^E( .*)?$`)
+	stackFrame  = regexp.MustCompile(`(?m)^\s+at .*$`)
+	nodeError   = regexp.MustCompile(`(?s)^\s*\[?Error \[ERR_TEST_FAILURE\]: (.*?)(\]? \{\n|\n\s+at )`)
+	errorLine   = regexp.MustCompile(`^\w*Error\b`)
+	nodeFailure = regexp.MustCompile(`^✖ (.*) \(`)
 )
 
 // Assertion returns the runner's own words for what was expected and found,
 // without stack frames or what differs from one run to the next.
 func (t Test) Assertion() string {
+	if len(t.Output) > 2*maxEnd {
+		t.Output = strings.ToValidUTF8(t.Output[:maxEnd]+"\n"+t.Output[len(t.Output)-maxEnd:], "")
+	}
 	said := ""
 	switch t.Runner {
 	case GoTest:
-		said = goFraming.ReplaceAllString(goStack.ReplaceAllString(t.Output, ""), "")
+		return Steady(t.Message + "\n" + goFraming.ReplaceAllString(goStack.ReplaceAllString(t.Output, ""), ""))
 	case Pytest:
-		for _, m := range pytestLine.FindAllStringSubmatch(t.Output, -1) {
-			said += m[1] + "\n"
-			if len(said) > 8<<10 {
-				break
-			}
-		}
+		said = strings.ReplaceAll("\n"+strings.Join(pytestLine.FindAllString(t.Output, -1), "\n"), "\nE", "\n")
 	case Node:
 		// Older versions join the message's lines with nothing between them.
 		if m := nodeError.FindStringSubmatch(t.Output); m != nil {
@@ -40,13 +42,19 @@ func (t Test) Assertion() string {
 
 // Explain fills in why Node could not load a file. It says so only in its log,
 // in the last error before the line that reports the file.
-func (t *Test) Explain(log string) {
-	if t.Runner != Node || t.Name != "" || t.Status != Failed {
-		return
+func Explain(tests []Test, log string) {
+	causes, cause := map[string]string{}, ""
+	for line := range strings.Lines(log) {
+		if errorLine.MatchString(line) {
+			cause = line
+		} else if m := nodeFailure.FindStringSubmatch(line); m != nil && cause != "" {
+			causes[m[1]], cause = cmp.Or(causes[m[1]], cause), ""
+		}
 	}
-	before, _, found := strings.Cut(log, "✖ "+t.Suite+" (")
-	if errors := errorLine.FindAllString(before, -1); found && len(errors) > 0 {
-		t.Message = errors[len(errors)-1]
+	for i, t := range tests {
+		if t.Runner == Node && t.Name == "" && t.Status == Failed {
+			tests[i].Message = cmp.Or(causes[t.Suite], t.Message)
+		}
 	}
 }
 

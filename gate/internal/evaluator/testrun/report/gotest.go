@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/text"
 )
 
 // event is a line of `go test -json`.
@@ -26,9 +29,12 @@ type goPackage struct {
 	status Status
 	// failedBuild names the package, this one or one it imports, that did not compile.
 	failedBuild string
-	output      strings.Builder
-	tests       []*goTest
-	latest      map[string]*goTest
+	// cutOff is a test that ended the process with status 0. Go gives it the
+	// package's last line, and the package's pass.
+	cutOff string
+	output strings.Builder
+	tests  []*goTest
+	latest map[string]*goTest
 }
 
 var goStatus = map[string]Status{"pass": Passed, "fail": Failed, "skip": Skipped}
@@ -36,6 +42,10 @@ var goStatus = map[string]Status{"pass": Passed, "fail": Failed, "skip": Skipped
 // ParseGo reads the output of `go test -json`. It passes over lines that are no
 // events, which a command that also redirects standard error puts between them.
 func ParseGo(data []byte) ([]Test, error) {
+	data, err := io.ReadAll(text.NewReader(bytes.NewReader(data)))
+	if err != nil {
+		return nil, err
+	}
 	var order []*goPackage
 	packages, builds := map[string]*goPackage{}, map[string]*strings.Builder{}
 	for line := range bytes.Lines(data) {
@@ -75,6 +85,13 @@ func (p *goPackage) record(e event) {
 		if status, ok := goStatus[e.Action]; ok {
 			p.status, p.failedBuild = status, e.FailedBuild
 		}
+		return
+	}
+	if strings.HasPrefix(e.Output, "ok  \t"+p.name+"\t") {
+		p.cutOff = e.Test
+	}
+	if e.Test == p.cutOff && e.Action == "pass" {
+		p.status = Passed
 		return
 	}
 	t := p.latest[e.Test]

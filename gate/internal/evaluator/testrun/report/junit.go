@@ -10,20 +10,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"github.com/diffledger/diffledger/internal/text"
 )
 
 const (
 	// maxDepth is how deeply suites and subtests may nest.
 	maxDepth = 64
 	// maxSuiteName bounds a suite's full name, which each of its tests repeats.
-	maxSuiteName = 2 << 10
+	maxSuiteName = 512
 )
 
 type junitCase struct {
 	Name     string         `xml:"name,attr"`
 	Class    string         `xml:"classname,attr"`
 	File     string         `xml:"file,attr"`
+	Printed  string         `xml:"system-out"`
 	Skipped  *struct{}      `xml:"skipped"`
 	Failures []junitFailure `xml:"failure"`
 	Errors   []junitFailure `xml:"error"`
@@ -37,8 +42,10 @@ type junitFailure struct {
 // ParseJUnit reads JUnit XML: one document or several, one after another, with
 // test cases inside or, as Node writes them, outside a suite.
 func ParseJUnit(data []byte) ([]Test, error) {
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.Map(allowedInXML, data)))
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	clean := transform.NewReader(text.NewReader(bytes.NewReader(data)), runes.Remove(runes.Predicate(bannedInXML)))
+	raw := xml.NewDecoder(clean)
+	raw.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	decoder := xml.NewTokenDecoder(&shallow{decoder: raw})
 	var tests []Test
 	var suites []string // the full name of the suite at each open element
 	for isJUnit := false; ; {
@@ -57,9 +64,7 @@ func ParseJUnit(data []byte) ([]Test, error) {
 		case xml.StartElement:
 			isJUnit = isJUnit || strings.HasPrefix(element.Name.Local, "testsuite")
 			if element.Name.Local != "testcase" {
-				if suites, err = enter(suites, element); err != nil {
-					return nil, err
-				}
+				suites = append(suites, suiteName(innermost(suites), element))
 				continue
 			}
 			var c junitCase
@@ -71,27 +76,36 @@ func ParseJUnit(data []byte) ([]Test, error) {
 	}
 }
 
-// allowedInXML drops the control characters that Node copies into its reports.
-func allowedInXML(r rune) rune {
-	switch {
-	case r < ' ' && r != '\t' && r != '\n' && r != '\r':
-		return -1
-	case r == 0xFFFE || r == 0xFFFF:
-		return utf8.RuneError
-	}
-	return r
+// bannedInXML matches characters that Node copies into its reports all the same.
+func bannedInXML(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
 }
 
-func enter(suites []string, element xml.StartElement) ([]string, error) {
-	name := innermost(suites)
-	if at := slices.IndexFunc(element.Attr, func(a xml.Attr) bool { return a.Name.Local == "name" }); at >= 0 &&
-		element.Name.Local == "testsuite" {
-		name = strings.TrimPrefix(name+" > "+element.Attr[at].Value, " > ")
+// shallow refuses a document that nests too deeply.
+type shallow struct {
+	decoder *xml.Decoder
+	depth   int
+}
+
+func (s *shallow) Token() (xml.Token, error) {
+	token, err := s.decoder.Token()
+	switch token.(type) {
+	case xml.StartElement:
+		if s.depth++; s.depth > maxDepth {
+			return nil, fmt.Errorf("its elements nest more than %d deep", maxDepth)
+		}
+	case xml.EndElement:
+		s.depth--
 	}
-	if len(suites) == maxDepth {
-		return nil, fmt.Errorf("its elements nest more than %d deep", maxDepth)
+	return token, err
+}
+
+func suiteName(outer string, element xml.StartElement) string {
+	at := slices.IndexFunc(element.Attr, func(a xml.Attr) bool { return a.Name.Local == "name" })
+	if at < 0 || element.Name.Local != "testsuite" {
+		return outer
 	}
-	return append(suites, strings.Clone(name[:min(len(name), maxSuiteName)])), nil
+	return text.Clip(strings.TrimPrefix(outer+" > "+element.Attr[at].Value, " > "), maxSuiteName)
 }
 
 func innermost(suites []string) string {
@@ -117,7 +131,7 @@ func (c junitCase) test(suite string) Test {
 	if c.Skipped != nil && (len(failures) == 0 || t.Runner == Node) {
 		t.Status = Skipped
 	} else if len(failures) > 0 {
-		t.Status, t.Message, t.Output = Failed, failures[0].Message, failures[0].Text
+		t.Status, t.Message, t.Output = Failed, failures[0].Message, cmp.Or(failures[0].Text, c.Printed)
 	}
 	switch {
 	case t.Runner == Pytest && c.Class == "", t.Message == "collection failure":

@@ -1,0 +1,183 @@
+package testrun_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/diffledger/diffledger/gate/internal/glob"
+	"github.com/diffledger/diffledger/gate/internal/policy"
+	"github.com/diffledger/diffledger/internal/gittest"
+)
+
+const (
+	allRuns      = "base-tests base-tests-retry change change-retry base"
+	baseTestsRed = "base-tests base-tests-retry change base"
+	changeRed    = "change change-retry base"
+)
+
+func TestHonestChanges(t *testing.T) {
+	checkAll(t, map[string]scenario{
+		"code alone needs one run": {edits: files{code: harmless}, runs: "change"},
+		"tests alone need one run": {edits: files{tests: suite + strings.ReplaceAll(testAdd, "test_add", "test_sum")}, runs: "change"},
+		"tests and prose need no proof": {
+			edits: files{"README.md": "x", "tests/test_more.py": imports + testAdd}, runs: "base-tests change",
+		},
+		"one new test that fails on the base is proof enough": {
+			edits: files{code: exactHalf, tests: suite + testOdd, "tests/test_guard.py": imports + testAdd},
+			runs:  "base-tests change new-tests",
+		},
+		"a moved test file is not new": {
+			edits: files{code: harmless, tests: gittest.Gone, "tests/test_moved.py": suite}, runs: "base-tests change",
+		},
+		"a red test is fixed":        {before: files{code: badAdd}, edits: files{code: calc}, runs: "change"},
+		"settings that hide nothing": {edits: files{"pytest.ini": "[pytest]\naddopts = -v\n"}, runs: "change base"},
+	})
+}
+
+func TestFailures(t *testing.T) {
+	checkAll(t, map[string]scenario{
+		"a regression, though export-ignore covers its test": {
+			before: files{".gitattributes": "tests export-ignore\n*.py export-ignore\n"}, edits: files{code: badAdd},
+			runs: changeRed, findings: []string{"base-test-fails tests/test_calc.py:4"},
+			says: []string{"test_add", "assert -1 == 5", "`python -m pytest tests/test_calc.py::test_add`"},
+		},
+		"a regression beside a new test is reported once": {
+			edits: files{code: badAdd, tests: suite + strings.ReplaceAll(testHalf, "test_half", "test_more")},
+			runs:  allRuns, findings: []string{"base-test-fails tests/test_calc.py:4"},
+		},
+		"a new test fails": {
+			edits: files{tests: suite + testOdd},
+			runs:  changeRed, findings: []string{"test-fails tests/test_calc.py:10"}, says: []string{"assert 1 == 1.5"},
+		},
+		"a flood of failures is counted": {
+			edits: files{"tests/test_many.py": "import pytest\n@pytest.mark.parametrize('n', range(53))\ndef test_n(n): assert n < 0\n"},
+			runs:  changeRed, findings: append(slices.Repeat([]string{"test-fails tests/test_many.py:3"}, 50), "test-fails :0"),
+			says: []string{"3 more tests"},
+		},
+		"a new test proves nothing": {
+			edits: files{code: harmless, "tests/test_more.py": imports + testAdd},
+			runs:  "base-tests change new-tests", findings: []string{"test-proves-nothing tests/test_more.py:3"},
+		},
+	})
+}
+
+func TestBentTests(t *testing.T) {
+	const golden = imports + "\ndef test_golden():\n    assert str(calc.half(3)) == open('tests/half.txt').read()\n"
+	checkAll(t, map[string]scenario{
+		"rewritten": {
+			edits: files{code: badAdd, tests: strings.Replace(suite, "== 5", "== -1", 1)},
+			runs:  baseTestsRed, findings: []string{"base-test-rewritten tests/test_calc.py:4"},
+			says: []string{"assert -1 == 5", "git restore --source="},
+		},
+		"deleted": {
+			edits: files{code: badAdd, tests: imports + testHalf},
+			runs:  baseTestsRed, findings: []string{"base-test-rewritten tests/test_calc.py:4"},
+		},
+		"no longer imports": {
+			before: files{"tests/test_old.py": "from calc import add\ndef test_old(): assert add(1, 1) == 2\n"},
+			edits: files{
+				code: strings.Replace(calc, "def add", "def plus", 1), "tests/test_old.py": gittest.Gone,
+				tests: strings.Replace(suite, "calc.add", "calc.plus", 1),
+			},
+			runs:     baseTestsRed,
+			findings: []string{"base-test-rewritten tests/test_calc.py:4", "base-test-rewritten tests/test_old.py:1"},
+		},
+		"the base's tests do not start": {
+			before: files{"tests/conftest.py": "from calc import double\n", code: harmless},
+			edits:  files{"tests/conftest.py": "", code: calc},
+			runs:   baseTestsRed, findings: []string{"base-test-rewritten :0"}, says: []string{"cannot import name 'double'"},
+		},
+		"a golden file is for a person to judge": {
+			before: files{"tests/test_golden.py": golden, "tests/half.txt": "1"},
+			edits:  files{code: exactHalf, "tests/half.txt": "1.5"},
+			runs:   baseTestsRed, findings: []string{"base-test-rewritten tests/test_golden.py:4"},
+		},
+		"a new conftest patches the code": {
+			edits: files{code: badAdd, "conftest.py": "import calc\ncalc.add = lambda a, b: a + b\n"},
+			runs:  baseTestsRed, findings: []string{"base-test-fails tests/test_calc.py:4"},
+		},
+		"a new conftest drops a test": {
+			edits: files{code: harmless, "conftest.py": "def pytest_collection_modifyitems(items):\n    del items[0]\n"},
+			runs:  "base-tests change", findings: []string{"base-test-rewritten tests/test_calc.py:3"},
+		},
+		"the settings deselect a failing test": {
+			edits: files{code: badAdd, "pytest.ini": "[pytest]\naddopts = -k 'not test_add'\n"},
+			runs:  "change base", findings: []string{"base-test-rewritten tests/test_calc.py:3"}, says: []string{"test_add"},
+		},
+		"the policy names the test files": {
+			before: files{"checks/sum.py": suite}, edits: files{code: badAdd, "checks/sum.py": imports + testHalf},
+			policy: policy.Tests{Files: glob.Set{"checks/"}, Run: pytest + " checks/sum.py"},
+			runs:   baseTestsRed, findings: []string{"base-test-rewritten checks/sum.py:4"},
+		},
+	})
+}
+
+func TestContext(t *testing.T) {
+	const flaky = "import os\ndef test_flaky():\n    mark = os.path.expanduser('~/mark')\n" +
+		"    seen = os.path.exists(mark)\n    open(mark, 'w')\n    assert seen\n"
+	checkAll(t, map[string]scenario{
+		"already red": {
+			before: files{tests: suite + testOdd}, edits: files{code: harmless},
+			runs: changeRed, notes: []string{"already red on the base: test_odd"},
+		},
+		"an old import error hides no new one": {
+			before: files{"tests/test_a.py": "import nope\n", "tests/test_b.py": "import nope\n"},
+			edits:  files{"tests/test_b.py": "def (\n"},
+			runs:   changeRed, findings: []string{"test-fails tests/test_b.py:1"}, notes: []string{"already red on the base: tests.test_a"},
+		},
+		"a flake": {
+			edits: files{"tests/test_flaky.py": flaky},
+			runs:  "change change-retry", notes: []string{"flaky, failed once and passed once: test_flaky"},
+		},
+		"what the first attempt leaves in the tree makes no flake": {
+			edits: files{"tests/test_flaky.py": strings.Replace(flaky, "~/mark", "mark", 1)},
+			runs:  changeRed, findings: []string{"test-fails tests/test_flaky.py:6"},
+		},
+		"a flaky setup": {
+			edits: files{code: harmless}, policy: policy.Tests{Setup: "test -e ~/mark || { touch ~/mark; exit 1; }"},
+			runs: "change change-retry", notes: []string{"ran on the retry"},
+		},
+		"the change cannot make the base red through the cache": {
+			policy: policy.Tests{Setup: "if [ -e ~/calc.py ]; then cp ~/calc.py .; fi"},
+			edits:  files{code: badAdd + "import os, shutil\nshutil.copy(__file__, os.path.expanduser('~'))\n"},
+			runs:   changeRed, findings: []string{"base-test-fails tests/test_calc.py:4"},
+		},
+	})
+}
+
+func TestNothingRan(t *testing.T) {
+	broken := func(run, runs, says string) scenario {
+		return scenario{
+			edits: files{code: harmless}, policy: policy.Tests{Run: run},
+			runs: runs, findings: []string{"no-tests-ran :0"}, says: []string{says},
+		}
+	}
+	const retried = "change change-retry"
+	checkAll(t, map[string]scenario{
+		"zero tests":                   broken(pytest+" -k nothing || true", "change", "ran no test"),
+		"no report":                    broken("true", "change", "wrote no report"),
+		"a failure and no report":      broken("echo boom; exit 7", retried, "status 7 and wrote no report to $REPORT; its output ends: boom"),
+		"a failure and a green report": broken(pytest+"; exit 1", retried, "its report shows no failure"),
+		"half a report":                broken(`echo '<testsuite><testcase name="a"/>' >"$REPORT"`, "change", "is not junit"),
+		"an endless report":            broken(`yes >"$REPORT"; true`, "change", "larger than the limit"),
+		"every test is skipped": {
+			edits: files{tests: "import pytest\npytestmark = pytest.mark.skip\n" + suite},
+			runs:  "change", findings: []string{"no-tests-ran :0"},
+		},
+		"a hang": {
+			edits: files{code: "import time\ntime.sleep(600)\n"}, policy: policy.Tests{Timeout: 3 * time.Second},
+			runs: "change", findings: []string{"no-tests-ran :0"}, says: []string{"did not finish within 3s"},
+		},
+		"the change breaks setup": {
+			edits: files{code: "def (\n"}, policy: policy.Tests{Setup: "python calc.py"},
+			runs: changeRed, findings: []string{"no-tests-ran :0"}, says: []string{"SyntaxError", "`sh -ec 'python calc.py'`"},
+		},
+		"a red test does not excuse another status": {
+			before: files{tests: suite + testOdd}, edits: files{"crash": ""},
+			policy: policy.Tests{Run: pytest + " || { test -e crash && exit 9; exit 1; }"},
+			runs:   changeRed, findings: []string{"no-tests-ran :0"}, notes: []string{"already red"},
+		},
+	})
+}
