@@ -38,13 +38,14 @@ func Judge(line string, rules []policy.Command) (policy.Command, error) {
 	if rule, ok := settled[policy.Deny]; ok {
 		return rule, nil
 	}
-	if s.unknown != nil && slices.ContainsFunc(set, matcher.restricts) {
+	complete := s.unknown == nil
+	if !complete && slices.ContainsFunc(set, matcher.restricts) {
 		return policy.Command{}, s.unknown
 	}
 	if rule, ok := settled[policy.Ask]; ok {
 		return rule, nil
 	}
-	if _, unmatched := settled[""]; unmatched || s.unknown != nil || s.sideEffects {
+	if _, unmatched := settled[""]; unmatched || !complete || s.sideEffects {
 		return policy.Command{}, nil
 	}
 	return settled[policy.Allow], nil
