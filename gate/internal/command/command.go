@@ -12,8 +12,9 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/policy"
 )
 
-// maxLine is the longest line that is parsed.
-const maxLine = 256 << 10
+// maxLine is the longest line that is parsed. The parser recurses at every
+// bracket, and running out of stack cannot be recovered from.
+const maxLine = 48 << 10
 
 // Judge returns the rule that settles a line: one that denies a command in it,
 // or else one that asks, or else, if every command is allowed, one that allows.

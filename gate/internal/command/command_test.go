@@ -48,7 +48,8 @@ func TestLines(t *testing.T) {
 		},
 		"unknown": {
 			"echo 'open", "$CMD x", "$(echo rm) x", "/bin/r? x", "{rm,x}", `sh -c "$X"`, `eval "$(make)"`, "echo rm x | sh", "git push; $X",
-			"echo " + strings.Repeat("x", 1<<20), strings.Repeat("echo $(", 20000) + strings.Repeat(")", 20000), strings.Repeat("env ", 50000),
+			"echo " + strings.Repeat("x", 1<<20), strings.Repeat("echo $(", 5000) + strings.Repeat(")", 5000), strings.Repeat("env ", 10000),
+			strings.Repeat("(", 250_000),
 		},
 	} {
 		for _, line := range lines {
