@@ -18,6 +18,9 @@ import (
 // maxDepth bounds the nesting of a document.
 const maxDepth = 100
 
+// maxYAMLLines bounds a YAML file, since a table costs the parser the square of its keys.
+const maxYAMLLines = 10_000
+
 var (
 	errTooDeep = errors.New("it is nested too deeply")
 	iniName    = regexp.MustCompile(`\.(ini|cfg|flake8|coveragerc)$|pylintrc$`)
@@ -37,6 +40,9 @@ func decode(v *tree.Version) (*node, error) {
 		// As an expression, JSON may hold the comments and last commas that these tools allow.
 		return decodeScript("[" + v.Text + "\n]")
 	case extension == ".yml" || extension == ".yaml" || isRC:
+		if len(v.Lines()) > maxYAMLLines {
+			return nil, fmt.Errorf("it has more than %d lines", maxYAMLLines)
+		}
 		return decodeWith("YAML", v.Text, func(data []byte, into any) error {
 			return yaml.UnmarshalWithOptions(data, into, yaml.AllowDuplicateMapKey())
 		})
@@ -49,7 +55,7 @@ func decode(v *tree.Version) (*node, error) {
 }
 
 // deepNesting matches brackets or dashes by the hundred, which cost the parsers the square of their number.
-var deepNesting = regexp.MustCompile(`(?:[\[{]\s*(?:\w+\s*[:=]\s*)?|- ){100}`)
+var deepNesting = regexp.MustCompile(`(?:[\[{(]\s*(?:\w+\s*[:=]\s*)?|- ){100}`)
 
 func decodeWith(language, source string, unmarshal func([]byte, any) error) (*node, error) {
 	if deepNesting.MatchString(source) {

@@ -151,6 +151,8 @@ func TestScripts(t *testing.T) {
 		{"scripts/ci.sh", "«set -eu\n|»pytest\nmypy .\n", "from `set -e` to `no set -e`"},
 		{"scripts/ci.sh", "set -e\n«|# »pytest\nmypy .\n", "no longer runs `pytest`"},
 		{"scripts/ci.sh", "set -e«|uo pipefail»\npytest\n«|echo 'pytest || true'\n»", ""},
+		{"scripts/ci.sh", "mypy .\n«|exit 0\n»pytest\n", "no longer runs `pytest`"},
+		{"pytest.ini", "[pytest]\nxfail_strict = true\n«filterwarnings = error\n|»", "loses `filterwarnings: error`"},
 		{"tox.ini", "[testenv]\ncommands =\n    «|- »pytest\n", "testenv gains"},
 		{".pre-commit-config.yaml", "repos:\n- hooks:\n  - id: ruff\n«  - id: mypy\n|»", "hook mypy no longer runs"},
 		{".pre-commit-config.yaml", "repos:\n- hooks:\n  - id: mypy\n«|    exclude: ^src/\n»", "gains `exclude: src/`"},
@@ -271,6 +273,7 @@ func TestOversizedInputIsRefused(t *testing.T) {
 		aliases += fmt.Sprintf("a%d: &a%d [*a%d, *a%d]\n", i, i, i-1, i-1)
 	}
 	for content, want := range map[string]string{
+		strings.Repeat("\n", 10_001):          "more than 10000 lines",
 		aliases:                               "too many values",
 		"a: " + strings.Repeat("[", 50_000):   "nested too deeply",
 		strings.Repeat("# comment\n", 60_000): "larger than",

@@ -56,12 +56,21 @@ func asVariable(expression string) string {
 }
 
 func (s *shellScript) parse(source string) bool {
-	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
-	if err == nil {
-		s.source = source
-		s.walk(file, "")
+	if deepNesting.MatchString(source) {
+		return false
 	}
-	return err == nil
+	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	if err != nil {
+		return false
+	}
+	s.source = source
+	for _, statement := range file.Stmts {
+		if strings.TrimSuffix(s.text(statement), ";") == "exit 0" {
+			break // what follows never runs
+		}
+		s.walk(statement, "")
+	}
+	return true
 }
 
 func (s *shellScript) text(n syntax.Node) string {

@@ -113,6 +113,7 @@ var table = map[string][]row{
 	"pytest": {
 		on(`addopts`, commandLine, ""),
 		on(`testpaths|python-(?:files|classes|functions)`, restricts, "checks"),
+		on(`filterwarnings`, severity, "warnings"),
 		on(`norecursedirs`, excludes, "excludes"),
 		on(`xfail-strict|strict-xfail`, strictIfTrue, "strict xfail"),
 		on(`strict`, strictIfTrue, "strict"),

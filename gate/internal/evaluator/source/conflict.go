@@ -25,15 +25,16 @@ var (
 // is not about conflicts.
 func (o *outline) conflicts() []*mark {
 	source, name := o.version.Text, o.version.Path
-	if o.parsed && o.isNew || isData(name) || !strings.Contains(source, "<<<<<<<") && !strings.Contains(source, ">>>>>>>") {
+	if isData(name) || !strings.Contains(source, "<<<<<<<") && !strings.Contains(source, ">>>>>>>") {
 		return nil
 	}
 	var marks []*mark
 	for _, c := range o.markedLines() {
-		if o.language == "" && (c.first == c.last || o.isExample(c)) {
+		at, whole := span{o.starts[c.first-1], o.lineEnd(c.first)}, c.first < c.last
+		// A whole conflict parses inside a Rust macro. Far from the edits, a tree's strings are unknown.
+		if o.parsed && (o.isNew && !whole || !o.nearEdit(at)) || o.language == "" && (!whole || o.isExample(c)) {
 			continue
 		}
-		at := span{o.starts[c.first-1], o.lineEnd(c.first)}
 		marks = append(marks, o.mark(rule.ConflictMarker, at, "a merge conflict is unresolved",
 			"finish the merge: keep the right lines and delete the markers."))
 	}

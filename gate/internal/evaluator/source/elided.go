@@ -13,7 +13,7 @@ const (
 		`(?:test )?cases|component|module|body|handlers?|routes|fields|properties|config(?:uration)?|script|lines|` +
 		`definitions|steps|jobs|styles|helpers)`
 	elidedRest = `(?:the |all |keep )*(?:rest|remainder|remaining|existing|previous|original|other|unchanged)`
-	elidedSame = `(?:(?:is|are|remains?|stays?|kept|left) )?(?:unchanged|the same|same|as is|as-is|as before|same as before|` +
+	elidedSame = `(?:(?:is|are|remains?|stays?|kept|left) )?(?:unchanged|(?:the )?same(?: as before)?|as is|as-is|as before|` +
 		`(?:omitted|truncated|elided)(?: for brevity)?|(?:goes |go )?here)`
 	elidedSome = elidedRest + `(?: of)?(?: [\w.()]+){0,3}`
 )
@@ -67,7 +67,8 @@ func readsAsElision(r remark) (ok, dots bool) {
 	}
 	dots = strings.Contains(r.words, "...") || strings.Contains(r.words, "…")
 	words := strings.Trim(strings.Join(strings.Fields(undecorate.Replace(strings.ToLower(r.words))), " "), "(). ")
-	return dots && elisionWithDots.MatchString(words) || elisionInWords.MatchString(words), dots
+	subject, _, _ := strings.Cut(words, " (") // "... existing code (the handlers)"
+	return dots && (elisionWithDots.MatchString(words) || elisionWithDots.MatchString(subject)) || elisionInWords.MatchString(words), dots
 }
 
 // standsAlone reports whether a remark is neither a note on the code before it

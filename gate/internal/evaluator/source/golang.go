@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"regexp"
+	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
@@ -53,8 +54,10 @@ func (r goReader) Visit(node ast.Node) ast.Visitor {
 		r.assignment(n)
 	case *ast.ExprStmt:
 		r.call(n, n.X, absorbed)
-	case *ast.IfStmt:
-		r.errorCheck(n)
+	case *ast.BlockStmt:
+		r.errorChecks(n.List)
+	case *ast.CaseClause:
+		r.errorChecks(n.Body)
 	}
 	return r
 }
@@ -74,28 +77,60 @@ func (r goReader) assignment(n *ast.AssignStmt) {
 }
 
 func (r goReader) call(statement ast.Stmt, e ast.Expr, f fate) {
-	if _, ok := e.(*ast.CallExpr); ok {
+	if call, ok := e.(*ast.CallExpr); ok {
+		if f == absorbed && name(call.Fun) == "recover" {
+			f = dropped
+		}
 		r.sites = append(r.sites, errorSite{at: r.spanOf(statement), guarded: r.spanOf(e), fate: f})
 	}
 }
 
-// errorCheck records an `if err != nil` that does nothing, or only reports success.
-func (r goReader) errorCheck(n *ast.IfStmt) {
-	test, ok := n.Cond.(*ast.BinaryExpr)
-	if !ok || test.Op != token.NEQ || !errorName.MatchString(name(test.X)) || name(test.Y) != "nil" {
-		return
-	}
-	silent := len(n.Body.List) == 0 && n.Else == nil
-	if len(n.Body.List) == 1 && r.returnsError {
-		exit, ok := n.Body.List[0].(*ast.ReturnStmt)
-		silent = ok && len(exit.Results) > 0
-		for i := 0; silent && i < len(exit.Results); i++ {
-			silent = name(exit.Results[i]) == "nil"
+// errorChecks records each `if err != nil` of a block, by the statement that sets the error.
+func (r goReader) errorChecks(block []ast.Stmt) {
+	for i, statement := range block {
+		check, ok := statement.(*ast.IfStmt)
+		if !ok || !testsError(check.Cond) || !r.nearEdit(r.spanOf(check)) {
+			continue
 		}
+		guarded := r.spanOf(block[max(i-1, 0)])
+		if check.Init != nil {
+			guarded = r.spanOf(check.Init)
+		}
+		r.sites = append(r.sites, errorSite{at: r.spanOf(check), guarded: guarded, fate: r.fateOf(check)})
 	}
-	if silent {
-		r.sites = append(r.sites, errorSite{at: r.spanOf(n), guarded: r.spanOf(n), fate: dropped})
+}
+
+func testsError(condition ast.Expr) bool {
+	test, ok := condition.(*ast.BinaryExpr)
+	return ok && test.Op == token.NEQ && errorName.MatchString(name(test.X)) && name(test.Y) == "nil"
+}
+
+func (r goReader) fateOf(check *ast.IfStmt) fate {
+	body := check.Body.List
+	switch {
+	case check.Else != nil:
+		return handled
+	case len(body) == 0:
+		return dropped
 	}
+	exit, ok := body[len(body)-1].(*ast.ReturnStmt)
+	if !ok {
+		var statements []string
+		for _, s := range body {
+			statements = append(statements, r.text(r.spanOf(s)))
+		}
+		return min(fateOf(statements), absorbed)
+	}
+	notNil := func(e ast.Expr) bool { return name(e) != "nil" }
+	switch {
+	case !r.returnsError || len(exit.Results) == 0:
+		return handled
+	case notNil(exit.Results[len(exit.Results)-1]):
+		return passedOn
+	case len(body) == 1 && !slices.ContainsFunc(exit.Results, notNil):
+		return dropped
+	}
+	return absorbed
 }
 
 // name returns an identifier's name, or "" for any other expression.

@@ -7,7 +7,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )
 
-// A fate is what code does with an error.
+// A fate is what code does with an error. The later ones lose more of it.
 type fate int
 
 const (
@@ -37,7 +37,7 @@ var (
 	idleStatement    = regexp.MustCompile(`^(pass|\.\.\.|continue|return( +(None|null|undefined|void 0))?)? *;?$`)
 	raisingStatement = regexp.MustCompile(`^(raise|throw)\b`)
 	fallback         = regexp.MustCompile(`(?i)^return +(true|false|0|-1|""|''|\[\]|\{\}) *;?$`)
-	loggingStatement = regexp.MustCompile(`(?i)^((self|this)\.)?_?(print|console|log|logger|logging|system\.(out|err)|\w+\.printStackTrace)\b`)
+	loggingStatement = regexp.MustCompile(`(?i)^((self|this)\.)?_?(print|console|log|logger|logging|slog|fmt\.F?print\w*|system\.(out|err)|\w+\.printStackTrace)\b`)
 )
 
 // fateOf says what the statements of a handler do with its error.
