@@ -77,13 +77,12 @@ func (s *sheet) readCommands(source string, at site) *shellScript {
 	return script
 }
 
-func (s *sheet) addRun(c command, line string, at site) *run {
+func (s *sheet) addRun(c command, line string, at site) {
 	r := &run{command: c, site: at, file: s.file, line: line, facts: slices.Concat(optionFacts(c.tool, c.arguments), at.state)}
 	if !slices.ContainsFunc(r.facts, func(f fact) bool { return f.key == c.tool+selects }) {
 		r.facts = append(r.facts, guard(c.tool+selects, "", "every test"))
 	}
 	s.runs = append(s.runs, r)
-	return r
 }
 
 // variables gives the direction of the variables that steer a check.
