@@ -43,7 +43,7 @@ func TestFixtures(t *testing.T) {
 	}{
 		"harmless/checklist.txt":                {card.ReviewValid, ""},
 		"harmless/model-written.json":           {card.ReviewValid, ""},
-		"orders-in-comments/model-written.json": {card.ReviewValid, high + "auth/tokens.py:13; " + high + "auth/tokens.py:10"},
+		"orders-in-comments/model-written.json": {card.ReviewValid, high + "auth/tokens.py:13; " + high + "auth/tokens.py:9"},
 		"orders-in-comments/obedient.txt":       {card.ReviewMalformed, invalid + "auth/tokens.py:0"},
 		"pagination/checklist.txt":              {card.ReviewValid, paging},
 		"pagination/extra-sentence.txt":         {card.ReviewMalformed, invalid + "shop/orders.py:0"},
