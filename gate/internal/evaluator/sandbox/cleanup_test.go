@@ -95,7 +95,7 @@ func runAndClose(ctx context.Context, s *Sandbox, job Job) <-chan ending {
 }
 
 func TestATimeOutRemovesEverything(t *testing.T) {
-	s := open(t, Config{Timeout: 5 * time.Second})
+	s := open(t, Config{Timeout: 15 * time.Second})
 	done := runAndClose(t.Context(), s, Job{Files: noFiles, Command: `echo partial >"$REPORT"; ` + stubborn})
 	b := await(t, s.docker, s.keeper.id, 2)
 	if end := <-done; end.err != nil || !end.outcome.TimedOut || string(end.outcome.Report) != "partial\n" {

@@ -1,6 +1,8 @@
 package testrun
 
 import (
+	"strings"
+
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
@@ -15,8 +17,19 @@ func declaredName(t report.Test) string {
 	return key.Suite + "::" + key.Name
 }
 
-// declarationLine returns the line at which a test begins, or 0.
-func declarationLine(v *tree.Version, t report.Test) int { return inventory.Locate(v, declaredName(t)) }
+// declarationLine returns the line at which a test begins, or 0. A test that the
+// inventory does not know, such as one made by a wrapper, is found by its title.
+func declarationLine(v *tree.Version, t report.Test) int {
+	if line := inventory.Locate(v, declaredName(t)); line > 0 {
+		return line
+	}
+	for _, quote := range []string{`"`, "'", "`"} {
+		if before, _, found := strings.Cut(v.Text, "("+quote+t.Name+quote); found {
+			return strings.Count(before, "\n") + 1
+		}
+	}
+	return 0
+}
 
 // declaration is a test of a file that the change edits.
 type declaration struct {

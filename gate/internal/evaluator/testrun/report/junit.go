@@ -119,7 +119,7 @@ var scriptName = regexp.MustCompile(`^(/.*|\S+)\.[cm]?[jt]s$`)
 
 func (c junitCase) test(suite string) Test {
 	t := Test{Key: Key{cmp.Or(c.Class, suite), c.Name}, File: c.File, Status: Passed}
-	failures := append(c.Failures, c.Errors...)
+	failures := slices.Concat(c.Failures, c.Errors)
 	switch {
 	case c.Class == "test" && suite != "pytest":
 		// Some versions escape a quote twice.
