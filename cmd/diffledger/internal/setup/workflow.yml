@@ -2,10 +2,14 @@ name: diffledger
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, edited]
+    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
+  merge_group:
 
 permissions:
   contents: read
+  pull-requests: read # labels and comments
+  issues: read # a scope in an issue
+  actions: read # earlier rounds
 
 # Replace OWNER with the account that holds your copy of diffledger.
 # To let the checks block a merge, delete both report-only lines.

@@ -121,7 +121,7 @@ func (r *pythonReader) readProject(folder string) pythonProject {
 	for _, pattern := range stringsAt(config.Tool, linkKeys...) {
 		p.linked = append(p.linked, r.expand(folder, pattern)...)
 	}
-	needs := append(config.Project.Dependencies, r.read(path.Join(folder, "requirements.txt")).Text)
+	needs := append([]string{r.read(path.Join(folder, "requirements.txt")).Text}, config.Project.Dependencies...)
 	for _, table := range valuesAt(config.Tool, []string{"poetry", "dependencies"}) {
 		if table, ok := table.(map[string]any); ok {
 			needs = slices.AppendSeq(needs, maps.Keys(table))
