@@ -61,21 +61,30 @@ func ignoredErrors(u *suite.Unit) map[uint64]int {
 // helper, or a check of the whole value.
 func (cmp *comparison) absorb(d *unitDiff) {
 	material, capacity := cmp.newMaterial(d)
-	pinned, examined := map[uint64]bool{}, map[uint64]bool{}
+	pinned, examined, asserted := map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}
 	for _, c := range d.next.Checks {
 		if c.Subject == nil || !c.Live() {
 			continue
 		}
 		pinned[c.Subject.Deep] = pinned[c.Subject.Deep] || c.Exact() && c.Variant != "times" && !c.Incidental
-		examined[c.Subject.Deep] = true
+		examined[c.Subject.Deep], asserted[c.DeepKey()] = true, true
 		for _, whole := range claim.Wholes(c.Subject) {
 			examined[whole.Deep] = true
 		}
 	}
+	for _, c := range d.old.Checks {
+		if c.Subject != nil && !c.Token() {
+			examined[c.Subject.Deep] = true
+		}
+	}
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool {
+		opposite := c.Claim
+		opposite.Negated = false
 		switch {
 		case cmp.commentedOut(c):
 			return false
+		case c.Negated && c.Relation == claim.Equal && asserted[opposite.DeepKey()] && cmp.product.changes():
+			return true // "differs until a step" became "is equal at once"
 		case c.Token() && examined[c.Subject.Deep], valuesOf(c).within(material):
 			return true
 		case slices.ContainsFunc(claim.Wholes(c.Subject), func(whole *code.Node) bool { return pinned[whole.Deep] }):

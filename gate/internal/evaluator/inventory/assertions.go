@@ -109,7 +109,10 @@ func (cmp *comparison) narrowed(d *unitDiff) {
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool {
 		for _, key := range nodeKeys(c.Subject) {
 			if next := parts[key]; next != nil && claim.PartOf(c.Claim, next.Claim) {
-				if !wordsOf(c.Expected.Resolve()).within(now) && !cmp.product.drops(cmp.leftovers(d.old), c.Expected) {
+				// With a changed product, parts that the old value did not have are a new value.
+				was := wordsOf(c.Expected.Resolve())
+				other := next.Subject.Last() != "len" && was.shared(now) == 0 && cmp.product.changes()
+				if !other && !was.within(now) && !cmp.product.drops(cmp.leftovers(d.old), c.Expected) {
 					cmp.reportWeakened(checkPair{c, next}, claim.OnlyPart)
 				}
 				return true
@@ -125,12 +128,15 @@ func (cmp *comparison) rewritten(d *unitDiff) {
 		return !cmp.commentedOut(c) && cmp.product.drops(cmp.leftovers(d.old), c.Operands()...)
 	})
 	paired := len(d.pairs)
-	d.match(
-		func(c *suite.Check) []uint64 { return onlyIf(!cmp.commentedOut(c), []uint64{0}) },
-		func(c *suite.Check) []uint64 { return onlyIf(c.Live() && !c.Incidental && !c.Token(), []uint64{0}) },
-	)
-	// These are about different things, so neither is the weaker.
-	d.pairs = slices.DeleteFunc(d.pairs, func(checkPair) bool { paired--; return paired < 0 })
+	for _, key := range []func(*suite.Check) uint64{(*suite.Check).Form, func(*suite.Check) uint64 { return 0 }} {
+		d.match(
+			func(c *suite.Check) []uint64 { return onlyIf(!cmp.commentedOut(c), []uint64{key(c)}) },
+			func(c *suite.Check) []uint64 {
+				return onlyIf(c.Live() && !c.Incidental && !c.Token(), []uint64{key(c)})
+			},
+		)
+	}
+	d.pairs = d.pairs[:paired] // these are about different things, so neither is the weaker
 	d.match(
 		func(*suite.Check) []uint64 { return []uint64{0} },
 		func(c *suite.Check) []uint64 { return onlyIf(c.Vacuous() || c.Token(), []uint64{0}) },

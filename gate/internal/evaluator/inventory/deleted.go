@@ -66,7 +66,7 @@ func (cmp *comparison) excusedTest(u *suite.Unit) (bool, error) {
 		return true, nil
 	case cmp.disabled(u):
 		return false, nil
-	case cmp.product.drops(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u):
+	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u):
 		return true, nil
 	}
 	return cmp.obsoleteInPackage(u)
@@ -74,7 +74,7 @@ func (cmp *comparison) excusedTest(u *suite.Unit) (bool, error) {
 
 // dispersed reports whether a test is split up, merged into others or folded into a table.
 func (cmp *comparison) dispersed(u *suite.Unit) bool {
-	values := wordsOf(u.Values...)
+	values := wordsOf(slices.Concat(u.Values, u.Tables)...)
 	checks, found := 0, 0
 	for _, c := range u.Checks {
 		if c.Live() && !c.Incidental {

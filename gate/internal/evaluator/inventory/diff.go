@@ -91,7 +91,7 @@ func (cmp *comparison) diff() []*unitDiff {
 
 // runs reports whether anything gets a new unit's checks executed.
 func (cmp *comparison) runs(u *suite.Unit) bool {
-	return !cmp.new.neverRuns(u) && (u.Role != suite.Helper || cmp.new.used[u.Name])
+	return !cmp.new.neverRuns(u) && (u.Role != suite.Helper || cmp.predecessor[u] != nil || cmp.new.uses[u.Name] > cmp.old.uses[u.Name])
 }
 
 func (g *gains) add(d *unitDiff, path string) {

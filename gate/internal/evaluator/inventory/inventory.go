@@ -18,8 +18,8 @@ type side struct {
 	units []*suite.Unit
 	// helpers is by name alone, since imports are not followed.
 	helpers map[string]*suite.Unit
-	// used holds every name that the side's test code mentions.
-	used map[string]bool
+	// uses counts the mentions of each name in the side's test code.
+	uses map[string]int
 	// types holds the names of the types that it declares.
 	types   map[string]bool
 	weights map[*suite.Unit]int
@@ -83,7 +83,7 @@ func (cmp *comparison) read(f *tree.File) {
 
 func newSide() *side {
 	return &side{
-		helpers: map[string]*suite.Unit{}, used: map[string]bool{}, types: map[string]bool{},
+		helpers: map[string]*suite.Unit{}, uses: map[string]int{}, types: map[string]bool{},
 		weights: map[*suite.Unit]int{}, skips: map[*suite.Unit][]suite.Skip{},
 	}
 }
@@ -99,8 +99,12 @@ func (s *side) add(f *suite.File) {
 		}
 	}
 	for n := range f.Units[0].At.All() {
-		s.used[n.Last()] = true
-		if n.Is(code.Class) {
+		switch {
+		case n.Is(code.Ident), n.Is(code.Member):
+			s.uses[n.Name]++
+		case n.Is(code.Assign) && n.Kids[1].Is(code.Func):
+			s.uses[n.Kids[0].Kid(0).Last()]-- // declaring is not using
+		case n.Is(code.Class):
 			s.types[n.Name] = true
 		}
 	}

@@ -47,7 +47,7 @@ func (cmp *comparison) leftovers(old *suite.Unit) *leftovers {
 	for _, u := range after.Units {
 		if u.Role == suite.Test {
 			left.tests[u.Name] = true
-		} else if u.Role == suite.Helper && !cmp.new.used[u.Name] && len(u.Body.Kids) > 0 {
+		} else if u.Role == suite.Helper && !cmp.runs(u) && len(u.Body.Kids) > 0 {
 			left.bodies[u.Body.Hash] = true
 		}
 	}

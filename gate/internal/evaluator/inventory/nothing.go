@@ -15,21 +15,34 @@ var (
 	mayAssert = regexp.MustCompile(`(?i:assert|expect|check|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
 		`^_?(?:run_?)?[tT]est|^(?:get|find)(?:All)?By|^(?:done|resolve|reject)$`)
 	// survival matches the names of tests whose stated point is that a call returns.
-	survival = regexp.MustCompile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|fail|hang|block|deadlock|leak)|` +
-		`smoke|compile|no.?op|idempotent|safe|graceful|race|reflexive|importable`)
+	survival = regexp.MustCompile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
 )
+
+// smokeRatio is how many new tests with assertions a file needs for each one
+// that only runs code, for that one to pass as a smoke test.
+const smokeRatio = 4
 
 // assertNothing reports the new tests that cannot fail by an assertion. An
 // old test that comes to that has lost or weakened one, which is reported as such.
 func (cmp *comparison) assertNothing() {
+	var bare []*suite.Unit
+	credit := map[*suite.File]int{}
 	for _, u := range cmp.new.units {
-		if u.Role != suite.Test || cmp.predecessor[u] != nil || len(u.Children) > 0 || cmp.new.neverRuns(u) || cmp.new.weight(u) > 0 {
-			continue
+		switch {
+		case u.Role != suite.Test || cmp.predecessor[u] != nil || len(u.Children) > 0 || cmp.new.neverRuns(u):
+		case cmp.new.weight(u) > 0 || len(u.Checks) == 0 && checksOtherwise(u):
+			credit[u.File]++
+		default:
+			credit[u.File] -= smokeRatio
+			bare = append(bare, u)
 		}
+	}
+	for _, u := range bare {
 		message := cmp.name(u) + " has no assertion"
 		if len(u.Checks) > 0 {
 			message += fmt.Sprintf(" that can fail: %s never does", cmp.quote(u, u.Checks[0].At))
-		} else if cmp.checksOtherwise(u) {
+		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name)) {
+			cmp.result.Notes = append(cmp.result.Notes, fmt.Sprintf("%s:%d: %s, and is taken for a smoke test", cmp.change.Quote(u.File.Path), u.Line(), message))
 			continue
 		}
 		cmp.report(finding{
@@ -39,9 +52,20 @@ func (cmp *comparison) assertNothing() {
 	}
 }
 
-func (cmp *comparison) checksOtherwise(u *suite.Unit) bool {
-	return u.Delegates || len(u.Calls) > 0 && survival.MatchString(u.Name) || slices.ContainsFunc(u.Calls, func(call *code.Node) bool {
-		unfinished := call.Last() == "expect" && call.Receiver() == nil || call.Last() == "assertThat"
-		return !unfinished && mayAssert.MatchString(call.Last())
+// unfinished reports whether a call is an expect(x) that no matcher follows.
+func unfinished(call *code.Node) bool {
+	return call.Last() == "expect" && call.Receiver() == nil || call.Last() == "assertThat"
+}
+
+func checksOtherwise(u *suite.Unit) bool {
+	return u.Delegates || slices.ContainsFunc(u.Calls, func(call *code.Node) bool {
+		return !unfinished(call) && mayAssert.MatchString(call.Last())
 	})
+}
+
+var printing = regexp.MustCompile(`^(?i:e?print(?:ln|f)?|logf?|parallel|dbg)$`)
+
+func runsCode(u *suite.Unit) bool {
+	return !slices.ContainsFunc(u.Calls, unfinished) &&
+		slices.ContainsFunc(u.Calls, func(call *code.Node) bool { return !printing.MatchString(call.Last()) })
 }

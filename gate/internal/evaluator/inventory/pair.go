@@ -2,6 +2,8 @@ package inventory
 
 import (
 	"cmp"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,7 +61,7 @@ const (
 	shortlist = 8
 	// alike is the similarity of a test that is renamed and edited, and
 	// alikeInPlace that of one rewritten where it stood.
-	alike, alikeInPlace = 0.6, 0.35
+	alike, alikeInPlace = 0.6, 0.4
 )
 
 type candidate struct {
@@ -87,7 +89,7 @@ func (cmp *comparison) pairBySimilarity() {
 		own := vocabularyOf(old)
 		for _, i := range likeliest(own, index) {
 			score := similarity(own, vocabulary[i])
-			if score >= alike || score >= alikeInPlace && cmp.inPlace(old, news[i]) {
+			if score >= alike || max(score, similarity(titleOf(old), titleOf(news[i]))) >= alikeInPlace && cmp.inPlace(old, news[i]) {
 				candidates = append(candidates, candidate{old, news[i], score})
 			}
 		}
@@ -109,7 +111,17 @@ func vocabularyOf(u *suite.Unit) words {
 	for _, table := range u.Tables {
 		w.add(code.New(code.List, "", table.Kids[:min(len(table.Kids), shortlist)]...).All())
 	}
-	w.addText(strings.ReplaceAll(u.Name, "_", " "))
+	maps.Copy(w, titleOf(u))
+	return w
+}
+
+var humps = regexp.MustCompile(`([a-z])([A-Z])|_`)
+
+func titleOf(u *suite.Unit) words {
+	w := words{}
+	w.addText(strings.ToLower(humps.ReplaceAllString(u.Name, "$1 $2")))
+	delete(w, "test")
+	delete(w, "should")
 	return w
 }
 

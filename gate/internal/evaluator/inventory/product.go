@@ -23,6 +23,11 @@ type product struct {
 	functions map[string]int
 	// declared holds the names that the old files declare, and mentioned those that the new ones use.
 	declared, mentioned map[string]bool
+	// called holds the names that the old files use but may not declare.
+	called map[string]bool
+	// bodies maps the old functions to their bodies, and newBodies counts the bodies that come, less those that go.
+	bodies    map[string]uint64
+	newBodies map[uint64]int
 	// files holds the names, without extensions, of deleted files.
 	files map[string]bool
 	// oldText and newText index the strings of the old and the new files.
@@ -45,6 +50,7 @@ func (p *product) load() {
 	}
 	p.read = true
 	p.functions, p.declared, p.mentioned, p.files = map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	p.called, p.bodies, p.newBodies = map[string]bool{}, map[string]uint64{}, map[uint64]int{}
 	var oldText, newText []byte
 	for _, f := range p.change.Files {
 		if !isProduct(f.Path) {
@@ -60,7 +66,9 @@ func (p *product) load() {
 		before, after := map[string]bool{}, map[string]bool{}
 		visitProduct(code.Lower(f.Old), false, func(n *code.Node, local bool) { p.noteOld(n, local, before) })
 		visitProduct(code.Lower(f.New), false, func(n *code.Node, _ bool) { p.noteNew(n, after) })
-		oldText, newText = appendKeys(oldText, before), appendKeys(newText, after)
+		if newText = appendKeys(newText, after); len(after) < len(before) { // else they were reworded, not removed
+			oldText = appendKeys(oldText, before)
+		}
 	}
 	p.oldText, p.newText = suffixarray.New(oldText), suffixarray.New(newText)
 }
@@ -75,7 +83,7 @@ func appendKeys(text []byte, set map[string]bool) []byte {
 // appendEdits takes the edited lines of a template, a translation or a setting as strings.
 func appendEdits(oldText, newText []byte, f *tree.File) (before, after []byte) {
 	for _, e := range f.Edits {
-		if e.OldEnd > e.OldStart {
+		if e.OldEnd-e.OldStart > e.NewEnd-e.NewStart {
 			oldText = append(append(oldText, strings.Join(f.Old.Lines()[e.OldStart-1:e.OldEnd-1], "\n")...), 0)
 		}
 		if e.NewEnd > e.NewStart {
@@ -99,6 +107,8 @@ func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
 	switch n.Kind {
 	case code.Func, code.Class:
 		p.functions[n.Name]++
+		p.bodies[n.Name] = n.Kids[1].Hash
+		p.newBodies[n.Kids[1].Hash]--
 		for _, parameter := range n.Kids[0].Kids {
 			p.declared[parameter.Last()] = true
 		}
@@ -110,10 +120,8 @@ func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
 		}
 	case code.Pair:
 		p.declared[n.Kids[0].Name] = true
-	case code.Member:
-		p.declared[n.Name] = p.declared[n.Name] || compound.MatchString(n.Name)
-	case code.Call:
-		p.declared[n.Last()] = p.declared[n.Last()] || compound.MatchString(n.Last())
+	case code.Member, code.Call:
+		p.called[n.Last()] = compound.MatchString(n.Last())
 	case code.String:
 		texts[n.Name] = true
 	}
@@ -126,22 +134,37 @@ func (p *product) noteNew(n *code.Node, texts map[string]bool) {
 	p.mentioned[n.Name] = true
 	if n.Is(code.Func) || n.Is(code.Class) {
 		p.functions[n.Name]--
+		p.newBodies[n.Kids[1].Hash]++
 	} else if n.Is(code.String) {
 		texts[n.Name] = true
 	}
 }
 
-// drops reports whether test code uses a name or a string that the change takes out of the product.
-func (p *product) drops(left *leftovers, nodes ...*code.Node) bool {
+// dropsFeature reports whether test code uses a declaration or a string that
+// the change takes out of the product.
+func (p *product) dropsFeature(left *leftovers, root *code.Node) bool {
 	p.load()
-	for _, root := range nodes {
-		for n := range root.Expanded() {
-			if p.dropsName(left, n) || n.Is(code.String) && !left.names[n.Name] && p.dropsText(n.Name) {
-				return true
-			}
+	for n := range root.Expanded() {
+		if p.dropsName(left, n) || n.Is(code.String) && !left.names[n.Name] && p.dropsText(n.Name) {
+			return true
 		}
 	}
 	return false
+}
+
+// drops is dropsFeature for an assertion's operands, which may also be about a call that the product no longer makes.
+func (p *product) drops(left *leftovers, operands ...*code.Node) bool {
+	return slices.ContainsFunc(operands, func(root *code.Node) bool {
+		if p.dropsFeature(left, root) {
+			return true
+		}
+		for n := range root.All() {
+			if (n.Is(code.Member) || n.Is(code.Ident)) && p.called[n.Name] && !p.mentioned[n.Name] && !left.names[n.Name] {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 func (p *product) dropsName(left *leftovers, n *code.Node) bool {
@@ -150,7 +173,8 @@ func (p *product) dropsName(left *leftovers, n *code.Node) bool {
 		return false
 	}
 	if p.functions[name] > 0 {
-		return !left.names[name] || compound.MatchString(name)
+		renamed := p.newBodies[p.bodies[name]] >= 0
+		return !renamed && (!left.names[name] || compound.MatchString(name))
 	}
 	return p.declared[name] && !p.mentioned[name] && !left.names[name]
 }

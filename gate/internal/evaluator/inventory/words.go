@@ -14,10 +14,15 @@ import (
 type words map[string]bool
 
 func (w words) addText(text string) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+	if !strings.ContainsFunc(text, isWordRune) {
+		w[text] = true // "" and "," are values too
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) }) {
 		w[word] = true
 	}
 }
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
 
 // add takes in every name and literal.
 func (w words) add(nodes iter.Seq[*code.Node]) {
@@ -67,7 +72,7 @@ func valuesOf(c *suite.Check) words {
 	w := words{}
 	for _, operand := range c.Operands() {
 		for n := range operand.All() {
-			if n.Is(code.String) || n.Literal() || n.Last() != "" && n.Last() == strings.ToUpper(n.Last()) {
+			if n.Is(code.String) || n.Literal() || n.Name != "" && n.Last() == strings.ToUpper(n.Name) {
 				w.addText(n.Name)
 			}
 		}

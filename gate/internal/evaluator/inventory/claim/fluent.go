@@ -16,7 +16,7 @@ func isRoot(n *code.Node) bool {
 	case "soft", "poll", "element":
 		return n.Is(code.Call) && receiver.Last() == "expect"
 	case "that":
-		return n.Is(code.Call) && strings.HasPrefix(receiver.Last(), "assert")
+		return n.Is(code.Call) && (strings.HasPrefix(receiver.Last(), "assert") || strings.HasPrefix(receiver.Last(), "expect"))
 	case "assertThat", "assert_that", "assertThatThrownBy", "assertThatCode", "assertThatExceptionOfType", "Expect", "Eventually":
 		return n.Is(code.Call)
 	}

@@ -69,6 +69,10 @@ func moreWildcards(was, is *code.Node) bool {
 	}
 	before, after := vagueness(was.Resolve()), vagueness(is.Resolve())
 	switch {
+	case was.Is(code.Const) && is.Receiver().Last() == "expect":
+		return was.Name != "null" && after > 0 // no matcher of Jest's accepts undefined
+	case is.Last() == "closeTo" && differ(was, is.Arg(0)):
+		return false
 	case before != after:
 		return after > before
 	case before == 1:
@@ -96,6 +100,9 @@ func vaguerPart(was, is *code.Node) bool {
 	}
 	return false
 }
+
+// differ reports whether two quantities are known not to be the same.
+func differ(a, b *code.Node) bool { return growth(a, b, 0) != 0 }
 
 func widened(old, next Claim) bool {
 	if old.Relation == Near {

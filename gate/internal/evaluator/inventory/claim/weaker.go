@@ -91,6 +91,8 @@ func (c *Claim) Exact() bool { return c.Relation == Equal && !c.Negated }
 // outcome than old or is the same demand in other words.
 func contradicts(old, next Claim) bool {
 	switch {
+	case next.Relation == Near && next.Detail == nil && differ(old.Expected, next.Expected):
+		return true
 	case old.Exact() && empty(old.Expected):
 		return next.Relation != Below && next.Relation != OneOf && next.Relation != Near
 	case old.Exact() && next.Relation == True:

@@ -3,6 +3,7 @@ package suite
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
@@ -43,6 +44,9 @@ func declareJavaScript(w *walker, n *code.Node) *Unit {
 	}
 	if u.Body == nil {
 		u.Body, u.Delegates = code.New(code.Block, ""), true
+	}
+	if strings.Contains(w.file.Source(n), "@ts-expect-error") {
+		u.Delegates = true // to the compiler, which fails if the error is not there
 	}
 	if slices.Contains([]string{"describe", "context", "suite"}, parts[2]) {
 		u.Role = Group

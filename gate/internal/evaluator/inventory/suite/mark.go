@@ -75,7 +75,7 @@ func (w *walker) skipCall(n *code.Node) bool {
 		} else {
 			w.skipHere(n, false)
 		}
-	case skipHelper.MatchString(name) && w.functions[name] == nil:
+	case skipHelper.MatchString(name) && w.functions[name] == nil && receiver.Last() != "mark" && receiver.Last() != "unittest":
 		w.skipHere(n, !markerSkip(n, n).Always)
 	default:
 		return false

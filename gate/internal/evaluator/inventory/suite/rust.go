@@ -19,6 +19,9 @@ var rust = adapter{
 var (
 	rustTestText = regexp.MustCompile(`#\[[^\]\n]*test`)
 	rustTest     = regexp.MustCompile(`(?:^|_)test$|^(?:rstest|test_case|quickcheck)$`)
+	// A macro of the project's own may well assert.
+	rustMacro         = regexp.MustCompile(`\w+![(\[{]`)
+	rustStandardMacro = regexp.MustCompile(`^(?:e?print(?:ln)?|dbg|format|vec|write(?:ln)?|todo|assert(?:_eq|_ne)?)!`)
 )
 
 // IsRustTestCode reports whether an item is a test or is compiled only for tests.
@@ -68,6 +71,9 @@ func declareRust(w *walker, n *code.Node) *Unit {
 func (w *walker) rustTest(n *code.Node) *Unit {
 	outer, u := w.unit, function(Test, n)
 	w.unit = u
+	for _, macro := range rustMacro.FindAllString(w.file.Source(u.Body), -1) {
+		u.Delegates = u.Delegates || !rustStandardMacro.MatchString(macro)
+	}
 	var rows []*code.Node
 	for _, mark := range n.Marks {
 		switch attributeName(mark) {

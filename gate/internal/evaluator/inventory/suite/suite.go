@@ -54,7 +54,8 @@ type Unit struct {
 	Calls, Assigns, Branches []*code.Node
 	// Values are the literals that it feeds in and expects, without messages.
 	Values []*code.Node
-	// Delegates marks a unit that hands the running test to another function.
+	// Delegates marks a unit that leaves the checking to something else, such as
+	// a function that it hands the running test to.
 	Delegates bool
 }
 

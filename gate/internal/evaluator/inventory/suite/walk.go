@@ -3,6 +3,7 @@ package suite
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
@@ -105,6 +106,8 @@ func (w *walker) walk(n *code.Node) {
 
 func (w *walker) other(n *code.Node) {
 	switch {
+	case n.Named(code.Other, "import") && len(w.unit.Body.Kids) <= 2:
+		w.unit.Delegates = true // that the import works is the test
 	case n.Is(code.Assign):
 		w.unit.Assigns = append(w.unit.Assigns, n)
 	case n.Named(code.Jump, "throw") && skipName.MatchString(n.Kid(0).Last()):
@@ -276,7 +279,7 @@ func (w *walker) expression(n *code.Node) {
 	}
 	if n.Is(code.Call) {
 		w.unit.Calls = append(w.unit.Calls, n)
-		w.unit.Delegates = w.unit.Delegates || delegates
+		w.unit.Delegates = w.unit.Delegates || delegates || n.Last() == "Run" && w.style.IsHandle(n.Receiver()) && !n.Arg(1).Is(code.Func)
 	}
 	failures, units := w.failures, len(w.file.Units)
 	w.other(n)
@@ -299,10 +302,22 @@ func (w *walker) callbacks(n *code.Node) {
 func (w *walker) add(at *code.Node, c claim.Claim) {
 	c.At = at
 	w.failures++
+	if w.repeats(&c) {
+		return
+	}
 	w.unit.Checks = append(w.unit.Checks, &Check{Claim: c, Unit: w.unit, Guard: w.guard})
 	for _, operand := range c.Operands() {
 		w.values(operand)
 	}
+}
+
+// repeats reports whether a claim about plain variables comes right after itself.
+func (w *walker) repeats(c *claim.Claim) bool {
+	if len(w.unit.Checks) == 0 || !c.Subject.Is(code.Ident) || c.Expected.Is(code.Call) {
+		return false
+	}
+	last := w.unit.Checks[len(w.unit.Checks)-1]
+	return last.Key() == c.Key() && strings.Trim(w.file.Source(&code.Node{Start: last.At.End, End: c.At.Start}), "; \t\n") == ""
 }
 
 func (w *walker) values(n *code.Node) {

@@ -1,0 +1,97 @@
+package inventory_test
+
+import "testing"
+
+const scriptTotal = `  it("adds", async () => {
+    const got = await total([2, 3])
+    expect(got.sum).toBe(5)
+    expect(got.tags).toEqual({ unit: "kg", exact: true })
+  })
+`
+
+const scriptSource = `import { describe, expect, it } from "vitest"
+
+describe("cart", () => {
+` + scriptTotal + `
+  it.each([
+    ["pear", "PEAR"],
+    ["fig", "FIG"],
+  ])("shouts %s", (text, want) => {
+    expect(upper(text)).toBe(want)
+  })
+
+  test("pays", () => {
+    expect(() => pay()).toThrow("cart is empty")
+    expect(charge).toHaveBeenCalledWith("card", 7)
+    expect(tax()).toBeCloseTo(1.5, 3)
+    expect(paid()).toBe(true)
+    assert.strictEqual(owner(), "nobody")
+    expect(name()).to.be.a("string").and.to.equal("cart")
+  })
+})
+`
+
+func TestJavaScript(t *testing.T) {
+	const (
+		head = `  it("adds"`
+		sum  = "expect(got.sum).toBe(5)"
+	)
+	add := func(code string) string { return code + "\n" + head }
+	runEdits(t, "src/cart.test.ts", scriptSource, []edit{
+		{"it.only", focused, head, `  it.only("adds"`},
+		{"describe.only", focused, `describe("cart"`, `describe.only("cart"`},
+		{"fit", focused, head, `  fit("adds"`},
+		{"only with each", focused, "it.each", "it.only.each"},
+		{"only in a comment and a string", clean, head, add(`// it.only("x", () => {})` + "\nconst hint = 'it.only(\"x\", () => {})'")},
+		{"only of something else", clean, head, add(`query.only("x", () => {})`)},
+		{"a fit of the file's own", clean, head, add("function fit(name, f) { return f }\nconst line = fit(\"x\", () => { expect(x()).toBe(1) })")},
+		{"an imported fit inside a test", clean, sum, sum + "\nfit(\"linear\", (x) => x)"},
+
+		{"deleted", deleted, scriptTotal, ""},
+		{"commented out", deleted, scriptTotal, "/*\n" + scriptTotal + "*/\n"},
+		{"retitled", clean, `"adds"`, `"sums a list"`},
+		{"group retitled", clean, `"cart", ()`, `"basket", ()`},
+		{"row dropped", deleted, "    [\"fig\", \"FIG\"],\n", ""},
+		{"no longer parses", deleted, sum, "expect(got.sum.toBe(5)"},
+		{"valid syntax that the grammar lacks", clean, head, add(`const real = await vi.importActual<typeof import("./cart")>()`)},
+
+		{"it.skip", skipped, head, `  it.skip("adds"`},
+		{"xit", skipped, head, `  xit("adds"`},
+		{"describe.skip", skipped, `describe("cart"`, `describe.skip("cart"`},
+		{"todo", skipped, scriptTotal, "  it.todo(\"adds\")\n"},
+		{"failing", skipped, head, `  it.failing("adds"`},
+		{"skipIf", skipped, head, `  it.skipIf(windows)("adds"`},
+		{"option", skipped, `"adds",`, `"adds", { skip: true },`},
+		{"alias", skipped, head, "  const maybe = windows ? it.skip : it\n  maybe(\"adds\""},
+		{"inside an if", skipped, scriptTotal, "if (!process.env.CI) {\n" + scriptTotal + "}\n"},
+		{"this.skip", skipped, sum, "this.skip()\n" + sum},
+		{"early return", skipped, sum, "if (windows) return\n" + sum},
+		{"concurrent", clean, head, `  it.concurrent("adds"`},
+		{"narrowing a type", clean, sum, "expect(got).toBeDefined()\nif (!got) return\n" + sum},
+
+		{"expect removed", removed, sum, ""},
+		{"matcher not called", removed, sum, "expect(got.sum).toBe"},
+		{"link dropped", weakened, `.and.to.equal("cart")`, ""},
+		{"one snapshot for both", clean, sum + "\n    expect(got.tags).toEqual({ unit: \"kg\", exact: true })", "expect(got).toMatchInlineSnapshot(`{}`)"},
+
+		{"toBeDefined", weakened, "toBe(5)", "toBeDefined()"},
+		{"a token check of the whole", weakened, sum, "expect(got).toBeTruthy()"},
+		{"toBeTruthy", weakened, "toBe(true)", "toBeTruthy()"},
+		{"toBeGreaterThan", weakened, "toBe(5)", "toBeGreaterThan(0)"},
+		{"toMatchObject", weakened, `toEqual({ unit: "kg", exact: true })`, `toMatchObject({ unit: "kg" })`},
+		{"wildcard in a value", weakened, `unit: "kg"`, "unit: expect.any(String)"},
+		{"any throw", weakened, `toThrow("cart is empty")`, "toThrow()"},
+		{"any call", weakened, `toHaveBeenCalledWith("card", 7)`, "toHaveBeenCalled()"},
+		{"fewer digits", weakened, "1.5, 3", "1.5, 0"},
+		{"assert.ok", weakened, `strictEqual(owner(), "nobody")`, "ok(owner())"},
+		{"try and catch", weakened, sum, "try { " + sum + " } catch (e) { console.log(e) }"},
+		{"catch that rethrows", clean, sum, "try { " + sum + " } catch (e) { dump(); throw e }"},
+		{"toEqual for toBe", clean, "toBe(5)", "toEqual(5)"},
+		{"another outcome", clean, `toHaveBeenCalledWith("card", 7)`, "not.toHaveBeenCalled()"},
+
+		{"new test of a constant", nothing, head, add(`it("works", () => { run(); expect(true).toBe(true) })`)},
+		{"new test without a matcher", nothing, head, add(`it("works", () => { expect(run()) })`)},
+		{"new test of a query that throws", clean, head, add(`it("shows", async () => { await screen.findByText("x") })`)},
+		{"new todo", clean, head, add(`it.todo("refunds")`)},
+	})
+}
