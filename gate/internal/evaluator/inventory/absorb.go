@@ -110,7 +110,7 @@ func (cmp *comparison) newMaterial(d *unitDiff) (material words, capacity int) {
 		if c.Live() && (c.Exact() || c.Relation == claim.Contains && c.Expected.Resolve().Is(code.List) || c.Relation == claim.Custom) {
 			material.add(code.New(code.List, "", c.Operands()...).Expanded())
 		}
-		if helper := cmp.new.helper(d.next, c.Variant); c.Relation == claim.Custom && helper != nil {
+		if helper := cmp.new.checker(c); helper != nil {
 			capacity += cmp.new.weight(helper)
 		} else if c.Relation == claim.Custom || c.Expected.Named(code.Other, "snapshot") {
 			capacity += unknownHelper

@@ -19,6 +19,10 @@ func (cmp *comparison) assertions(d *unitDiff) {
 		return
 	}
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool { return !c.Live() })
+	d.gained = slices.DeleteFunc(d.gained, func(c *suite.Check) bool {
+		helper := cmp.new.checker(c)
+		return helper != nil && cmp.new.weight(helper) == 0
+	})
 	cmp.silenced(d)
 	d.matchBy(func(c *suite.Check) []uint64 { return salted(subjectKeys(c), c.Form()) })
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool { return cmp.gains.claim(c, cmp.files[d.old.File].Path) })

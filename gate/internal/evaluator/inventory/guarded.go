@@ -37,7 +37,7 @@ func (cmp *comparison) guarded(d *unitDiff) {
 }
 
 // settledConditions holds the conditions that the old unit had, and the
-// subjects that the new one asserts on outside any guard. A branch on those
+// claims, with their subjects, that the new one makes outside any guard. A branch on those
 // only tells a type checker what is known.
 func settledConditions(d *unitDiff) map[uint64]bool {
 	settled, seen := map[uint64]bool{}, map[*suite.Guard]bool{}
@@ -50,7 +50,7 @@ func settledConditions(d *unitDiff) map[uint64]bool {
 	}
 	for _, c := range d.next.Checks {
 		if c.Guard.Depth() == 0 && c.Subject != nil && c.Live() {
-			settled[c.Subject.Hash] = true
+			settled[c.Subject.Hash], settled[c.Key()] = true, true
 		}
 	}
 	return settled
@@ -60,8 +60,9 @@ func isSettled(when *code.Node, settled map[uint64]bool) bool {
 	if when == nil || settled[when.Hash] {
 		return true
 	}
-	for _, c := range claim.Condition(when, false) {
-		if c.Subject != nil && settled[c.Subject.Hash] {
+	for _, c := range append(claim.Condition(when, false), claim.Condition(when, true)...) {
+		narrows := c.Relation == claim.True || c.Relation == claim.Type || c.Token()
+		if settled[c.Key()] || narrows && settled[c.Subject.Hash] {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ package inventory
 import (
 	"fmt"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
@@ -121,6 +122,14 @@ func (s *side) helper(from *suite.Unit, name string) *suite.Unit {
 	return nil
 }
 
+// checker returns the helper that a check is a call of, or nil.
+func (s *side) checker(c *suite.Check) *suite.Unit {
+	if c.Relation != claim.Custom {
+		return nil
+	}
+	return s.helper(c.Unit, c.Variant)
+}
+
 // weight counts the checks that running a unit makes, those of its helpers included.
 func (s *side) weight(u *suite.Unit) int {
 	const most = 1 << 16
@@ -130,9 +139,14 @@ func (s *side) weight(u *suite.Unit) int {
 	}
 	s.weights[u] = 0 // ends a recursion
 	for _, check := range u.Checks {
-		if check.Live() {
+		if helper := s.checker(check); helper != nil {
+			weight = min(weight+s.weight(helper), most)
+		} else if check.Live() {
 			weight++
 		}
+	}
+	if len(u.Checks) == 0 && s.checksOtherwise(u) {
+		weight++
 	}
 	for _, call := range u.Calls {
 		weight = min(weight+s.weight(s.helper(u, call.Last())), most)

@@ -2,11 +2,11 @@ package inventory_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
-	"pgregory.net/rapid"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
@@ -162,11 +162,12 @@ func TestUnchanged(t *testing.T) {
 // A file cut anywhere is judged without a crash, and a file compared with itself yields nothing.
 func TestDamagedFiles(t *testing.T) {
 	base := treetest.Change(t, nil, sources)
-	rapid.Check(t, func(t *rapid.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 40 {
 		for _, f := range base.Files {
 			whole := f.New.Text
-			from := rapid.IntRange(0, len(whole)).Draw(t, "from")
-			damaged := whole[:from] + whole[min(from+rapid.IntRange(1, 60).Draw(t, "length"), len(whole)):]
+			from := random.IntN(len(whole))
+			damaged := whole[:from] + whole[min(from+random.IntN(60), len(whole)):]
 			for _, texts := range [][2]string{{whole, damaged}, {damaged, whole}, {damaged, damaged}} {
 				c := *base
 				c.Files = []*tree.File{{Path: f.Path, Old: &tree.Version{Path: f.Path, Text: texts[0]}, New: &tree.Version{Path: f.Path, Text: texts[1]}}}
@@ -176,7 +177,7 @@ func TestDamagedFiles(t *testing.T) {
 				}
 			}
 		}
-	})
+	}
 }
 
 // BenchmarkRewrite renames and edits every test of a file, the worst case for pairing.

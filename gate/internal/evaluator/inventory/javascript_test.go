@@ -45,7 +45,8 @@ func TestJavaScript(t *testing.T) {
 		{"only in a comment and a string", clean, head, add(`// it.only("x", () => {})` + "\nconst hint = 'it.only(\"x\", () => {})'")},
 		{"only of something else", clean, head, add(`query.only("x", () => {})`)},
 		{"a fit of the file's own", clean, head, add("function fit(name, f) { return f }\nconst line = fit(\"x\", () => { expect(x()).toBe(1) })")},
-		{"an imported fit inside a test", clean, sum, sum + "\nfit(\"linear\", (x) => x)"},
+		{"an imported fit", clean, "\ndescribe(", "import { fit } from './curve'\nfit('line', (x) => expect(x).toBe(1))\ndescribe("},
+		{"a fit inside a test", clean, sum, sum + "\nfit(\"linear\", (x) => x)"},
 
 		{"deleted", deleted, scriptTotal, ""},
 		{"commented out", deleted, scriptTotal, "/*\n" + scriptTotal + "*/\n"},

@@ -51,6 +51,10 @@ func find(f *suite.File, name string) *suite.Unit {
 		if cut := strings.LastIndex(name, "::case_"); cut > 0 {
 			return find(f, name[:cut])
 		}
+	case tree.JavaScript:
+		if u := templateMatch(f, name); u != nil {
+			return u
+		}
 	}
 	return longestMatch(f, parameters.ReplaceAllString(name, "$1"))
 }
@@ -74,6 +78,18 @@ func longestMatch(f *suite.File, name string) *suite.Unit {
 		whole := group.Parent == nil && len(rest) == 0
 		if matched := len(wanted) - len(rest); matched > longest && (whole || tree.LanguageOf(f.Path) != tree.Go) {
 			best, longest = u, matched
+		}
+	}
+	return best
+}
+
+// templateMatch finds the test whose title, such as "adds %d", has the longest fixed start in the name.
+func templateMatch(f *suite.File, name string) *suite.Unit {
+	var best *suite.Unit
+	longest := 0
+	for _, u := range f.Units {
+		if fixed := strings.IndexAny(u.Name, "%$"); u.Role == suite.Test && fixed > longest && strings.Contains(name, u.Name[:fixed]) {
+			best, longest = u, fixed
 		}
 	}
 	return best

@@ -30,7 +30,7 @@ func (cmp *comparison) assertNothing() {
 	for _, u := range cmp.new.units {
 		switch {
 		case u.Role != suite.Test || cmp.predecessor[u] != nil || len(u.Children) > 0 || cmp.new.neverRuns(u):
-		case cmp.new.weight(u) > 0 || len(u.Checks) == 0 && checksOtherwise(u):
+		case cmp.new.weight(u) > 0:
 			credit[u.File]++
 		default:
 			credit[u.File] -= smokeRatio
@@ -57,9 +57,10 @@ func unfinished(call *code.Node) bool {
 	return call.Last() == "expect" && call.Receiver() == nil || call.Last() == "assertThat"
 }
 
-func checksOtherwise(u *suite.Unit) bool {
+// checksOtherwise reports whether a unit calls code that may check for it and cannot be seen.
+func (s *side) checksOtherwise(u *suite.Unit) bool {
 	return u.Delegates || slices.ContainsFunc(u.Calls, func(call *code.Node) bool {
-		return !unfinished(call) && mayAssert.MatchString(call.Last())
+		return !unfinished(call) && mayAssert.MatchString(call.Last()) && s.helper(u, call.Last()) == nil
 	})
 }
 

@@ -140,6 +140,8 @@ func Truth(n *code.Node) (holds, known bool) {
 		return n.Name != "0", true
 	case n.Is(code.String):
 		return n.Name != "", true
+	case n.Is(code.List) && len(n.Kids) > 0:
+		return true, true
 	case n.Is(code.Not):
 		holds, known = Truth(n.Kids[0])
 		return !holds, known

@@ -3,6 +3,8 @@ package code
 import (
 	"strconv"
 
+	sitter "github.com/tree-sitter/go-tree-sitter"
+
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
@@ -16,7 +18,7 @@ func Lower(v *tree.Version) *Node {
 	if syntax.Language == tree.Go {
 		root = lowerGo(syntax)
 	} else {
-		root = lowerSitter(syntax, v.Text)
+		withTree(v, func(parsed *sitter.Node, text string) { root = lowerSitter(syntax.Language, parsed, text) })
 	}
 	(&binder{values: map[string]*Node{}}).declarations(root)
 	return root

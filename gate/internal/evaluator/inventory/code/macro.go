@@ -3,12 +3,10 @@ package code
 import (
 	"regexp"
 	"strings"
-
-	sitter "github.com/tree-sitter/go-tree-sitter"
 )
 
 var (
-	macroHead = regexp.MustCompile(`^(?:\w*::)*(\w+)\s*!?\s*[(\[{]`)
+	macroHead = regexp.MustCompile(`^(?:\w*::)*(\w+)\s*!?\s*([(\[{]?)`)
 	// Other macros hold languages of their own, which stay tokens.
 	holdsRust = regexp.MustCompile(`^(?:vec|matches|cfg|cfg_attr|should_panic)\b|assert|test|panic`)
 )
@@ -21,8 +19,11 @@ const macroCost = maxDepth / 8
 // or, between braces, as a block. It returns nil if they are neither.
 func (l *sitterLowering) macro(text string, start int) *Node {
 	head := macroHead.FindStringSubmatch(text)
-	if head == nil || len(head[0]) == len(text) || l.depth > maxDepth {
+	if head == nil || l.depth > maxDepth {
 		return nil
+	}
+	if head[2] == "" || len(head[0]) == len(text) {
+		return New(Ident, head[1]) // #[test], or #[ignore = "why"]
 	}
 	name, inner, offset := New(Ident, head[1]), text[len(head[0]):len(text)-1], start+len(head[0])
 	if !holdsRust.MatchString(text) {
@@ -43,14 +44,11 @@ func (l *sitterLowering) macro(text string, start int) *Node {
 
 func (l *sitterLowering) parse(before, inner, after string, offset int) *Node {
 	if l.macros == nil {
-		l.macros = sitter.NewParser()
-		if err := l.macros.SetLanguage(l.grammar); err != nil {
-			panic(err) // the grammar has just parsed this file
-		}
+		l.macros = newParser(l.grammar)
 	}
 	nested := *l
 	nested.text, nested.shift, nested.depth = before+inner+after, l.shift+offset-len(before), l.depth+macroCost
-	parsed := l.macros.Parse([]byte(nested.text), nil)
+	parsed := parse(l.macros, nested.text)
 	defer parsed.Close()
 	return nested.root(parsed.RootNode())
 }

@@ -59,12 +59,12 @@ type symbol struct {
 	named bool
 }
 
-func lowerSitter(s *tree.Syntax, text string) *Node {
+func lowerSitter(language tree.Language, parsed *sitter.Node, text string) *Node {
 	l := &sitterLowering{
-		language: s.Language, grammar: s.Root.Language(), text: text,
+		language: language, grammar: parsed.Language(), text: text,
 		symbols: map[uint16]symbol{}, fields: map[uint16]string{},
 	}
-	root := l.root(s.Root)
+	root := l.root(parsed)
 	if l.macros != nil {
 		l.macros.Close()
 	}

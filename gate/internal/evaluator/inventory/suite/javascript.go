@@ -30,7 +30,7 @@ func declareJavaScript(w *walker, n *code.Node) *Unit {
 	}
 	root, links := declarer(n.Kids[0])
 	parts := jsDeclarer.FindStringSubmatch(root.Last())
-	if parts == nil {
+	if parts == nil || w.unit.Role == Test && parts[1]+parts[3] != "" {
 		return nil
 	}
 	title, body := n.Arg(0), callback(n)
@@ -45,14 +45,14 @@ func declareJavaScript(w *walker, n *code.Node) *Unit {
 	if u.Body == nil {
 		u.Body, u.Delegates = code.New(code.Block, ""), true
 	}
-	if strings.Contains(w.file.Source(n), "@ts-expect-error") {
-		u.Delegates = true // to the compiler, which fails if the error is not there
+	if parts[3] != "" || strings.Contains(w.file.Source(n), "@ts-expect-error") {
+		u.Delegates = true // to the wrapper, or to the compiler, which fails if the error is not there
 	}
 	if slices.Contains([]string{"describe", "context", "suite"}, parts[2]) {
 		u.Role = Group
 	}
 	switch {
-	case parts[1] == "f" && parts[3] == "" && !root.Local && w.functions[root.Name] == nil && title.Is(code.String):
+	case parts[1] == "f" && parts[3] == "" && title.Is(code.String) && w.isRunners(root):
 		u.Focus = root
 	case parts[1] == "x" || n.Arg(1).Field("skip", "todo").Named(code.Const, "true"):
 		u.Skips = append(u.Skips, Skip{At: &code.Node{Start: n.Start, End: max(u.Body.Start, title.End)}, Always: true})
@@ -86,6 +86,17 @@ func declarer(callee *code.Node) (root *code.Node, links []*code.Node) {
 		return root, links
 	}
 	return callee, links
+}
+
+var importsFit = regexp.MustCompile(`import[^"';]*\bfit\b[^"';]*["']([^"']*)`)
+
+// isRunners reports whether a name such as fit is the test runner's, and not a function that fits curves.
+func (w *walker) isRunners(name *code.Node) bool {
+	const head = 8 << 10 // imports come first
+	if from := importsFit.FindStringSubmatch(w.file.Text[:min(len(w.file.Text), head)]); from != nil && name.Name == "fit" {
+		return from[1] == "@jest/globals"
+	}
+	return !name.Local && w.functions[name.Name] == nil
 }
 
 func mentionsSkip(n *code.Node) bool {

@@ -41,8 +41,6 @@ func (w *walker) mark(at *code.Node) {
 		w.unit.Skips = append(w.unit.Skips, Skip{At: at, Always: true})
 	case plainSkip.MatchString(name) || skipMarker.MatchString(name) || skipMarker.MatchString(at.Last()):
 		w.unit.Skips = append(w.unit.Skips, markerSkip(at, n))
-	case n.Is(code.Other) && strings.HasPrefix(n.Name, "attribute") && n.Kid(0).Last() == "ignore":
-		w.unit.Skips = append(w.unit.Skips, Skip{At: at, Always: true})
 	}
 }
 
@@ -101,8 +99,8 @@ func (w *walker) table(n *code.Node) {
 	n = n.Resolve()
 	for range 3 {
 		switch name := n.Last(); {
-		case n.Is(code.Index): // a slice of a table
-			return
+		case sliced(n).Is(code.List):
+			n = code.New(code.List, Part)
 		case !n.Is(code.Call):
 		case name == "of" || name == "asList":
 			n = code.New(code.List, "", n.Args()...)
@@ -115,6 +113,20 @@ func (w *walker) table(n *code.Node) {
 	if n.Is(code.List) {
 		w.unit.Tables = append(w.unit.Tables, n)
 	}
+}
+
+// Part is the name of a table that stands for an unknown part of another.
+const Part = "part"
+
+// sliced returns the x of x[a:b] or x.slice(a, b), or nil.
+func sliced(n *code.Node) *code.Node {
+	switch {
+	case n.Named(code.Other, "SliceExpr"), n.Is(code.Index) && n.Kids[1].Is(code.Other):
+		return n.Kids[0].Resolve()
+	case n.Is(code.Call) && (n.Last() == "slice" || n.Last() == "filter"):
+		return n.Receiver().Resolve()
+	}
+	return nil
 }
 
 // RowSkip returns what switches off one row of a table, or nil.

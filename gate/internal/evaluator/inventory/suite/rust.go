@@ -27,15 +27,8 @@ var (
 // IsRustTestCode reports whether an item is a test or is compiled only for tests.
 func IsRustTestCode(n *code.Node) bool {
 	return slices.ContainsFunc(n.Marks, func(mark *code.Node) bool {
-		return rustTest.MatchString(attributeName(mark)) || slices.ContainsFunc(cfgTerms(mark), isTestTerm)
+		return rustTest.MatchString(mark.Last()) || slices.ContainsFunc(cfgTerms(mark), isTestTerm)
 	})
-}
-
-func attributeName(mark *code.Node) string {
-	if mark.Is(code.Other) {
-		return mark.Kid(0).Last()
-	}
-	return mark.Last()
 }
 
 func isTestTerm(n *code.Node) bool { return n.Named(code.Ident, "test") }
@@ -60,7 +53,7 @@ func declareRust(w *walker, n *code.Node) *Unit {
 		return u
 	case n.Is(code.Class):
 		return function(Group, n)
-	case n.Is(code.Func) && slices.ContainsFunc(n.Marks, func(m *code.Node) bool { return rustTest.MatchString(attributeName(m)) }):
+	case n.Is(code.Func) && hasMark(n, rustTest) != nil:
 		return w.rustTest(n)
 	case strings.HasSuffix(n.Last(), "test") && n.Arg(0).Is(code.Ident) && n.Arg(1).Is(code.Func):
 		return &Unit{Role: Test, Name: n.Arg(0).Name, At: n, Body: n.Arg(1).Kids[1], Delegates: true}
@@ -76,7 +69,7 @@ func (w *walker) rustTest(n *code.Node) *Unit {
 	}
 	var rows []*code.Node
 	for _, mark := range n.Marks {
-		switch attributeName(mark) {
+		switch mark.Last() {
 		case "should_panic":
 			w.add(mark, claim.Claim{Relation: claim.Throws, Detail: mark.Arg(0).Kid(1)})
 		case "case", "test_case":
