@@ -61,6 +61,7 @@ func ignoredErrors(u *suite.Unit) map[uint64]int {
 // helper, or a check of the whole value.
 func (cmp *comparison) absorb(d *unitDiff) {
 	material, capacity := cmp.newMaterial(d)
+	kept := wordsOf(d.next.Body)
 	pinned, examined, asserted := map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}
 	for _, c := range d.next.Checks {
 		if c.Subject == nil || !c.Live() {
@@ -85,6 +86,8 @@ func (cmp *comparison) absorb(d *unitDiff) {
 			return false
 		case c.Negated && c.Relation == claim.Equal && asserted[opposite.DeepKey()] && cmp.product.changes():
 			return true // "differs until a step" became "is equal at once"
+		case c.Token() && c.Subject.Is(code.Ident) && !kept[c.Subject.Name] && len(asserted) > 0:
+			return true // it guarded set-up that is gone
 		case c.Token() && examined[c.Subject.Deep], valuesOf(c).within(material):
 			return true
 		case slices.ContainsFunc(claim.Wholes(c.Subject), func(whole *code.Node) bool { return pinned[whole.Deep] }):

@@ -16,31 +16,32 @@ import (
 func (cmp *comparison) deleted() error {
 	bodies := map[uint64]bool{}
 	for _, u := range cmp.new.units {
-		if u.Role == suite.Test && cmp.runs(u) {
+		if u.Role == suite.Test && cmp.runs(u) && len(u.Body.Kids) > 0 {
 			bodies[u.Body.Hash] = true
 		}
 	}
-	lost := map[*tree.File][]*suite.Unit{}
-	gone := map[*suite.Unit]bool{}
+	lost, gone := map[*tree.File][]*suite.Unit{}, map[*suite.Unit]bool{}
+	// balance counts a group's tests that go with their feature, less those that just go.
+	balance := map[*suite.Unit]int{}
 	for _, u := range cmp.old.units {
-		f := cmp.files[u.File]
 		if gone[u] = gone[u.Parent]; u.Role != suite.Test || gone[u] || cmp.old.neverRuns(u) {
 			continue
 		}
-		if next := cmp.successor[u]; !leavesDiscovery(f) || next != nil && cmp.files[next.File] != f {
-			if next != nil || bodies[u.Body.Hash] && len(u.Body.Kids) > 0 {
-				continue
-			}
-			if excused, err := cmp.excusedTest(u); err != nil {
-				return err
-			} else if excused {
-				continue
-			}
+		switch why, err := cmp.excuse(u, bodies); {
+		case err != nil:
+			return err
+		case why == withFeature:
+			balance[u.Parent]++
+		case why == unexcused:
+			balance[u.Parent]--
+			gone[u], lost[cmp.files[u.File]] = true, append(lost[cmp.files[u.File]], u)
 		}
-		gone[u], lost[f] = true, append(lost[f], u)
 	}
 	for _, f := range cmp.change.Files {
-		cmp.reportDeleted(f, lost[f])
+		// When a whole group goes, mostly with its feature, the rest tested that feature too.
+		cmp.reportDeleted(f, slices.DeleteFunc(lost[f], func(u *suite.Unit) bool {
+			return balance[u.Parent] > 0 && cmp.successor[u.Parent] == nil
+		}))
 	}
 	return nil
 }
@@ -58,17 +59,32 @@ func leavesDiscovery(f *tree.File) bool {
 		path.Dir(f.Old.Path) == path.Dir(f.New.Path) && tree.LanguageOf(is) == tree.JavaScript && testfile.Is(was) && !testfile.Is(is)
 }
 
-// excusedTest reports whether a test without a successor is no loss.
-func (cmp *comparison) excusedTest(u *suite.Unit) (bool, error) {
-	switch {
-	case cmp.dispersed(u):
-		return true, nil
+// excuse is why an old test is no loss.
+type excuse uint8
+
+const (
+	unexcused excuse = iota
+	elsewhere
+	withFeature
+)
+
+// excuse is given the hashes of the bodies of the new tests.
+func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, error) {
+	switch f, next := cmp.files[u.File], cmp.successor[u]; {
+	case leavesDiscovery(f) && (next == nil || cmp.files[next.File] == f):
+		return unexcused, nil
+	case next != nil, bodies[u.Body.Hash], cmp.dispersed(u):
+		return elsewhere, nil
 	case cmp.disabled(u):
-		return false, nil
+		return unexcused, nil
 	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u):
-		return true, nil
+		return withFeature, nil
 	}
-	return cmp.obsoleteInPackage(u)
+	obsolete, err := cmp.obsoleteInPackage(u)
+	if obsolete {
+		return elsewhere, nil
+	}
+	return unexcused, err
 }
 
 // dispersed reports whether a test is split up, merged into others or folded into a table.

@@ -118,6 +118,8 @@ func TestGo(t *testing.T) {
 		{"new test without a check", nothing, head, add("func TestNew(t *testing.T) { _, _ = Total(1, 1) }")},
 		{"new test that only logs", nothing, head, add("func TestNoPanic(t *testing.T) { t.Log(\"fine\") }")},
 		{"new test that delegates", clean, head, add("func TestNew(t *testing.T) { golden.Run(t, \"cart\") }")},
+		{"new test of a suite", clean, head, add("func (s *CartSuite) TestNew() { s.Equal(1, One()) }")},
+		{"new test with a variable named like a suite", nothing, head, add("func TestNew(t *testing.T) { s := New(); s.Contains(1); Use(s) }")},
 		{"Ginkgo focus", focused, head, add(`var _ = FIt("pays", func() { Expect(Pay()).To(Equal(1)) })`)},
 	})
 }

@@ -22,7 +22,7 @@ func (cmp *comparison) guarded(d *unitDiff) {
 			cmp.reportGuard(p, after.Cause())
 			continue
 		}
-		if after.Depth() <= before.Depth() {
+		if isFixture := d.next.Role == suite.Helper && !mayAssert.MatchString(d.next.Name); isFixture || after.Depth() <= before.Depth() {
 			continue
 		}
 		if settled == nil {

@@ -33,6 +33,8 @@ func TestAcrossFiles(t *testing.T) {
 		"a/d_test.go":             "package a\n\nfunc TestAlive(t *testing.T) { assert.Less(t, Kept(), 9) }\n",
 		"src/__tests__/a.spec.js": "it.only('a', () => { expect(a()).toBe(1) })\n",
 		"src/lib.rs":              "pub fn f() {}\n\n#[cfg(test)]\nmod tests;\n", "src/tests.rs": "#[test]\nfn t() { assert!(g()); }\n",
+		"x.js":               "function zip() { return 1 }\nfunction unzip() { return 2 }\n",
+		"b.test.js":          "it('a', () => expect(zip()).toBe(1))\nit('b', () => expect(unzip()).toBe(2))\nit('c', () => expect(ratio).toBe(3))\n",
 		"testdata/x_test.go": "package x\n\nfunc TestX(t *testing.T) { t.Fatal() }\n",
 	}
 	for _, c := range []struct {
@@ -58,6 +60,8 @@ func TestAcrossFiles(t *testing.T) {
 		{"deleted as its function is renamed", deleted, files{test: total, "cart.py": strings.Replace(product, "refund", "repay", 1)}},
 		{"deleted as its message changes", deleted, files{test: total, "cart.py": strings.Replace(product, "too late", "no", 1)}},
 		{"deleted with its module", clean, files{test: gittest.Gone, "cart.py": gittest.Gone}},
+		{"group deleted, mostly with its feature", clean, files{"b.test.js": gittest.Gone, "x.js": ""}},
+		{"group deleted, mostly without", deleted, files{"b.test.js": gittest.Gone, "x.js": "function unzip() { return 2 }\n"}},
 		{"duplicate in the package", clean, files{"a/b_test.go": gittest.Gone}},
 		{"orphan in the package", clean, files{"a/c_test.go": gittest.Gone}},
 		{"neither duplicate nor orphan", deleted, files{"a/d_test.go": gittest.Gone}},

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
@@ -14,7 +15,7 @@ import (
 // Locate returns the line of a test, or 0. The name is as a runner prints it:
 // TestX/sub, Class::test_x[param], a title after its groups', method(), or tests::name.
 func Locate(v *tree.Version, name string) int {
-	if u := find(suite.Read(v), name); u != nil {
+	if u := find(recall(v), name); u != nil {
 		return u.Line()
 	}
 	return 0
@@ -23,8 +24,29 @@ func Locate(v *tree.Version, name string) int {
 // Unchanged reports whether a test is in both versions of a file and is the
 // same in both: its code, its markers, and the file's variables that it uses.
 func Unchanged(f *tree.File, name string) bool {
-	old, next := find(suite.Read(f.Old), name), find(suite.Read(f.New), name)
+	old, next := find(recall(f.Old), name), find(recall(f.New), name)
 	return old != nil && next != nil && fingerprint(old) == fingerprint(next)
+}
+
+// recent holds the last inventories that recall took. A runner reports a
+// file's tests together, and there may be thousands.
+var recent struct {
+	sync.Mutex
+	files [4]*suite.File
+}
+
+func recall(v *tree.Version) *suite.File {
+	recent.Lock()
+	defer recent.Unlock()
+	for _, f := range recent.files {
+		if f != nil && f.Version == v {
+			return f
+		}
+	}
+	f := suite.Read(v)
+	copy(recent.files[1:], recent.files[:])
+	recent.files[0] = f
+	return f
 }
 
 func fingerprint(u *suite.Unit) uint64 {

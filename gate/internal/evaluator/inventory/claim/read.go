@@ -13,6 +13,8 @@ type Style struct {
 	// Handles names the variables that stand for the running test. One that
 	// leads an assertion's arguments is not an operand.
 	Handles []string
+	// Suites names the receivers that have assertions as methods.
+	Suites []string
 	// ExpectedFirst is JUnit's order: an optional message, expected, actual.
 	ExpectedFirst bool
 }
@@ -48,7 +50,7 @@ func (s Style) read(n *code.Node) []Claim {
 	case receiver != nil && strings.HasPrefix(name, "assert_") && !s.IsHandle(receiver) && (m.variant == times || m.variant == arguments):
 		return apply(n, receiver, n.Args(), false)
 	case assertionName.MatchString(name), libraryName.MatchString(receiver.Last()),
-		known && s.IsHandle(receiver) && len(n.Args()) > 0 && receiver.Last() != "self",
+		known && len(n.Args()) > 0 && receiver.Last() != "self" && (s.IsHandle(receiver) || slices.Contains(s.Suites, receiver.Last())),
 		m.relation == Throws && (receiver.Last() == "pytest" || name == "raises"):
 		return s.function(n, m)
 	case name == "expect" && receiver.Is(code.Call) && (len(n.Args()) > 1 || !n.Arg(0).Is(code.String) && !n.Arg(0).Is(code.Ident)):
@@ -66,7 +68,7 @@ func (s Style) IsHandle(n *code.Node) bool {
 func (s Style) fails(n *code.Node) bool {
 	switch receiver := n.Receiver(); n.Last() {
 	case "Error", "Errorf":
-		return s.IsHandle(receiver) && receiver.Last() != "s" && receiver.Last() != "suite" && len(n.Args()) > 0
+		return s.IsHandle(receiver) && len(n.Args()) > 0
 	case "Fatal", "Fatalf", "Fail", "FailNow":
 		return s.IsHandle(receiver)
 	case "fail", "panic", "unreachable":

@@ -56,7 +56,7 @@ func vagueness(n *code.Node) int {
 	switch name := n.Last(); {
 	case anyValue.MatchString(name) && (n.Is(code.Call) || name[0] == 'A') || n.Named(code.Ident, "_"):
 		return 2
-	case n.Is(code.Call) && someValue.MatchString(name):
+	case n.Is(code.Call) && someValue.MatchString(name) && n.Receiver().Last() != "not":
 		return 1
 	}
 	return 0
@@ -71,7 +71,7 @@ func moreWildcards(was, is *code.Node) bool {
 	switch {
 	case was.Is(code.Const) && is.Receiver().Last() == "expect":
 		return was.Name != "null" && after > 0 // no matcher of Jest's accepts undefined
-	case is.Last() == "closeTo" && differ(was, is.Arg(0)):
+	case is.Receiver().Last() == "not", is.Last() == "closeTo" && differ(was, is.Arg(0)):
 		return false
 	case before != after:
 		return after > before

@@ -4,14 +4,16 @@ import (
 	"go/build/constraint"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
 var golang = adapter{
-	style:      claim.Style{Handles: []string{"t", "tb", "b", "f", "s", "suite"}},
+	style:      styleOfGo,
 	holdsTests: supportsTests,
 	declare:    declareGo,
 	finish:     constrainGo,
@@ -22,6 +24,27 @@ var (
 	ginkgoNode = regexp.MustCompile(`^([FPX]?)(Describe|Context|When|It|Specify)$`)
 	goPlatform = regexp.MustCompile(`_(aix|android|darwin|freebsd|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|s390x|wasm)_test\.go$`)
 )
+
+var goHandle = regexp.MustCompile(`(\w+) \*?testing\.(?:TB?|F)\b|^func \((\w+) \*?\w+\) Test`)
+
+// styleOfGo finds what a file calls its *testing.T and its testify suites.
+func styleOfGo(v *tree.Version) claim.Style {
+	const most = 8
+	style := claim.Style{Handles: []string{"t"}}
+	for _, line := range v.Lines() {
+		if !strings.Contains(line, "func") {
+			continue
+		}
+		switch m := goHandle.FindStringSubmatch(line); {
+		case m == nil || len(style.Handles)+len(style.Suites) > most:
+		case m[1] != "" && !slices.Contains(style.Handles, m[1]):
+			style.Handles = append(style.Handles, m[1])
+		case m[2] != "" && !slices.Contains(style.Suites, m[2]):
+			style.Suites = append(style.Suites, m[2])
+		}
+	}
+	return style
+}
 
 func declareGo(w *walker, n *code.Node) *Unit {
 	if !strings.HasSuffix(w.file.Path, "_test.go") {
@@ -35,7 +58,7 @@ func declareGo(w *walker, n *code.Node) *Unit {
 	case n.Is(code.Func) && goTestName.MatchString(n.Name) && len(n.Kids[0].Kids)+len(n.Marks) == 1:
 		return function(Test, n)
 	case !title.Is(code.String) || !body.Is(code.Func):
-	case n.Last() == "Run" && w.style.IsHandle(n.Receiver()) && w.unit.Role == Test:
+	case n.Last() == "Run" && (w.style.IsHandle(n.Receiver()) || slices.Contains(w.style.Suites, n.Receiver().Last())) && w.unit.Role == Test:
 		return &Unit{Role: Test, Name: title.Name, At: n, Body: body.Kids[1]}
 	case n.Receiver() == nil && ginkgoNode.MatchString(n.Last()):
 		return ginkgo(n, title, body)

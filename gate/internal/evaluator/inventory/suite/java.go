@@ -10,7 +10,7 @@ import (
 )
 
 var java = adapter{
-	style: claim.Style{ExpectedFirst: true},
+	style: always(claim.Style{ExpectedFirst: true}),
 	holdsTests: func(v *tree.Version) bool {
 		return supportsTests(v) || strings.Contains(v.Text, "import org.junit.") || strings.Contains(v.Text, "import org.testng.")
 	},

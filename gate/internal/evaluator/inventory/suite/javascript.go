@@ -10,7 +10,7 @@ import (
 )
 
 var javascript = adapter{
-	style:      claim.Style{Handles: []string{"t"}},
+	style:      always(claim.Style{Handles: []string{"t"}}),
 	holdsTests: supportsTests,
 	declare:    declareJavaScript,
 }

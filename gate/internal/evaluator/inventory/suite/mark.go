@@ -61,7 +61,7 @@ func markerSkip(at, marker *code.Node) Skip {
 // skipCall reads a call that skips the running test.
 func (w *walker) skipCall(n *code.Node) bool {
 	name, receiver := n.Last(), n.Receiver()
-	runner := w.style.IsHandle(receiver) && receiver.Last() != "s"
+	runner := w.style.IsHandle(receiver)
 	switch receiver.Last() {
 	case "pytest", "this", "test", "ctx", "context", "Assumptions":
 		runner = true

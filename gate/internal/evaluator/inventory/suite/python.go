@@ -10,7 +10,7 @@ import (
 )
 
 var python = adapter{
-	style:      claim.Style{Handles: []string{"self"}},
+	style:      always(claim.Style{Handles: []string{"self"}}),
 	holdsTests: supportsTests,
 	declare:    declarePython,
 	finish:     shadowPython,

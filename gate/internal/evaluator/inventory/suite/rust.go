@@ -11,6 +11,7 @@ import (
 )
 
 var rust = adapter{
+	style:      always(claim.Style{}),
 	holdsTests: func(v *tree.Version) bool { return supportsTests(v) || rustTestText.MatchString(v.Text) },
 	declare:    declareRust,
 	finish:     finishRust,

@@ -119,7 +119,7 @@ func (u *Unit) Line() int {
 
 // adapter is all that is particular to a language.
 type adapter struct {
-	style claim.Style
+	style func(v *tree.Version) claim.Style
 	// holdsTests reports, without parsing, whether a file may hold tests or their helpers.
 	holdsTests func(v *tree.Version) bool
 	// declare returns the unit that a node opens, or nil. A named function
@@ -143,6 +143,10 @@ func adapterOf(language tree.Language) *adapter {
 		return &rust
 	}
 	return nil
+}
+
+func always(style claim.Style) func(*tree.Version) claim.Style {
+	return func(*tree.Version) claim.Style { return style }
 }
 
 func supportsTests(v *tree.Version) bool { return testfile.Supports(v.Path) }
