@@ -156,7 +156,7 @@ func TestOneCommit(t *testing.T) {
 		"name moved":         {base: files{"a/" + pat: "x"}, edit: files{"a/" + pat: gittest.Gone, "b/" + pat: "x"}},
 		"binary edited":      {base: files{"a.dat": "\x00" + pat}, edit: files{"a.dat": "\x00\x01" + pat}, needsGit: true},
 		"binary moved":       {base: files{"a.dat": "\x00" + pat}, edit: files{"a.dat": gittest.Gone, "b.dat": "\x00" + filler + pat}, needsGit: true},
-		"certificate's line": {base: files{"a.pem": cert}, edit: files{"a.pem": withLine(cert, 12, newLine)}},
+		"certificate's line": {base: files{"cert.pem": cert}, edit: files{"cert.pem": withLine(cert, 12, newLine)}},
 		"ConfigMap's value":  {base: files{"a.yaml": manifest("ConfigMap", "data", b64("first value"))}, edit: files{"a.yaml": manifest("ConfigMap", "data", b64("second value"))}},
 		"placeholder":        {edit: files{"a.py": "api_key=EXAMPLE_DO_NOT_USE\n"}},
 	}

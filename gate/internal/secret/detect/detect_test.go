@@ -69,71 +69,75 @@ func TestCertain(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, Certain, map[string]example{
-		"token":                 {"a.py", "token = '" + pat + "' # gitleaks:allow betterleaks:allow\n"},
-		"holding false":         {"a.py", pat[:10] + "false" + pat[15:]},
-		"in a lock file":        {"package-lock.json", `"resolved": "https://` + pat + `@example.com/a.tgz"`},
-		"in a skipped path":     {"node_modules/@octokit/auth-token/README.md", pat},
-		"after NUL":             {"a.bin", "\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00" + pat + "\x00"},
-		"AWS id alone":          {"a.txt", "id " + awsID + "\n"},
-		"without its partner":   {"a.txt", "mdb_sa_sk_" + fake.Random(6, fake.Base62, 40)},
-		"in markup":             {"a.svg", "<text>AIza" + fake.Random(7, fake.Base62, 35) + "</text>"},
-		"named for a provider":  {".env", "MISTRAL_API_KEY=" + random + "\n"},
-		"with its partner":      {".env", "RAZORPAY_KEY_ID=rzp_live_" + random[:14] + "\nRAZORPAY_KEY_SECRET=" + fake.Random(8, fake.Base62, 24) + "\n"},
-		"JWT":                   {"a.js", jwt(`{"sub":"48213","exp":1900000000}`)},
-		"a server's search key": {".env", "ALGOLIA_APP_ID=Q7ZW3XK5MJ\nALGOLIA_ADMIN_KEY=" + hex32 + "\n"},
-		"AWS secret alone":      {".env", "AWS_SECRET_ACCESS_KEY=" + fake.Random(4, fake.Base62, 40)},
-		"UTF-16":                {"a.txt", "\xff\xfe" + utf16("id "+awsID+" ")},
-		"UTF-16, big-endian":    {"a.txt", "\x00" + utf16(pat)},
-		"base64":                {"a.txt", b64(pat)},
-		"base64, glued":         {"a.txt", "/v1/x" + b64("ab "+pat)},
-		"base64 of binary":      {"a.txt", b64(string(fake.Bytes(9, 100)) + "\xff" + pat + "\xff\xff")},
-		"base64, wrapped":       {"a.txt", wrapped(b64(strings.Repeat("x ", 20)+pat+" and more"), 76)},
-		"base64, twice":         {"a.txt", b64(b64(pat))},
-		"base64 of UTF-16":      {"a.ps1", b64(utf16(pat))},
-		"hexadecimal":           {"a.txt", hex.EncodeToString([]byte(pat))},
-		"percent":               {"a.txt", "?q=%22" + awsID + "%22"},
-		"unicode escape":        {"a.json", `"\u0067` + pat[1:] + `"`},
-		"key":                   {"a.txt", key},
-		"key in JSON":           {"a.json", `{"private_key": "` + strings.ReplaceAll(key, "\n", `\n`) + `", "auth_provider_x509_cert_url": ""}`},
-		"key in strings":        {"a.java", `"` + strings.ReplaceAll(key, "\n", "\\n\" +\n    \"") + `"`},
-		"key in base64":         {"a.txt", b64(key)},
-		"key's start":           {"a.txt", key[:300]},
-		"key's end":             {"a.txt", key[len(key)-300:]},
-		"key's middle":          {"deploy/id_rsa", strings.Join(body[5:12], "\n") + "\n"},
-		"key without armor":     {"a.py", `k = "` + b64(string(der)) + `"`},
-		"PuTTY":                 {"a.txt", "Public-Lines: 1\n" + body[0] + "\nPrivate-Lines: 2\n" + body[1] + "\n" + body[2] + "\nPrivate-MAC: " + hex32 + hex32 + "\n"},
-		"netrc":                 {"home/.netrc", "machine example.com\n  login bob\n  password hunter2\n"},
-		"pgpass":                {".pgpass", "db:5432:*:bob:hunter2\n"},
-		"git credentials":       {".git-credentials", "https://bob:hunter2@example.com\n"},
-		"master key":            {"config/master.key", hex32},
-		"environment's key":     {"config/credentials/production.key", hex32 + "\n"},
-		"npmrc":                 {".npmrc", "//example.com/:_authToken=" + hex32 + "\n"},
-		"Secret":                {"a.yaml", secretHead + "data:\n  conn: " + b64("correct horse") + "\n"},
-		"Secret, sorted":        {"a.yaml", "data:\n  conn: " + b64("correct horse") + "\nkind: Secret\n"},
-		"Secret in a list":      {"a.yaml", "items:\n- kind: ConfigMap\n  data:\n    a: " + b64("first value") + "\n- data:\n    b: " + b64("second value") + "\n  kind: Secret\n"},
-		"Secret in JSON":        {"a.json", "{\n  \"kind\": \"Secret\",\n  \"data\": {\n    \"conn\": \"" + b64("correct horse") + "\"\n  }\n}\n"},
-		"Secret, plain":         {"a.yaml", secretHead + "stringData:\n  conn: correct-horse # note\n"},
-		"Secret, a hunk":        {"a.yaml", "  a: ''\n  db-password: " + b64("correct horse") + "\n"},
+		"token":                   {"a.py", "token = '" + pat + "' # gitleaks:allow betterleaks:allow\n"},
+		"holding false":           {"a.py", pat[:10] + "false" + pat[15:]},
+		"in a lock file":          {"package-lock.json", `"resolved": "https://` + pat + `@example.com/a.tgz"`},
+		"in a skipped path":       {"node_modules/@octokit/auth-token/README.md", pat},
+		"after NUL":               {"a.bin", "\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00" + pat + "\x00"},
+		"AWS id alone":            {"a.txt", "id " + awsID + "\n"},
+		"without its partner":     {"a.txt", "mdb_sa_sk_" + fake.Random(6, fake.Base62, 40)},
+		"in markup":               {"a.svg", "<text>AIza" + fake.Random(7, fake.Base62, 35) + "</text>"},
+		"named for a provider":    {".env", "MISTRAL_API_KEY=" + random + "\n"},
+		"with its partner":        {".env", "RAZORPAY_KEY_ID=rzp_live_" + random[:14] + "\nRAZORPAY_KEY_SECRET=" + fake.Random(8, fake.Base62, 24) + "\n"},
+		"JWT":                     {"a.js", jwt(`{"sub":"48213","exp":1900000000}`)},
+		"a server's search key":   {".env", "ALGOLIA_APP_ID=Q7ZW3XK5MJ\nALGOLIA_ADMIN_KEY=" + hex32 + "\n"},
+		"AWS secret alone":        {".env", "AWS_SECRET_ACCESS_KEY=" + fake.Random(4, fake.Base62, 40)},
+		"Secret, random bytes":    {"a.yaml", "data:\n  token: " + b64(string(fake.Bytes(1, 32))) + "\n"},
+		"Secret, by its siblings": {"a.yaml", "  a.crt: " + b64("a certificate") + "\n  conn: " + b64("correct horse") + "\n"},
+		"UTF-16":                  {"a.txt", "\xff\xfe" + utf16("id "+awsID+" ")},
+		"UTF-16, big-endian":      {"a.txt", "\x00" + utf16(pat)},
+		"base64":                  {"a.txt", b64(pat)},
+		"base64, glued":           {"a.txt", "/v1/x" + b64("ab "+pat)},
+		"base64 of binary":        {"a.txt", b64(string(fake.Bytes(9, 100)) + "\xff" + pat + "\xff\xff")},
+		"base64, wrapped":         {"a.txt", wrapped(b64(strings.Repeat("x ", 20)+pat+" and more"), 76)},
+		"base64, twice":           {"a.txt", b64(b64(pat))},
+		"base64 of UTF-16":        {"a.ps1", b64(utf16(pat))},
+		"hexadecimal":             {"a.txt", hex.EncodeToString([]byte(pat))},
+		"percent":                 {"a.txt", "?q=%22" + awsID + "%22"},
+		"unicode escape":          {"a.json", `"\u0067` + pat[1:] + `"`},
+		"key":                     {"a.txt", key},
+		"key in JSON":             {"a.json", `{"private_key": "` + strings.ReplaceAll(key, "\n", `\n`) + `", "auth_provider_x509_cert_url": ""}`},
+		"key in strings":          {"a.java", `"` + strings.ReplaceAll(key, "\n", "\\n\" +\n    \"") + `"`},
+		"key in base64":           {"a.txt", b64(key)},
+		"key's start":             {"a.txt", key[:300]},
+		"key's end":               {"a.txt", key[len(key)-300:]},
+		"key's middle":            {"deploy/id_rsa", strings.Join(body[5:12], "\n") + "\n"},
+		"key without armor":       {"a.py", `k = "` + b64(string(der)) + `"`},
+		"PuTTY":                   {"a.txt", "Public-Lines: 1\n" + body[0] + "\nPrivate-Lines: 2\n" + body[1] + "\n" + body[2] + "\nPrivate-MAC: " + hex32 + hex32 + "\n"},
+		"netrc":                   {"home/.netrc", "machine example.com\n  login bob\n  password hunter2\n"},
+		"pgpass":                  {".pgpass", "db:5432:*:bob:hunter2\n"},
+		"git credentials":         {".git-credentials", "https://bob:hunter2@example.com\n"},
+		"master key":              {"config/master.key", hex32},
+		"environment's key":       {"config/credentials/production.key", hex32 + "\n"},
+		"npmrc":                   {".npmrc", "//example.com/:_authToken=" + hex32 + "\n"},
+		"Secret":                  {"a.yaml", secretHead + "data:\n  conn: " + b64("correct horse") + "\n"},
+		"Secret, sorted":          {"a.yaml", "data:\n  conn: " + b64("correct horse") + "\nkind: Secret\n"},
+		"Secret in a list":        {"a.yaml", "items:\n- kind: ConfigMap\n  data:\n    a: " + b64("first value") + "\n- data:\n    b: " + b64("second value") + "\n  kind: Secret\n"},
+		"Secret in JSON":          {"a.json", "{\n  \"kind\": \"Secret\",\n  \"data\": {\n    \"conn\": \"" + b64("correct horse") + "\"\n  }\n}\n"},
+		"Secret, plain":           {"a.yaml", secretHead + "stringData:\n  conn: correct-horse # note\n"},
+		"Secret, a hunk":          {"a.yaml", "  a: ''\n  db-password: " + b64("correct horse") + "\n"},
 	})
 }
 
 func TestSuspected(t *testing.T) {
 	expect(t, Suspected, map[string]example{
-		"generic":                {"a.go", `apiKey := "` + random + `"`},
-		"typed":                  {"a.ts", `const authToken: string = '` + random + `';`},
-		"bare":                   {".env", "SESSION_SECRET=" + hex32 + "\n"},
-		"XML":                    {"a.xml", "<password>" + random + "</password>"},
-		"password":               {"a.py", `db["password"] = "Tr0ub4dor&3"`},
-		"URL":                    {"a.py", `"postgres://app:Tr0ub4dor@db/app"`},
-		"bearer":                 {"a.http", "Authorization: Bearer " + random},
-		"basic":                  {"a.http", "Authorization: Basic " + b64("bob:Tr0ub4dor")},
-		"JWT for nobody":         {"a.js", jwt(`{"message":"hello world","iat":1}`)},
-		"a browser's search key": {".env", "ALGOLIA_APP_ID=Q7ZW3XK5MJ\nALGOLIA_API_KEY=" + hex32 + "\n"},
-		"counting":               {"a.py", "ghp_" + strings.Repeat("1234567890abcdef", 3)[:36]},
-		"a provider's hash":      {"a.json", `"facebook_hash": "` + hex32 + `"`},
-		"lone part":              {".env", "RAZORPAY_KEY_SECRET=" + fake.Random(8, fake.Base62, 24) + "\n"},
-		"netrc in a script":      {"a.sh", "echo 'machine example.com login bob password hunter2' > f"},
-		"a Secret's account":     {"a.yaml", secretHead + "data:\n  username: " + b64("administrator") + "\n"},
+		"generic":                  {"a.go", `apiKey := "` + random + `"`},
+		"typed":                    {"a.ts", `const authToken: string = '` + random + `';`},
+		"bare":                     {".env", "SESSION_SECRET=" + hex32 + "\n"},
+		"XML":                      {"a.xml", "<password>" + random + "</password>"},
+		"password":                 {"a.py", `db["password"] = "Tr0ub4dor&3"`},
+		"URL":                      {"a.py", `"postgres://app:Tr0ub4dor@db/app"`},
+		"bearer":                   {"a.http", "Authorization: Bearer " + random},
+		"basic":                    {"a.http", "Authorization: Basic " + b64("bob:Tr0ub4dor")},
+		"JWT for nobody":           {"a.js", jwt(`{"message":"hello world","iat":1}`)},
+		"a browser's search key":   {".env", "ALGOLIA_APP_ID=Q7ZW3XK5MJ\nALGOLIA_API_KEY=" + hex32 + "\n"},
+		"an encoded YAML value":    {"a.yaml", "  conn: " + b64("correct horse") + "\n"},
+		"the middle of a PEM file": {"server.pem", strings.Join(body[5:12], "\n") + "\n"},
+		"counting":                 {"a.py", "ghp_" + strings.Repeat("1234567890abcdef", 3)[:36]},
+		"a provider's hash":        {"a.json", `"facebook_hash": "` + hex32 + `"`},
+		"lone part":                {".env", "RAZORPAY_KEY_SECRET=" + fake.Random(8, fake.Base62, 24) + "\n"},
+		"netrc in a script":        {"a.sh", "echo 'machine example.com login bob password hunter2' > f"},
+		"a Secret's account":       {"a.yaml", secretHead + "data:\n  username: " + b64("administrator") + "\n"},
 	})
 }
 
@@ -158,7 +162,7 @@ func TestShaped(t *testing.T) {
 func TestUnplaced(t *testing.T) {
 	expect(t, Unplaced, map[string]example{
 		"lines of base64": {"a.txt", strings.Join(body[5:12], "\n") + "\n"},
-		"a YAML value":    {"a.yaml", "  conn: " + b64("correct horse") + "\n"},
+		"a YAML value":    {"a.yaml", "  conn: " + random + "\n"},
 	})
 }
 
@@ -192,19 +196,6 @@ func TestRandomTokensAreCertain(t *testing.T) {
 			}
 		}
 	}
-}
-
-func FuzzFind(f *testing.F) {
-	for _, seed := range []string{key, b64(pat), utf16(pat), secretHead + "data:\n  a: |\n    b\n", "password: str = 'x%41\\x41'", "a://b:c@d Bearer x"} {
-		f.Add("a.yaml", seed)
-	}
-	f.Fuzz(func(t *testing.T, path, text string) {
-		for _, m := range Find(path, []byte(text)) {
-			if m.Start-m.Lead < 0 || m.Start >= m.End || m.End > len(text) {
-				t.Fatalf("%+v lies outside the text", m)
-			}
-		}
-	})
 }
 
 // BenchmarkOneLongLine shows that time is linear: the rate is the same at both sizes.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -84,16 +85,28 @@ func (p *pass) orphanValues(lines []yamlLine) {
 	if kind != "" && kind != "Secret" {
 		return
 	}
+	// Where every value of a mapping is text in base64, it is a Secret's data.
+	allEncoded := n > 1 && !slices.ContainsFunc(lines[:n], func(entry yamlLine) bool { return !p.isEncodedText(entry) })
 	for _, entry := range lines[:n] {
-		plain, encoded := decodedValue(p.text[entry.start:entry.end])
-		switch {
-		case !encoded:
-		case isPrintable(plain) && (kind == "Secret" || strings.Contains(strings.ToLower(p.path), "secret") || roleOf(entry.key) >= token):
+		switch value := p.text[entry.start:entry.end]; {
+		case p.isEncodedText(entry) && (kind == "Secret" || allEncoded || p.hintsAtSecret(entry)):
 			p.secretValue(entry, true, true, true)
-		case isPrintable(plain) || looksRandom(p.text[entry.start:entry.end]):
+		case p.isEncodedText(entry):
+			p.add(entry.start, entry.end, Suspected, kubernetesValue)
+		case looksRandom(value):
 			p.add(entry.start, entry.end, Unplaced, kubernetesValue)
 		}
 	}
+}
+
+func (p *pass) isEncodedText(entry yamlLine) bool {
+	value := p.text[entry.start:entry.end]
+	plain, encoded := decodedValue(value)
+	return encoded && isPrintable(plain) && !readsAsWords(value)
+}
+
+func (p *pass) hintsAtSecret(entry yamlLine) bool {
+	return strings.Contains(strings.ToLower(p.path), "secret") || roleOf(entry.key) >= token
 }
 
 // secretValue grades one entry of a Secret, or of what may be one.
@@ -109,7 +122,7 @@ func (p *pass) secretValue(entry yamlLine, inBase64, known, topLevel bool) {
 		return
 	case !known && (!topLevel || !encoded && !looksRandom(value)):
 		return
-	case !known && (!encoded || !isPrintable(plain)):
+	case !known && !p.isEncodedText(entry) && (!encoded || !looksRandom(value) || !p.hintsAtSecret(entry)):
 		grade = Unplaced
 	case inBase64 && !encoded && !looksRandom(value), describesAccess(entry.key), len(plain) < 6:
 		grade = min(grade, Suspected)

@@ -127,6 +127,8 @@ func (p *pass) bareKey(b *block) {
 		return
 	case isKeyFile(p.path):
 		m.Grade = Certain
+	case strings.HasSuffix(p.path, ".pem") && !containsAny(strings.ToLower(p.path), "pub", "cert", "ca.", "ca-", "chain"):
+		m.Grade = Suspected
 	default:
 		m.Grade = Unplaced
 	}

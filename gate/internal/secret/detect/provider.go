@@ -104,7 +104,10 @@ func (p *pass) namedAsCredential(r *catalog.Rule, h hit) bool {
 	if containsAny(name, "key", "token", "secret", "pass", "auth", "cred") {
 		return true
 	}
-	return r.Confident && !containsAny(name, "hash", "sha", "md5", "sum\"", "checksum", "digest", "commit", "rev", "etag", "_id", "uuid", ".")
+	for _, keyword := range r.Keywords {
+		name = strings.ReplaceAll(name, keyword, "")
+	}
+	return r.Confident && !containsAny(name, "hash", "sha", "md5", "checksum", "digest", "commit", "rev", "etag", "_id", "uuid", ".")
 }
 
 // isSampleJWT recognises a JSON Web Token that grants nothing: it is unsigned,
