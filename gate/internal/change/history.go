@@ -31,7 +31,7 @@ func readHistory(repo *git.Repo, span git.Span, commits []git.Commit, to Sink) e
 			ordinary = append(ordinary, c)
 		}
 	}
-	all := append(ordinary[:len(ordinary):len(ordinary)], merges...)
+	all := slices.Concat(ordinary, merges)
 	changed, err := repo.ChangedIn(all, 2*MaxFiles)
 	if errors.Is(err, git.ErrTooMany) {
 		return tooManyFiles()

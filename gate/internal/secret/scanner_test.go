@@ -157,7 +157,7 @@ func TestOneCommit(t *testing.T) {
 		"binary edited":      {base: files{"a.dat": "\x00" + pat}, edit: files{"a.dat": "\x00\x01" + pat}, needsGit: true},
 		"binary moved":       {base: files{"a.dat": "\x00" + pat}, edit: files{"a.dat": gittest.Gone, "b.dat": "\x00" + filler + pat}, needsGit: true},
 		"certificate's line": {base: files{"cert.pem": cert}, edit: files{"cert.pem": withLine(cert, 12, newLine)}},
-		"ConfigMap's value":  {base: files{"a.yaml": manifest("ConfigMap", "data", b64("first value"))}, edit: files{"a.yaml": manifest("ConfigMap", "data", b64("second value"))}},
+		"ConfigMap's value":  {base: files{"a.yaml": manifest("ConfigMap", "data", b64("first value"))}, edit: files{"a.yaml": manifest("ConfigMap", "data", b64("second value"))}, needsGit: true},
 		"placeholder":        {edit: files{"a.py": "api_key=EXAMPLE_DO_NOT_USE\n"}},
 	}
 	for name, c := range cases {

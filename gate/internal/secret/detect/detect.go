@@ -101,7 +101,7 @@ func search(path string, text []byte, depth int, tokensOnly bool) []Match {
 	if len(text) < shortest {
 		return nil
 	}
-	p := passes.Get().(*pass) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	p := passes.Get().(*pass) //nolint:forcetypeassert // The pool holds nothing else.
 	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, windows: p.windows, open: p.open[:0]}
 	p.followKeywords()
 	if !tokensOnly {

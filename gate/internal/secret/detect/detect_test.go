@@ -33,7 +33,7 @@ type example struct{ path, text string }
 func expect(t *testing.T, want Grade, examples map[string]example) {
 	t.Helper()
 	for name, e := range examples {
-		for _, text := range []string{e.text, strings.ReplaceAll(e.text, "\n", "\r\n")} {
+		for _, text := range []string{e.text, strings.ReplaceAll(e.text, "\n", "\r\n"), e.text + "\n\n"} {
 			found := Distinct(Find(e.path, []byte(text)))
 			if want == 0 && len(found) > 0 || want != 0 && (len(found) != 1 || found[0].Grade != want) {
 				t.Errorf("%s: want grade %d in %q, got %+v", name, want, text, found)
@@ -84,6 +84,9 @@ func TestCertain(t *testing.T) {
 		"AWS secret alone":        {".env", "AWS_SECRET_ACCESS_KEY=" + fake.Random(4, fake.Base62, 40)},
 		"Secret, random bytes":    {"a.yaml", "data:\n  token: " + b64(string(fake.Bytes(1, 32))) + "\n"},
 		"Secret, by its siblings": {"a.yaml", "  a.crt: " + b64("a certificate") + "\n  conn: " + b64("correct horse") + "\n"},
+		"master key, BOM":         {"config/master.key", "\uFEFF" + hex32 + " \n"},
+		"Secret, BOM":             {"a.yaml", "\uFEFFkind: Secret\nstringData:\n  conn: correct-horse \n"},
+		"Secret, UTF-16":          {"a.yaml", "\xff\xfe" + utf16("kind: Secret\nstringData:\n  conn: correct-horse\n")},
 		"UTF-16":                  {"a.txt", "\xff\xfe" + utf16("id "+awsID+" ")},
 		"UTF-16, big-endian":      {"a.txt", "\x00" + utf16(pat)},
 		"base64":                  {"a.txt", b64(pat)},

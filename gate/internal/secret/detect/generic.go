@@ -130,7 +130,7 @@ func (p *pass) isLiteral(nameStart, nameEnd, start, end int) bool {
 	switch {
 	case end < len(p.text) && strings.IndexByte("([{", p.text[end]) >= 0, strings.IndexByte("*$!|", value[0]) >= 0 && !looksRandom(value[1:]):
 		return false
-	case looksRandom(value) && !(isCode(p.path) && bytes.ContainsAny(value, "._")):
+	case looksRandom(value) && (!isCode(p.path) || !bytes.ContainsAny(value, "._")):
 		return true
 	case bytes.Contains(value, []byte("::")) || bytes.Contains(value, []byte(".")) && readsAsWords(value):
 		return false

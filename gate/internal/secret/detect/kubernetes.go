@@ -152,7 +152,7 @@ func (p *pass) kindBeside(lines []yamlLine, at int) string {
 	within := func(i int) bool {
 		return i == at || lines[i].indent > indent || lines[i].indent == indent && lines[i].key != lines[at].key
 	}
-	for first > max(0, at-maxSiblings) && !(lines[first].item && lines[first].indent == indent) && within(first-1) {
+	for first > max(0, at-maxSiblings) && (!lines[first].item || lines[first].indent != indent) && within(first-1) {
 		first--
 	}
 	for i := first; i < min(len(lines), at+maxSiblings) && within(i); i++ {
