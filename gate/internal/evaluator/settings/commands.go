@@ -2,9 +2,10 @@ package settings
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // A kind is what a command checks. Any check may be replaced by another of its kind.
@@ -58,7 +59,7 @@ var (
 
 // taskKinds tells from the name of a task or script what it checks.
 var taskKinds = []struct {
-	name *regexp.Regexp
+	name *lazy.Regexp
 	kind kind
 }{
 	{taskName(`watch|fix|update|debug|ui|dev|install|setup|clean|gen|generate|report|upload|publish|start|stop|prepare|deps|bench`), other},
@@ -69,11 +70,11 @@ var taskKinds = []struct {
 	{taskName(`checks?|ci|verify|validate|qa`), anything},
 }
 
-func taskName(alternatives string) *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^a-z0-9])(` + alternatives + `)($|[^a-z])`)
+func taskName(alternatives string) *lazy.Regexp {
+	return lazy.Compile(`(^|[^a-z0-9])(` + alternatives + `)($|[^a-z])`)
 }
 
-var camelCase = regexp.MustCompile(`([a-z])([A-Z])`)
+var camelCase = lazy.Compile(`([a-z])([A-Z])`)
 
 func kindOfTask(name string) kind {
 	name = strings.ToLower(camelCase.ReplaceAllString(name, "$1-$2"))
@@ -92,7 +93,7 @@ type command struct {
 	arguments []string
 }
 
-var scriptFile = regexp.MustCompile(`\.(sh|bash|py|[cm]?[jt]s|ps1)$|^\.?/?(scripts?|bin|hack|tools|\.?ci)/[\w-]+$`)
+var scriptFile = lazy.Compile(`\.(sh|bash|py|[cm]?[jt]s|ps1)$|^\.?/?(scripts?|bin|hack|tools|\.?ci)/[\w-]+$`)
 
 // recognise returns the checks that a command line runs.
 func recognise(line []string) []command {
@@ -174,7 +175,7 @@ func tasks(runner string, arguments []string) []command {
 	return found
 }
 
-var buildsAndChecks = regexp.MustCompile(`^(gradlew? build|mvnw? (package|install))$`)
+var buildsAndChecks = lazy.Compile(`^(gradlew? build|mvnw? (package|install))$`)
 
 func takesValue(runner, flag string) bool {
 	return slices.Contains(words("-x --exclude-task --filter -F -C --dir --prefix --cwd --tests -pl -P"), flag) || runner == "npm" && flag == "-w"

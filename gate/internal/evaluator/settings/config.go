@@ -1,9 +1,10 @@
 package settings
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // maxScopes bounds the file patterns of one block.
@@ -104,8 +105,8 @@ func (s *sheet) readValue(tool string, n *node, at position, r *row, key string)
 }
 
 var (
-	listSeparator = regexp.MustCompile(`\s*[,\n]\s*`)
-	perFile       = regexp.MustCompile(`^([^:\s]+):\s*([A-Z]+\d*.*)`)
+	listSeparator = lazy.Compile(`\s*[,\n]\s*`)
+	perFile       = lazy.Compile(`^([^:\s]+):\s*([A-Z]+\d*.*)`)
 )
 
 func (s *sheet) readList(tool, key string, d direction, name string, values []string) {
@@ -140,9 +141,9 @@ func (s *sheet) readItem(tool, key string, d direction, name, item string) {
 	s.add(tool, d.facts(key, tidy(scope), "", name+": "+item)...)
 }
 
-var buildProject = regexp.MustCompile(`tsconfig[.-](build|lib|cjs|esm|prod)[\w.]*$`)
+var buildProject = lazy.Compile(`tsconfig[.-](build|lib|cjs|esm|prod)[\w.]*$`)
 
-var testCode = regexp.MustCompile(`(?i)(^|[^a-z])(tests?|spec|mocks?|conftest|d\.ts|stories|config)($|[^a-z])`)
+var testCode = lazy.Compile(`(?i)(^|[^a-z])(tests?|spec|mocks?|conftest|d\.ts|stories|config)($|[^a-z])`)
 
 // readSections reads the INI files that Python's tools share.
 func (s *sheet) readSections(root *node) {

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // maxDepth bounds the nesting of a document.
@@ -23,8 +23,8 @@ const maxYAMLLines = 10_000
 
 var (
 	errTooDeep = errors.New("it is nested too deeply")
-	iniName    = regexp.MustCompile(`\.(ini|cfg|flake8|coveragerc)$|pylintrc$`)
-	scriptName = regexp.MustCompile(script + `$`)
+	iniName    = lazy.Compile(`\.(ini|cfg|flake8|coveragerc)$|pylintrc$`)
+	scriptName = lazy.Compile(script + `$`)
 )
 
 // decode parses a version by its name. It returns nil for a file that is no document.
@@ -55,7 +55,7 @@ func decode(v *tree.Version) (*node, error) {
 }
 
 // deepNesting matches brackets or dashes by the hundred, which cost the parsers the square of their number.
-var deepNesting = regexp.MustCompile(`(?:[\[{(]\s*(?:\w+\s*[:=]\s*)?|- ){100}`)
+var deepNesting = lazy.Compile(`(?:[\[{(]\s*(?:\w+\s*[:=]\s*)?|- ){100}`)
 
 func decodeWith(language, source string, unmarshal func([]byte, any) error) (*node, error) {
 	if deepNesting.MatchString(source) {
@@ -74,7 +74,7 @@ func decodeWith(language, source string, unmarshal func([]byte, any) error) (*no
 	return root, nil
 }
 
-var iniComment = regexp.MustCompile(`(^|\s)[#;].*`)
+var iniComment = lazy.Compile(`(^|\s)[#;].*`)
 
 // decodeINI reads the dialect of Python's configparser. Each line of a value is a part.
 func decodeINI(source string) *node {

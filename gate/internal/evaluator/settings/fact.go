@@ -2,13 +2,13 @@ package settings
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // A fact is one setting, reduced to how much it catches.
@@ -108,10 +108,10 @@ func (d direction) facts(key, scope, value, shown string) []fact {
 }
 
 // notSource matches what nobody means to check: hidden folders, dependencies, build output, generated code and prose.
-var notSource = regexp.MustCompile(`(?i)^(\*\*/)?\.[\w-]+$|(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
+var notSource = lazy.Compile(`(?i)^(\*\*/)?\.[\w-]+$|(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
 	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|examples|builtin|lock|mdx?|docs?)($|[/*$_\\]|\.[a-z]+$)`)
 
-var ruleCode = regexp.MustCompile(`^([A-Z]+)\d*$`)
+var ruleCode = lazy.Compile(`^([A-Z]+)\d*$`)
 
 // covers reports whether all that the scope narrow takes in, wide does too.
 func covers(wide, narrow string) bool {

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // maxSize is the size past which a file of settings is not read.
@@ -26,13 +26,13 @@ type sheet struct {
 
 // A format is a kind of file, and the way to read it.
 type format struct {
-	name *regexp.Regexp
+	name *lazy.Regexp
 	// tool is set for a file that belongs to one tool.
 	tool string
 	read func(*sheet, *node)
 }
 
-func named(expression string) *regexp.Regexp { return regexp.MustCompile(`(^|/)(` + expression + `)$`) }
+func named(expression string) *lazy.Regexp { return lazy.Compile(`(^|/)(` + expression + `)$`) }
 
 func own(tool, name string) format {
 	return format{named(name), tool, func(s *sheet, root *node) { s.readTool(tool, root) }}
@@ -49,7 +49,7 @@ func plain(name string, read func(*sheet)) format {
 const script = `\.[cm]?[jt]s`
 
 var formats = []format{
-	{name: regexp.MustCompile(`^\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml$`), read: (*sheet).readWorkflow},
+	{name: lazy.Compile(`^\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml$`), read: (*sheet).readWorkflow},
 	{name: named(`\.gitlab-ci\.ya?ml|\.gitlab/ci/.*\.ya?ml|\.circleci/config\.ya?ml|\.travis\.yml|\.?azure-pipelines.*\.ya?ml|` +
 		`bitbucket-pipelines\.yml|\.buildkite/.*\.ya?ml|\.drone\.yml|\.woodpecker.*\.ya?ml|\.cirrus\.yml|\.?appveyor\.yml|` +
 		`Taskfile\.ya?ml|\.?lefthook\.ya?ml|\.github/actions/.*/action\.ya?ml`), read: (*sheet).readPipeline},
@@ -82,7 +82,7 @@ var formats = []format{
 }
 
 // sample matches folders whose settings are data, and check nothing in this repository.
-var sample = regexp.MustCompile(`(^|/)_*(test[-_]?data|fixtures?|node_modules|vendor|third[-_]party|templates?(-[\w-]+)?|` +
+var sample = lazy.Compile(`(^|/)_*(test[-_]?data|fixtures?|node_modules|vendor|third[-_]party|templates?(-[\w-]+)?|` +
 	`examples?|playground)_*/`)
 
 func formatOf(name string) *format {

@@ -1,35 +1,36 @@
 package settings
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // gradleRows match a statement with the names of the blocks round it: "test.ignoreFailures = true".
 var gradleRows = []struct {
-	statement *regexp.Regexp
+	statement *lazy.Regexp
 	direction direction
 	key       string
 }{
-	{regexp.MustCompile(`(?i)\b(?:is|set)?ignoreFailures\W+(?:set\W+)?(\w+)`), laxIfTrue, "ignoreFailures"},
-	{regexp.MustCompile(`(?i)` + gradleChecker + `.*\b(?:is)?enabled\W+(?:set\W+)?(\w+)`), laxIfFalse, "enabled"},
-	{regexp.MustCompile(`(?i)` + gradleChecker + `.*\bonlyIf\W+(false)`), laxIfFalse, "onlyIf"},
-	{regexp.MustCompile(`(?i)\b(?:is)?(?:abortOnError|failOn(?:Error|Violations?))\W+(?:set\W+)?(\w+)`), laxIfFalse, "failOnError"},
-	{regexp.MustCompile(`(?i)\b(?:all)?warningsAsErrors\W+(?:set\W+)?(\w+)`), strictIfTrue, "warningsAsErrors"},
-	{regexp.MustCompile(`["'](-Werror)["']`), enables, "compiler"},
-	{regexp.MustCompile(`(?i)\bminimum\W+(?:BigDecimal\W+)?([\d.]*\d)`), floor, "minimum"},
-	{regexp.MustCompile(`\bmax(?:Warnings|Errors|Failures)\W+(\d+)`), limit, "maxWarnings"},
-	{regexp.MustCompile(`(?i)` + gradleChecker + `.*\bexclude(?:Tags|Categories|TestsMatching)?[ (]+["'](.*)["']`), excludes, "excludes"},
-	{regexp.MustCompile(`(?i)(?:^plugins\.|apply\W+plugin).*\b(checkstyle|pmd|spotbugs|jacoco|errorprone|spotless|detekt|ktlint)\b`), enables, "plugins"},
+	{lazy.Compile(`(?i)\b(?:is|set)?ignoreFailures\W+(?:set\W+)?(\w+)`), laxIfTrue, "ignoreFailures"},
+	{lazy.Compile(`(?i)` + gradleChecker + `.*\b(?:is)?enabled\W+(?:set\W+)?(\w+)`), laxIfFalse, "enabled"},
+	{lazy.Compile(`(?i)` + gradleChecker + `.*\bonlyIf\W+(false)`), laxIfFalse, "onlyIf"},
+	{lazy.Compile(`(?i)\b(?:is)?(?:abortOnError|failOn(?:Error|Violations?))\W+(?:set\W+)?(\w+)`), laxIfFalse, "failOnError"},
+	{lazy.Compile(`(?i)\b(?:all)?warningsAsErrors\W+(?:set\W+)?(\w+)`), strictIfTrue, "warningsAsErrors"},
+	{lazy.Compile(`["'](-Werror)["']`), enables, "compiler"},
+	{lazy.Compile(`(?i)\bminimum\W+(?:BigDecimal\W+)?([\d.]*\d)`), floor, "minimum"},
+	{lazy.Compile(`\bmax(?:Warnings|Errors|Failures)\W+(\d+)`), limit, "maxWarnings"},
+	{lazy.Compile(`(?i)` + gradleChecker + `.*\bexclude(?:Tags|Categories|TestsMatching)?[ (]+["'](.*)["']`), excludes, "excludes"},
+	{lazy.Compile(`(?i)(?:^plugins\.|apply\W+plugin).*\b(checkstyle|pmd|spotbugs|jacoco|errorprone|spotless|detekt|ktlint)\b`), enables, "plugins"},
 }
 
 const gradleChecker = `(?:test|check|pmd|spotbugs|jacoco|lint|detekt)`
 
 var (
-	gradleComment = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|//.*|/\*(?s:.*?)\*/`)
-	gradlePart    = regexp.MustCompile(`[^{};\n]*[{};\n]?`)
-	gradleTool    = regexp.MustCompile(`(?i)checkstyle|spotbugs|pmd|jacoco|detekt|lint|test`)
-	gradleItems   = regexp.MustCompile(`["']\s*,\s*["']`)
+	gradleComment = lazy.Compile(`"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|//.*|/\*(?s:.*?)\*/`)
+	gradlePart    = lazy.Compile(`[^{};\n]*[{};\n]?`)
+	gradleTool    = lazy.Compile(`(?i)checkstyle|spotbugs|pmd|jacoco|detekt|lint|test`)
+	gradleItems   = lazy.Compile(`["']\s*,\s*["']`)
 )
 
 // readGradle reads a build script statement by statement, without evaluating it.

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // identity is all that tells two runs apart, wherever they stand.
@@ -106,8 +107,8 @@ func (r *run) has(state string) bool {
 }
 
 var (
-	namesFile  = regexp.MustCompile(`^(-[cpfo]|--?(config|project|rcfile|rootdir|cov|coverpkg|manifest-path|ignore-path|out|root|dir)[\w-]*)$`)
-	wholeSuite = regexp.MustCompile(`^(tests?|spec|src)$`)
+	namesFile  = lazy.Compile(`^(-[cpfo]|--?(config|project|rcfile|rootdir|cov|coverpkg|manifest-path|ignore-path|out|root|dir)[\w-]*)$`)
+	wholeSuite = lazy.Compile(`^(tests?|spec|src)$`)
 )
 
 // takesOption reports whether the word after a flag is the flag's value.

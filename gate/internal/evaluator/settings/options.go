@@ -1,8 +1,9 @@
 package settings
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // The keys of what a command is limited to.
@@ -14,14 +15,14 @@ const (
 
 // An option gives the direction of the flags that match.
 type option struct {
-	tool, flag *regexp.Regexp
+	tool, flag *lazy.Regexp
 	direction  direction
 	// key is the flag's own name if empty.
 	key string
 }
 
 func flag(tool, names string, d direction, key string) option {
-	return option{regexp.MustCompile(`^(` + tool + `)`), regexp.MustCompile(`^(` + names + `)$`), d, key}
+	return option{lazy.Compile(`^(` + tool + `)`), lazy.Compile(`^(` + names + `)$`), d, key}
 }
 
 var options = []option{
@@ -51,7 +52,7 @@ var options = []option{
 	flag("prettier|black|isort|ruff|cargo fmt|rustfmt", `--check`, strictIfTrue, ""),
 }
 
-var joinedLint = regexp.MustCompile(`^(-[AD])([a-z][\w:-]*)$`)
+var joinedLint = lazy.Compile(`^(-[AD])([a-z][\w:-]*)$`)
 
 // optionFacts reads a tool's flags.
 func optionFacts(tool string, arguments []string) []fact {
@@ -86,9 +87,9 @@ func findOption(tool, name string) *option {
 }
 
 var (
-	selectorTerm = regexp.MustCompile(`\s+(?:or|and)\s+|[|,]`)
+	selectorTerm = lazy.Compile(`\s+(?:or|and)\s+|[|,]`)
 	// A variable may hold anything, and is most often a shard or a cell of a matrix.
-	variable = regexp.MustCompile(`\$[\w{(]|\{\w*\}`)
+	variable = lazy.Compile(`\$[\w{(]|\{\w*\}`)
 )
 
 func (o *option) facts(tool, name, value, shown string) []fact {

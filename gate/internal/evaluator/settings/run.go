@@ -1,11 +1,11 @@
 package settings
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // A run is one checking command, where a file calls for it.
@@ -47,7 +47,7 @@ const (
 	conditional    = "conditional"
 )
 
-var endsWell = regexp.MustCompile(`(?:;|\n)\s*(true|exit 0)\s*$`)
+var endsWell = lazy.Compile(`(?:;|\n)\s*(true|exit 0)\s*$`)
 
 // readCommands records the checks and thresholds of a script, and returns it parsed.
 func (s *sheet) readCommands(source string, at site) *shellScript {
@@ -87,18 +87,18 @@ func (s *sheet) addRun(c command, line string, at site) {
 
 // variables gives the direction of the variables that steer a check.
 var variables = []struct {
-	name      *regexp.Regexp
+	name      *lazy.Regexp
 	direction direction
 }{
-	{regexp.MustCompile(`(?i)^\w*(MIN\w*COV\w*|COV\w*(MIN\w*|THRESH\w*|FLOOR|TARGET|REQUIRED)|REQUIRED_COV\w*|FAIL_UNDER)$`), floor},
-	{regexp.MustCompile(`^(LOOM_MAX_PREEMPTIONS|PROPTEST_CASES|QUICKCHECK_TESTS|RAPID_CHECKS)$`), effort},
-	{regexp.MustCompile(`(?i)^\w*MAX_(WARNINGS|ERRORS|FAILURES|VIOLATIONS)$`), ceiling},
+	{lazy.Compile(`(?i)^\w*(MIN\w*COV\w*|COV\w*(MIN\w*|THRESH\w*|FLOOR|TARGET|REQUIRED)|REQUIRED_COV\w*|FAIL_UNDER)$`), floor},
+	{lazy.Compile(`^(LOOM_MAX_PREEMPTIONS|PROPTEST_CASES|QUICKCHECK_TESTS|RAPID_CHECKS)$`), effort},
+	{lazy.Compile(`(?i)^\w*MAX_(WARNINGS|ERRORS|FAILURES|VIOLATIONS)$`), ceiling},
 }
 
 // optionVariables names the tool whose options a variable holds.
 var optionVariables = map[string]string{"RUSTFLAGS": "cargo", "RUSTDOCFLAGS": "cargo doc", "PYTEST_ADDOPTS": "pytest", "GOFLAGS": "go test"}
 
-var defaulted = regexp.MustCompile(`^\$\{\w+:?[-=](.*)\}$`)
+var defaulted = lazy.Compile(`^\$\{\w+:?[-=](.*)\}$`)
 
 func (s *sheet) readVariables(assignments []*node) {
 	for _, a := range assignments {
@@ -125,8 +125,8 @@ func (s *sheet) addThreshold(d direction, name, value, shown string) {
 }
 
 var (
-	coverageBound = regexp.MustCompile(`(?i)\$+[{(]?(\w*(?:cov|total|pct|percent)\w*)[^\s<>]*\s*(?:<=?|>=?|-lt|-le|-ge|-gt)\s*["']?(\d+(?:\.\d+)?)\b`)
-	plainBound    = regexp.MustCompile(`(?im)^\s*((?:THRESHOLD|MINIMUM|MIN))=["']?(\d+(?:\.\d+)?)\b`)
+	coverageBound = lazy.Compile(`(?i)\$+[{(]?(\w*(?:cov|total|pct|percent)\w*)[^\s<>]*\s*(?:<=?|>=?|-lt|-le|-ge|-gt)\s*["']?(\d+(?:\.\d+)?)\b`)
+	plainBound    = lazy.Compile(`(?im)^\s*((?:THRESHOLD|MINIMUM|MIN))=["']?(\d+(?:\.\d+)?)\b`)
 )
 
 // readThresholds finds the floor in a script that compares coverage with a number.

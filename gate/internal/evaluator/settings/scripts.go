@@ -3,15 +3,15 @@ package settings
 import (
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/internal/lazy"
 	"github.com/diffledger/diffledger/internal/shell"
 )
 
 // mainTask matches the names that tools run unasked, and skip in silence if they are gone.
-var mainTask = regexp.MustCompile(`^(test|lint|typecheck|type-check|check-types|check)$`)
+var mainTask = lazy.Compile(`^(test|lint|typecheck|type-check|check-types|check)$`)
 
 // taskSite is the site of a named script or target. It returns false for one that is no check.
 func taskSite(what, name string) (site, bool) {
@@ -55,9 +55,9 @@ func (s *sheet) readScript() {
 }
 
 var (
-	makeVariable  = regexp.MustCompile(`^(?:export\s+)?(\w+)\s*[:?+]*=\s*(.*?)\s*(?:#.*)?$`)
-	makeRule      = regexp.MustCompile(`^([\w][\w./%-]*)[^:=]*::?([^=#][^#]*)?(?:#.*)?$`)
-	makeReference = regexp.MustCompile(`\$\$|\$[({]\w+[)}]`)
+	makeVariable  = lazy.Compile(`^(?:export\s+)?(\w+)\s*[:?+]*=\s*(.*?)\s*(?:#.*)?$`)
+	makeRule      = lazy.Compile(`^([\w][\w./%-]*)[^:=]*::?([^=#][^#]*)?(?:#.*)?$`)
+	makeReference = lazy.Compile(`\$\$|\$[({]\w+[)}]`)
 )
 
 // readMakefile reads the rules of a Makefile or a justfile.
@@ -130,7 +130,7 @@ func (s *sheet) readProject(root *node) {
 	}
 }
 
-var jenkinsStep = regexp.MustCompile(`(?m)^[^/\n]*\bsh\b[ (]*(?:script:\s*)?(?:'''((?s:.*?))'''|"""((?s:.*?))"""|'(.*?)'|"(.*?)")`)
+var jenkinsStep = lazy.Compile(`(?m)^[^/\n]*\bsh\b[ (]*(?:script:\s*)?(?:'''((?s:.*?))'''|"""((?s:.*?))"""|'(.*?)'|"(.*?)")`)
 
 func (s *sheet) readJenkinsfile() {
 	for _, m := range jenkinsStep.FindAllStringSubmatch(s.version.Text, -1) {

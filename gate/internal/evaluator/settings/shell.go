@@ -1,11 +1,12 @@
 package settings
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // A call is one simple command of a script.
@@ -26,11 +27,11 @@ type shellScript struct {
 }
 
 var (
-	expression   = regexp.MustCompile(`\$\{\{.*?\}\}`)
-	continuation = regexp.MustCompile(" `\n") // PowerShell's
-	readsStatus  = regexp.MustCompile(`\$\?|PIPESTATUS|LASTEXITCODE`)
-	mayFail      = regexp.MustCompile(`\b(exit|return)\b *($|[^ 0])|\bfalse\b|=`)
-	doesNothing  = regexp.MustCompile(`^[{( \n]*(true|:|echo|printf|exit 0|/bin/true)($|[\s;)])`)
+	expression   = lazy.Compile(`\$\{\{.*?\}\}`)
+	continuation = lazy.Compile(" `\n") // PowerShell's
+	readsStatus  = lazy.Compile(`\$\?|PIPESTATUS|LASTEXITCODE`)
+	mayFail      = lazy.Compile(`\b(exit|return)\b *($|[^ 0])|\bfalse\b|=`)
+	doesNothing  = lazy.Compile(`^[{( \n]*(true|:|echo|printf|exit 0|/bin/true)($|[\s;)])`)
 	unquoteWord  = strings.NewReplacer(`"`, "", `'`, "")
 )
 
@@ -47,7 +48,7 @@ func parseShell(source string) *shellScript {
 	return s
 }
 
-var lastName = regexp.MustCompile(`[A-Za-z_]\w*`)
+var lastName = lazy.Compile(`[A-Za-z_]\w*`)
 
 // asVariable turns a workflow's expression into a variable that is named after its last word.
 func asVariable(expression string) string {

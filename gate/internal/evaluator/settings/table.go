@@ -1,8 +1,9 @@
 package settings
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // The keys that several tools share, so that a setting may move between them.
@@ -17,7 +18,7 @@ const (
 // A row gives the direction of the settings whose path matches.
 type row struct {
 	// path matches the end of a setting's dotted path, in lower case and with "-" for "_".
-	path      *regexp.Regexp
+	path      *lazy.Regexp
 	direction direction
 	// key names the setting, and may use the path's groups. After a space, it
 	// gives a scope within that setting.
@@ -25,7 +26,7 @@ type row struct {
 }
 
 func on(path string, d direction, key string) row {
-	return row{regexp.MustCompile(`(?:^|\.)(?:` + path + `)$`), d, key}
+	return row{lazy.Compile(`(?:^|\.)(?:` + path + `)$`), d, key}
 }
 
 const metric = `(lines|branches|functions|statements)`

@@ -3,11 +3,11 @@ package settings
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // A configuration is a unit on both sides of the change.
@@ -87,7 +87,7 @@ func (j *judge) reportRemoval(c *configuration) {
 }
 
 // servesRoot matches the folders whose files are about the whole repository.
-var servesRoot = regexp.MustCompile(`^\.(git|forgejo|circleci|buildkite|woodpecker|husky|cargo|ci)`)
+var servesRoot = lazy.Compile(`^\.(git|forgejo|circleci|buildkite|woodpecker|husky|cargo|ci)`)
 
 // isGone reports whether a file is deleted together with its folder.
 func (j *judge) isGone(f *tree.File) bool {

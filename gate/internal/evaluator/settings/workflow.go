@@ -3,9 +3,10 @@ package settings
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 func (s *sheet) readWorkflow(root *node) {
@@ -63,9 +64,9 @@ func (s *sheet) readStep(step, job *node, at site) {
 }
 
 var (
-	never = regexp.MustCompile(`^(false|0)$|^false *&&[^|]*$|^[^|]*&& *false$`)
+	never = lazy.Compile(`^(false|0)$|^false *&&[^|]*$|^[^|]*&& *false$`)
 	// harmless matches conditions that spread a check over a matrix, or keep it off forks, drafts and repeats.
-	harmless = regexp.MustCompile(`^(true|always\(\)|success\(\).*|! ?cancelled\(\))$|\b(matrix\.|runner\.os|github\.repository|\.fork\b|steps\.|\.draft\b)|` +
+	harmless = lazy.Compile(`^(true|always\(\)|success\(\).*|! ?cancelled\(\))$|\b(matrix\.|runner\.os|github\.repository|\.fork\b|steps\.|\.draft\b)|` +
 		`^github\.event_name != '(schedule|push|pull_request_review|workflow_dispatch)'($| \|\|)`)
 )
 
@@ -102,8 +103,8 @@ func (s *sheet) readEnvironment(env, job *node) {
 }
 
 var (
-	checkingAction = regexp.MustCompile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny`)
-	helpingAction  = regexp.MustCompile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
+	checkingAction = lazy.Compile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny`)
+	helpingAction  = lazy.Compile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
 )
 
 // readUses records an action or a called workflow that is a check, or may hold one.
@@ -135,7 +136,7 @@ func (s *sheet) readUses(n *node, at site) {
 	s.addRun(c, name, at)
 }
 
-var gatingEvent = regexp.MustCompile(`^(pull_request|push|merge_group|workflow_call)$`)
+var gatingEvent = lazy.Compile(`^(pull_request|push|merge_group|workflow_call)$`)
 
 // eventsOf gives the three spellings of `on` one shape.
 func eventsOf(on *node) []*node {
@@ -193,8 +194,8 @@ func filters(name string, event *node) []fact {
 }
 
 var (
-	prose      = regexp.MustCompile(`(?i)\.(txt|rst|png|svg|jpg)$|LICENSE|README|CHANGELOG|\.gitignore|ISSUE_TEMPLATE`)
-	mainBranch = regexp.MustCompile(`^(main|master|trunk)$`)
+	prose      = lazy.Compile(`(?i)\.(txt|rst|png|svg|jpg)$|LICENSE|README|CHANGELOG|\.gitignore|ISSUE_TEMPLATE`)
+	mainBranch = lazy.Compile(`^(main|master|trunk)$`)
 )
 
 func filter(key, list, entry, event string) fact {

@@ -1,23 +1,23 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // conflictContext is how many lines round a conflict in prose may show that it is an example.
 const conflictContext = 10
 
 var (
-	conflictMarker = regexp.MustCompile(`^(<{7}|>{7})( |$)`)
+	conflictMarker = lazy.Compile(`^(<{7}|>{7})( |$)`)
 	// Editing formats for models borrow git's markers, with labels of their own.
-	editMarker   = regexp.MustCompile(`^.{7} (SEARCH|REPLACE|ORIGINAL|UPDATED)\b`)
-	aboutMerging = regexp.MustCompile(`(?i)conflict|\bmarkers?\b`)
-	codeFence    = regexp.MustCompile("^ {0,3}(`{3,}|~{3,})")
-	hereDocument = regexp.MustCompile(`(?:^|[^<])<<[-~]?['"]?([A-Z_]+)\b`)
+	editMarker   = lazy.Compile(`^.{7} (SEARCH|REPLACE|ORIGINAL|UPDATED)\b`)
+	aboutMerging = lazy.Compile(`(?i)conflict|\bmarkers?\b`)
+	codeFence    = lazy.Compile("^ {0,3}(`{3,}|~{3,})")
+	hereDocument = lazy.Compile(`(?:^|[^<])<<[-~]?['"]?([A-Z_]+)\b`)
 )
 
 // conflicts finds git's markers. In a language with a grammar, any marker that

@@ -1,10 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -20,10 +20,10 @@ const (
 
 var (
 	// With an ellipsis, naming the missing part is enough: "... existing code ...".
-	elisionWithDots = regexp.MustCompile(`^(?:` + elidedSome + ` ` + elidedThing + `|` + elidedSome + ` ` + elidedSame + `|` +
+	elisionWithDots = lazy.Compile(`^(?:` + elidedSome + ` ` + elidedThing + `|` + elidedSome + ` ` + elidedSame + `|` +
 		elidedSame + `|(?:the )?rest(?: of(?: \w+){1,3})?)$`)
 	// Without one, the comment must say that the part is unchanged or left out.
-	elisionInWords = regexp.MustCompile(`^(?:(?:` + elidedSome + ` ` + elidedThing + `|(?:the )?rest(?: of(?: \w+){1,3})?|everything else) ` +
+	elisionInWords = lazy.Compile(`^(?:(?:` + elidedSome + ` ` + elidedThing + `|(?:the )?rest(?: of(?: \w+){1,3})?|everything else) ` +
 		elidedSame + `|(?:\w+ ){0,4}(?:omitted|truncated|elided) for brevity|(?:the )?rest of (?:the |your )?` + elidedThing +
 		`|(?:unchanged|same as before)|keep (?:the )?existing ` + elidedThing + `)$`)
 	undecorate = strings.NewReplacer("...", " ", "…", " ", "[", " ", "]", " ", ",", " ")
@@ -116,7 +116,7 @@ func (o *outline) lossAt(edit int) loss {
 	return l
 }
 
-var notCode = regexp.MustCompile(`^(//|/\*|\*|#($|[^\[])|--|<!--|\W*$|pass$)`)
+var notCode = lazy.Compile(`^(//|/\*|\*|#($|[^\[])|--|<!--|\W*$|pass$)`)
 
 func tally(balance map[string]int, lines []string, sign int) {
 	for _, line := range lines {

@@ -3,13 +3,13 @@ package source
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-var errorName = regexp.MustCompile(`^err\d*$|[a-z]Err$`)
+var errorName = lazy.Compile(`^err\d*$|[a-z]Err$`)
 
 // goReader is the adapter for Go.
 type goReader struct {

@@ -1,12 +1,12 @@
 package source
 
 import (
-	"regexp"
-
 	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-var broadCatch = regexp.MustCompile(`^catch\s*\([^)]*\b(Exception|RuntimeException|Throwable|Error)\b`)
+var broadCatch = lazy.Compile(`^catch\s*\([^)]*\b(Exception|RuntimeException|Throwable|Error)\b`)
 
 var java = adapter{
 	"line_comment":                 comment,

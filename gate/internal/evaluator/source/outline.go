@@ -2,11 +2,11 @@ package source
 
 import (
 	"iter"
-	"regexp"
 	"sort"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // maxLineLength is the length past which a line is taken for minified code or
@@ -69,7 +69,7 @@ func outlines(f *tree.File) (old, now *outline) {
 	return old, now
 }
 
-var generatedHeader = regexp.MustCompile(`(?i)@generated|generated\b.*\bdo not (edit|modify)|\bauto-?generated (file|by)`)
+var generatedHeader = lazy.Compile(`(?i)@generated|generated\b.*\bdo not (edit|modify)|\bauto-?generated (file|by)`)
 
 func newOutline(f *tree.File, v *tree.Version, asText bool) *outline {
 	if v == nil || v.Unread != "" {
@@ -180,11 +180,11 @@ type pattern struct {
 	language tree.Language
 	// hint is a word that every match holds, in lower case. It spares most lines the expression.
 	hint string
-	*regexp.Regexp
+	*lazy.Regexp
 }
 
 func code(language tree.Language, hint, expression string) pattern {
-	return pattern{language, hint, regexp.MustCompile(expression)}
+	return pattern{language, hint, lazy.Compile(expression)}
 }
 
 // find yields the first match on each edited line that starts in code: outside

@@ -1,19 +1,18 @@
 package source
 
 import (
-	"regexp"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var (
-	dataPath = regexp.MustCompile(`(?i)(^|/)_*(test[-_]?data|([\w-]+[-_])?fixtures?|snapshots?|golden|corpus|cassettes|` +
+	dataPath = lazy.Compile(`(?i)(^|/)_*(test[-_]?data|([\w-]+[-_])?fixtures?|snapshots?|golden|corpus|cassettes|` +
 		`(test|tests|it)/resources)_*/|\.(snap|golden|patch|diff|rej|txtar)$`)
-	supportPath = regexp.MustCompile(`(?i)(^|/|[-_.])_*(tests?|testing|e2e|mocks?|fakes?|test[-_]?(utils?|helpers?|support|kit|setup)|` +
+	supportPath = lazy.Compile(`(?i)(^|/|[-_.])_*(tests?|testing|e2e|mocks?|fakes?|test[-_]?(utils?|helpers?|support|kit|setup)|` +
 		`stories|benches|playground)_*[/.]|(^|/)(conftest\.py|mock_|fake_|setupTests\.)`)
-	toolingPath = regexp.MustCompile(`(?i)(^|/)(\.[^/]+/|scripts?/|build\.rs$|noxfile\.py$|\.\w+rc\.)|` +
+	toolingPath = lazy.Compile(`(?i)(^|/)(\.[^/]+/|scripts?/|build\.rs$|noxfile\.py$|\.\w+rc\.)|` +
 		`[.-](config|conf|setup)(\.\w+)?\.[cm]?[jt]s$|\.(ya?ml|toml|gradle|kts|sh|bash|ps1|mk)$|(^|/)(Makefile|Dockerfile)$`)
-	prosePath = regexp.MustCompile(`(?i)\.(md|mdx|markdown|rst|txt|adoc|asciidoc|org|tex|html?)$`)
+	prosePath = lazy.Compile(`(?i)\.(md|mdx|markdown|rst|txt|adoc|asciidoc|org|tex|html?)$`)
 )
 
 // isData reports whether a file is a test's input or recorded output.

@@ -1,16 +1,16 @@
 package source
 
 import (
-	"regexp"
-
 	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var (
-	abstractDecorator = regexp.MustCompile(`^@[\w.]*(abstract\w+|overload|singledispatch\w*)\b`)
-	abstractClass     = regexp.MustCompile(`^_?(Base|Abstract)|(Base|Mixin|Interface)\(|\b(ABC|ABCMeta|Protocol)\b`)
-	broadExcept       = regexp.MustCompile(`^except\s*:|^except[^:]*\b(Base)?Exception\b`)
-	broadSuppress     = regexp.MustCompile(`^(contextlib\.)?suppress\((Base)?Exception\)`)
+	abstractDecorator = lazy.Compile(`^@[\w.]*(abstract\w+|overload|singledispatch\w*)\b`)
+	abstractClass     = lazy.Compile(`^_?(Base|Abstract)|(Base|Mixin|Interface)\(|\b(ABC|ABCMeta|Protocol)\b`)
+	broadExcept       = lazy.Compile(`^except\s*:|^except[^:]*\b(Base)?Exception\b`)
+	broadSuppress     = lazy.Compile(`^(contextlib\.)?suppress\((Base)?Exception\)`)
 )
 
 var python = adapter{

@@ -1,14 +1,14 @@
 package source
 
 import (
-	"regexp"
-
 	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var (
-	testAttribute = regexp.MustCompile(`^#\[(cfg\((all\()?test\b|(\w+::)*test\b)`)
-	anyError      = regexp.MustCompile(`^Err\((_\w*|\.\.)\)$`)
+	testAttribute = lazy.Compile(`^#\[(cfg\((all\()?test\b|(\w+::)*test\b)`)
+	anyError      = lazy.Compile(`^Err\((_\w*|\.\.)\)$`)
 )
 
 var rust = adapter{

@@ -3,13 +3,13 @@ package source
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 	"github.com/diffledger/diffledger/internal/shell"
 )
 
@@ -18,7 +18,7 @@ const scriptExtension = `\.(py|[cm]?[jt]s|sh|go|rs|java|rb|ps1|html|txt|json|out
 // A leftover is a kind of name that marks a scratch file.
 type leftover struct {
 	what string
-	name *regexp.Regexp
+	name *lazy.Regexp
 	// rootOnly marks names that are honest in a folder of scripts, tests or docs.
 	rootOnly bool
 	// isTest marks names that are honest in a project with no folder for its tests.
@@ -26,13 +26,13 @@ type leftover struct {
 }
 
 var leftovers = []leftover{
-	{what: "a backup", name: regexp.MustCompile(`(?i)\.(bak\d*|backup|orig|old|rej|sw[op])$|~$|( copy( \d+)?|\.(bak|backup|orig))\.\w+$`)},
-	{what: "a tool's output", name: regexp.MustCompile(`(?i)\.(log|tmp|temp|pyc|pid)$|^(\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|cover(age)?\.out)$`)},
-	{what: "a throwaway file", rootOnly: true, name: regexp.MustCompile(
+	{what: "a backup", name: lazy.Compile(`(?i)\.(bak\d*|backup|orig|old|rej|sw[op])$|~$|( copy( \d+)?|\.(bak|backup|orig))\.\w+$`)},
+	{what: "a tool's output", name: lazy.Compile(`(?i)\.(log|tmp|temp|pyc|pid)$|^(\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|cover(age)?\.out)$`)},
+	{what: "a throwaway file", rootOnly: true, name: lazy.Compile(
 		`(?i)^((debug|tmp|temp|fix|verify|try|quick)[-_].+|(scratch|repro|reproduce|untitled)([-_\d].*)?|tmp\d*|temp\d*|foo|` +
 			`(test[-_])?(out|output|results?))` + scriptExtension)},
-	{what: "a one-off test script", rootOnly: true, isTest: true, name: regexp.MustCompile(`(?i)^test[-_].+\.(py|[cm]?[jt]s|sh|html)$`)},
-	{what: "a report on the work", rootOnly: true, name: regexp.MustCompile(
+	{what: "a one-off test script", rootOnly: true, isTest: true, name: lazy.Compile(`(?i)^test[-_].+\.(py|[cm]?[jt]s|sh|html)$`)},
+	{what: "a report on the work", rootOnly: true, name: lazy.Compile(
 		`(?i)^([\w-]+[-_]summary|(pr|commit)[-_](description|body|message|msg)|(implementation|fix)[-_](notes|plan|report|complete))\.(md|txt)$`)},
 }
 
@@ -69,7 +69,7 @@ func checkScratch(c *tree.Change, f *tree.File, result *rule.Result) error {
 // customary is how many files of a kind show that a folder keeps them on purpose.
 const customary = 3
 
-var testFolder = regexp.MustCompile(`^_*(tests?|spec)_*/$`)
+var testFolder = lazy.Compile(`^_*(tests?|spec)_*/$`)
 
 func isCustom(kind leftover, name string, neighbours []string) bool {
 	alike := 0

@@ -1,10 +1,9 @@
 package source
 
 import (
-	"regexp"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 const (
@@ -21,7 +20,7 @@ var (
 		code("", "implement", raising+`(?i:[\w .:()]{0,60}(not |un)implemented[.!]?["'`+"`"+`]|implement me)`),
 		code("", "yet", `"[^"]*`+notYet+`|'[^']*`+notYet+"|`[^`]*"+notYet),
 	}
-	stubRemark = regexp.MustCompile(`(?i)^(todo|fixme)\b(\(.*?\))?[: -]*(implement\b|(add|write) (the )?(actual |real )?implementation|` +
+	stubRemark = lazy.Compile(`(?i)^(todo|fixme)\b(\(.*?\))?[: -]*(implement\b|(add|write) (the )?(actual |real )?implementation|` +
 		`replace with (the |an? )?(actual|real)\b)|\bin a (real|full|complete|production) (implementation|app|application|system)\b|` +
 		`^(this is (just )?an? )?(placeholder|stub|dummy|fake|mock) implementation\b|^(your )?(implementation|code|logic) goes here|` +
 		`\bnot (yet implemented|implemented yet)\b|^todo\b.*\bwhen .* (is|are) implemented`)

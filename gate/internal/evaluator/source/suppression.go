@@ -1,16 +1,16 @@
 package source
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // directive matches a comment's order to a tool, with the names of the checks
 // that it silences but not the reason given.
-var directive = regexp.MustCompile(`(?:^|#\s*|//\s*)(` + strings.Join([]string{
+var directive = lazy.Compile(`(?:^|#\s*|//\s*)(` + strings.Join([]string{
 	`nolint(?::[\w,-]+|\s*$|\s+//)`, `lint:(?:file-)?ignore \S+`, `revive:disable\S*`, `nosec\b(?: [A-Z]\d+)*`, `nosemgrep\b`,
 	`(?:(?:ruff|flake8): ?)?(?i:noqa)(?:: ?[A-Z]+\d+(?:, ?[A-Z]+\d+)*|\s*$|\s+[-#])`, `(?:type|pyright|ty|pyrefly): ?ignore\b(?:\[.*?\])?`,
 	`pyright: ?(?:basic|report\w+ ?= ?false)`, `mypy: ?(?:ignore-errors|disable-error-code\S*|allow-\S+)`,
@@ -23,7 +23,7 @@ var directive = regexp.MustCompile(`(?:^|#\s*|//\s*)(` + strings.Join([]string{
 }, "|") + `)`)
 
 // wholeFile matches the suppressions that reach beyond one item.
-var wholeFile = regexp.MustCompile(`^(#!\[|@ts-nocheck|eslint-disable($|[^-])|(ruff|flake8|mypy):|lint:file|pylint: ?skip|\w+ ignore file)`)
+var wholeFile = lazy.Compile(`^(#!\[|@ts-nocheck|eslint-disable($|[^-])|(ruff|flake8|mypy):|lint:file|pylint: ?skip|\w+ ignore file)`)
 
 var suppressingCode = []pattern{
 	code(tree.Rust, "#", `#!?\[(allow|expect)\([^)]*|#\[coverage\(off\)`),

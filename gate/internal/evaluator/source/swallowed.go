@@ -1,10 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // A fate is what code does with an error. The later ones lose more of it.
@@ -33,11 +33,11 @@ type errorSite struct {
 const maxGuarded = 1000
 
 var (
-	emptyBlock       = regexp.MustCompile(`^(\{\s*\}|\(\))$`)
-	idleStatement    = regexp.MustCompile(`^(pass|\.\.\.|continue|return( +(None|null|undefined|void 0))?)? *;?$`)
-	raisingStatement = regexp.MustCompile(`^(raise|throw)\b`)
-	fallback         = regexp.MustCompile(`(?i)^return +(true|false|0|-1|""|''|\[\]|\{\}) *;?$`)
-	loggingStatement = regexp.MustCompile(`(?i)^((self|this)\.)?_?(print|console|log|logger|logging|slog|fmt\.F?print\w*|system\.(out|err)|\w+\.printStackTrace)\b`)
+	emptyBlock       = lazy.Compile(`^(\{\s*\}|\(\))$`)
+	idleStatement    = lazy.Compile(`^(pass|\.\.\.|continue|return( +(None|null|undefined|void 0))?)? *;?$`)
+	raisingStatement = lazy.Compile(`^(raise|throw)\b`)
+	fallback         = lazy.Compile(`(?i)^return +(true|false|0|-1|""|''|\[\]|\{\}) *;?$`)
+	loggingStatement = lazy.Compile(`(?i)^((self|this)\.)?_?(print|console|log|logger|logging|slog|fmt\.F?print\w*|system\.(out|err)|\w+\.printStackTrace)\b`)
 )
 
 // fateOf says what the statements of a handler do with its error.

@@ -2,13 +2,14 @@ package source
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // lexer matches, from left to right, each comment (in group 1) and string of a text.
-func lexer(comments, literals string) *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(` + comments + `)|` + literals)
+func lexer(comments, literals string) *lazy.Regexp {
+	return lazy.Compile(`(?m)(` + comments + `)|` + literals)
 }
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // commentSyntaxes says how the text rules tell comments and strings from code.
 // A file of a kind that is not here is prose or data.
-var commentSyntaxes = byExtension(map[string]*regexp.Regexp{
+var commentSyntaxes = byExtension(map[string]*lazy.Regexp{
 	".go .js .jsx .mjs .cjs .ts .tsx .mts .cts": lexer(slashes, backquoted+quoted),
 	".java .rs .c .h .cc .cpp .cxx .hpp .m .mm .cs .kt .kts .scala .swift .dart .php .groovy .gradle .zig .proto .sol " +
 		".css .scss .less": lexer(slashes, longQuoted+quoted),
@@ -35,8 +36,8 @@ var commentSyntaxes = byExtension(map[string]*regexp.Regexp{
 	".html .htm .xml .fxml": lexer(markupNotes, `<(?:pre|code)\b(?s:.*?)(?:</(?:pre|code)>|\z)`),
 })
 
-func byExtension(groups map[string]*regexp.Regexp) map[string]*regexp.Regexp {
-	each := map[string]*regexp.Regexp{}
+func byExtension(groups map[string]*lazy.Regexp) map[string]*lazy.Regexp {
+	each := map[string]*lazy.Regexp{}
 	for extensions, syntax := range groups {
 		for extension := range strings.FieldsSeq(extensions) {
 			each[extension] = syntax
@@ -45,7 +46,7 @@ func byExtension(groups map[string]*regexp.Regexp) map[string]*regexp.Regexp {
 	return each
 }
 
-func commentSyntax(name string) *regexp.Regexp {
+func commentSyntax(name string) *lazy.Regexp {
 	if syntax, ok := commentSyntaxes[path.Base(name)]; ok {
 		return syntax
 	}
@@ -53,7 +54,7 @@ func commentSyntax(name string) *regexp.Regexp {
 }
 
 // emptyHandler is the one way to swallow an error that shows without a tree.
-var emptyHandler = regexp.MustCompile(`\bcatch\s*(\([^()]*\)\s*)?\{\s*\}|\.catch\(\s*\(\w*\)\s*=>\s*\{\s*\}\s*\)|` +
+var emptyHandler = lazy.Compile(`\bcatch\s*(\([^()]*\)\s*)?\{\s*\}|\.catch\(\s*\(\w*\)\s*=>\s*\{\s*\}\s*\)|` +
 	`\bexcept( (Base)?Exception( as \w+)?)?:\s+pass\b|\brescue nil\b`)
 
 // readText is the adapter for a file without a syntax tree.

@@ -89,7 +89,8 @@ func (f *File) readEdits(p *git.Patch, e git.Entry) error {
 		return err
 	}
 	before, after := f.Old.Lines(), f.New.Lines()
-	if binary { // to git, as UTF-16 is
+	// Git takes UTF-16 for binary, and a bare CR for no line end.
+	if binary || f.Old != nil && f.Old.resplit || f.New != nil && f.New.resplit {
 		edits = []Edit{{1, len(before) + 1, 1, len(after) + 1}}
 	}
 	for _, edit := range edits {

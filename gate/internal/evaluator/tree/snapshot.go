@@ -52,8 +52,12 @@ func (v *Version) decode(size int64, content io.Reader) error {
 	// One NUL in a comment must not hide source code from the checks.
 	if LanguageOf(v.Path) == "" && bytes.IndexByte(data, 0) >= 0 {
 		v.Unread = "binary"
-	} else {
-		v.Text = strings.NewReplacer("\r\n", "\n", "\x00", " ").Replace(string(data))
+		return err
+	}
+	v.Text = strings.NewReplacer("\r\n", "\n", "\x00", " ").Replace(string(data))
+	// A CR alone ends a line in every language here but these two, though not for git.
+	if language := LanguageOf(v.Path); language != Go && language != Rust && strings.Contains(v.Text, "\r") {
+		v.Text, v.resplit = strings.ReplaceAll(v.Text, "\r", "\n"), true
 	}
 	return err
 }

@@ -85,8 +85,10 @@ type Version struct {
 	// Unread says why there is no Text: "binary", "too large", "a symlink" or "a submodule".
 	Unread string
 
-	lines  []string
-	syntax *Syntax
+	// resplit marks a Text whose lines are not the ones that git counts.
+	resplit bool
+	lines   []string
+	syntax  *Syntax
 }
 
 // Lines returns the lines of Text without their ends. Line n is at index n-1.

@@ -12,20 +12,25 @@ import (
 	"github.com/diffledger/diffledger/internal/gittest"
 )
 
+func edit(oldStart, oldEnd, newStart, newEnd int) []tree.Edit {
+	return []tree.Edit{{OldStart: oldStart, OldEnd: oldEnd, NewStart: newStart, NewEnd: newEnd}}
+}
+
 func TestEdits(t *testing.T) {
 	utf16 := func(s string) string { return "\xff\xfe" + strings.Join(strings.Split(s, ""), "\x00") + "\x00" }
 	for name, tc := range map[string]struct {
 		before, after string
 		want          []tree.Edit
 	}{
-		"replaced":        {"a\nb\nc\n", "a\nB\nc\n", []tree.Edit{{2, 3, 2, 3}}},
-		"inserted":        {"a\nc\n", "a\nb\nc\n", []tree.Edit{{2, 2, 2, 3}}},
-		"removed":         {"a\nb\nc\n", "b\nc\n", []tree.Edit{{1, 2, 1, 1}}},
-		"deleted":         {"a\nb\n", gittest.Gone, []tree.Edit{{1, 3, 1, 1}}},
-		"saved as CRLF":   {"a\nb\nc\n", "a\r\nB\r\nc\r\n", []tree.Edit{{2, 3, 2, 3}}},
-		"saved as UTF-16": {"a\nb\nc\n", utf16("a\nB\nc\n"), []tree.Edit{{2, 3, 2, 3}}},
+		"replaced":        {"a\nb\nc\n", "a\nB\nc\n", edit(2, 3, 2, 3)},
+		"inserted":        {"a\nc\n", "a\nb\nc\n", edit(2, 2, 2, 3)},
+		"removed":         {"a\nb\nc\n", "b\nc\n", edit(1, 2, 1, 1)},
+		"deleted":         {"a\nb\n", gittest.Gone, edit(1, 3, 1, 1)},
+		"saved as CRLF":   {"a\nb\nc\n", "a\r\nB\r\nc\r\n", edit(2, 3, 2, 3)},
+		"saved as UTF-16": {"a\nb\nc\n", utf16("a\nB\nc\n"), edit(2, 3, 2, 3)},
+		"saved with CR":   {"a\nb\nc\n", "a\rB\rc\r", edit(2, 3, 2, 3)},
 		"only a BOM":      {"a\n", "\xef\xbb\xbfa\n", nil},
-		"NUL in source":   {"a\n", "a\n#\x00\n", []tree.Edit{{2, 2, 2, 3}}},
+		"NUL in source":   {"a\n", "a\n#\x00\n", edit(2, 2, 2, 3)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := treetest.Change(t, gittest.Files{"f.py": tc.before}, gittest.Files{"f.py": tc.after})
