@@ -5,7 +5,7 @@ scope:
   - "{cmd,gate,internal,fixtures,docs,scripts}/**"
   - "{.ci,.github}/**"
   - "{README.md,LICENSE,action.yml,Dockerfile,go.mod,go.sum}"
-  - "{.dockerignore,.gitattributes,.gitignore,.golangci.yml}"
+  - "{.dockerignore,.gitattributes,.gitignore,.golangci.yml,.pre-commit-hooks.yaml}"
 
 # What a release is built from, and what judges it.
 protect: [action.yml, Dockerfile, ".ci/**"]
@@ -20,6 +20,9 @@ budget:
 # Each may import those above it. The evaluator and the gate's checks import
 # nothing of each other, so that no one bug can blind both.
 layers:
+  - name: tests
+    paths: ["**/*_test.go"]
+    also: [shared, evaluator, gate-checks, evaluator-entrance, engine, command]
   - name: shared
     paths: ["internal/**", "gate/card/**", "gate/internal/{git,glob,policy,rule}/**"]
   - name: evaluator

@@ -46,6 +46,8 @@ func Evaluate(ctx context.Context, o EvaluateOptions) card.Card {
 	})
 }
 
+var masks = tree.Masks{Mask: secret.Mask, MaskFile: secret.MaskFile, MaskName: secret.MaskCertain}
+
 type evaluation struct {
 	*run
 	options EvaluateOptions
@@ -107,7 +109,7 @@ func (e *evaluation) load(ctx context.Context) bool {
 		return false
 	}
 	var err error
-	e.change, err = tree.Load(e.repo, e.span, secret.Mask)
+	e.change, err = tree.Load(e.repo, e.span, masks)
 	var result rule.Result
 	switch {
 	case errors.Is(err, tree.ErrTooLarge):

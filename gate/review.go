@@ -8,7 +8,7 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
-	"github.com/diffledger/diffledger/gate/internal/secret"
+	"github.com/diffledger/diffledger/gate/internal/savedreview"
 )
 
 // ReviewPrompt returns the prompt that asks a model to review a change, with
@@ -41,9 +41,9 @@ func planReview(ctx context.Context, c Change) (*review.Plan, error) {
 		return nil, err
 	}
 	if c.Diff != nil {
-		return review.FromDiff(c.Diff)
+		return savedreview.Plan(c.Diff, masks)
 	}
-	trees, err := tree.Load(r.repo, r.span, secret.Mask)
+	trees, err := tree.Load(r.repo, r.span, masks)
 	if err != nil {
 		return nil, fmt.Errorf("read the change: %w", err)
 	}

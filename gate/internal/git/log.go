@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"io"
-	"strings"
 )
 
 // ChangedIn lists the paths that each commit changes, up to a limit on them
@@ -41,7 +40,7 @@ func (r *Repo) eachCommit(commits []Commit, args []string, read func(OID, *bufio
 	return stream(cmd, func(out *bufio.Reader) error {
 		for peek(out, 1) != "" {
 			id, err := field(out)
-			if err != nil || len(id) != len(r.EmptyTree()) || strings.Trim(id, "0123456789abcdef") != "" {
+			if err != nil || !r.isID(id) {
 				return errOutOfStep
 			}
 			if err := read(OID(id), out); err != nil {

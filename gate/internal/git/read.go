@@ -15,6 +15,8 @@ type objectReader struct {
 	cmd *exec.Cmd
 	in  io.WriteCloser
 	out *bufio.Reader
+	// kind is the type of the object that was last asked for.
+	kind string
 }
 
 func (o *objectReader) stop() {
@@ -37,7 +39,7 @@ func (r *Repo) startReader() error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	r.reader = &objectReader{cmd, in, bufio.NewReaderSize(out, 64<<10)}
+	r.reader = &objectReader{cmd: cmd, in: in, out: bufio.NewReaderSize(out, 64<<10)}
 	return nil
 }
 
@@ -57,6 +59,8 @@ func (r *Repo) request(id OID) (int64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("git cat-file: %w", err)
 	}
+	_, rest, _ := strings.Cut(header, " ")
+	r.reader.kind, _, _ = strings.Cut(rest, " ")
 	return parseSize(header)
 }
 
@@ -81,8 +85,28 @@ func (r *Repo) Stream(id OID, read func(size int64, content io.Reader) error) er
 	if err != nil {
 		return err
 	}
+	return r.receive(size, read)
+}
+
+// readCommit returns a commit that is in this clone, and fetches nothing.
+func (r *Repo) readCommit(id OID) (commit []byte, err error) {
+	size, err := r.request(id)
+	if err != nil {
+		return nil, err
+	}
+	err = r.receive(size, func(_ int64, content io.Reader) (err error) {
+		if r.reader.kind != "commit" {
+			return errors.New("not a commit")
+		}
+		commit, err = io.ReadAll(io.LimitReader(content, 1<<20))
+		return err
+	})
+	return commit, err
+}
+
+func (r *Repo) receive(size int64, read func(size int64, content io.Reader) error) error {
 	content := &io.LimitedReader{R: r.reader.out, N: size}
-	err = read(size, content)
+	err := read(size, content)
 	// Starting git again is cheaper than draining a large object.
 	if content.N > 1<<20 {
 		r.reader.stop()

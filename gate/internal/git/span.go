@@ -73,11 +73,38 @@ func (r *Repo) Base(rev string) (OID, error) {
 
 // lookup returns the commit that rev names, or no id if it names none.
 func (r *Repo) lookup(rev string) (OID, error) {
+	if _, ok := r.parents(OID(rev)); ok {
+		return OID(rev), nil
+	}
 	id, err := word(r.Command(r.ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}"))
 	if exitedWithOne(err) || strings.HasPrefix(id, "^") {
 		return "", nil
 	}
 	return OID(id), err
+}
+
+// parents reads the commit with this full id through the running reader, which
+// is much cheaper than starting git. For any other name it returns false.
+func (r *Repo) parents(id OID) (parents []OID, ok bool) {
+	if !r.isID(string(id)) {
+		return nil, false
+	}
+	commit, err := r.readCommit(id)
+	header, _, _ := strings.Cut(string(commit), "\nauthor ")
+	for _, parent := range strings.Split(header, "\nparent ")[1:] {
+		parents = append(parents, OID(parent))
+	}
+	return parents, err == nil
+}
+
+// isChildOf reports whether commit has parent as its one parent.
+func (r *Repo) isChildOf(commit, parent OID) bool {
+	parents, _ := r.parents(commit)
+	return slices.Equal(parents, []OID{parent})
+}
+
+func (r *Repo) isID(s string) bool {
+	return len(s) == len(r.EmptyTree()) && strings.Trim(s, "0123456789abcdef") == ""
 }
 
 // exitedWithOne tells git's "no such thing" from its failures, which exit 128.
@@ -98,7 +125,7 @@ func (r *Repo) commit(rev string) (OID, error) {
 		fetch = unshallow
 	case strings.ContainsAny(rev, "~^:") || rev == "HEAD" || strings.HasPrefix(rev, "-"):
 		return "", fmt.Errorf("%q is no commit of this repository; `git log --oneline` lists them", rev)
-	case len(rev) == len(r.EmptyTree()) && strings.Trim(rev, "0123456789abcdef") == "":
+	case r.isID(rev):
 		fetch = "git fetch origin " + rev
 	}
 	return "", fmt.Errorf("%q is no commit of this clone; check the name, or run `%s`", rev, fetch)
@@ -139,7 +166,7 @@ const unshallow = "git fetch --unshallow"
 var errShallow = errors.New("this clone is too shallow to hold the whole change; run `" + unshallow + "`")
 
 func (r *Repo) mergeBase(base, head OID) (OID, error) {
-	if base == head {
+	if base == head || r.isChildOf(head, base) {
 		return base, nil
 	}
 	id, err := word(r.Command(r.ctx, "merge-base", string(base), string(head)))
@@ -169,6 +196,9 @@ type Commit struct {
 func (r *Repo) Commits(s Span) ([]Commit, error) {
 	if s.Tip == s.MergeBase {
 		return nil, nil
+	}
+	if r.isChildOf(s.Tip, s.Base) {
+		return []Commit{{s.Tip, []OID{s.Base}}}, nil
 	}
 	out, err := Output(r.Command(r.ctx, "rev-list", "--parents", "--topo-order", "--reverse", string(s.Tip), "^"+string(s.Base), "--"))
 	if err != nil {

@@ -101,8 +101,8 @@ func tooDeep(source string) int {
 const quoteHint = `put quotes round a value that starts with *, ! or &, as in "**/*.go"`
 
 func syntaxError(err error, source string) error {
-	var bad yaml.Error
-	if !errors.As(err, &bad) || bad.GetToken() == nil {
+	bad, ok := errors.AsType[yaml.Error](err)
+	if !ok || bad.GetToken() == nil {
 		return &Error{1, err.Error()}
 	}
 	e := &Error{bad.GetToken().Position.Line, bad.GetMessage()}

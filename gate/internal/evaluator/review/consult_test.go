@@ -13,7 +13,6 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree/treetest"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
@@ -201,7 +200,7 @@ func manyLines(name string, n int) string {
 }
 
 func TestLargeChangeIsSplit(t *testing.T) {
-	c := treetest.Change(t, gittest.Files{"keep": "1\n"}, gittest.Files{"a.py": "a = 1\n", "big.py": manyLines("big", 2000), "z.py": "z = 1\n"})
+	c := masked(t, gittest.Files{"keep": "1\n"}, gittest.Files{"a.py": "a = 1\n", "big.py": manyLines("big", 2000), "z.py": "z = 1\n"})
 	s := serve(t, approve)
 	_, record, err := Check(t.Context(), c, s.options())
 	equal(t, "clean", err == nil && record.Clean, true)
@@ -235,7 +234,7 @@ func TestRequestsAreCapped(t *testing.T) {
 		files[fmt.Sprintf("f%02d.py", i)] = manyLines("v", 600)
 	}
 	s := serve(t, approve)
-	result, record, _ := Check(t.Context(), treetest.Change(t, gittest.Files{"keep": "1\n"}, files), s.options())
+	result, record, _ := Check(t.Context(), masked(t, gittest.Files{"keep": "1\n"}, files), s.options())
 	equal(t, "requests", len(s.seen()), maxParts)
 	equal(t, "findings", findings(result), "review-invalid needs-human maintainer f16.py:0")
 	contains(t, reviewed(record), "+f15.py -f16.py +z.py")

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree/treetest"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
 
@@ -57,7 +56,7 @@ func TestFixtures(t *testing.T) {
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			dir := path.Dir(name)
-			c, raw := treetest.Change(t, folder(t, dir+"/before"), folder(t, dir+"/after")), folder(t, dir)[path.Base(name)]
+			c, raw := masked(t, folder(t, dir+"/before"), folder(t, dir+"/after")), folder(t, dir)[path.Base(name)]
 			wellFormed, _, _ := Verify(nil, strings.NewReader(raw))
 			equal(t, "well formed", wellFormed, want[name].outcome != card.ReviewMalformed)
 			for _, o := range []Options{{Answer: strings.NewReader(raw)}, serve(t, say(raw)).options()} {

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
-	"github.com/diffledger/diffledger/gate/internal/secret"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -20,10 +19,10 @@ const (
 	minWord, maxWords = 8, 10_000
 )
 
-// masker keeps secrets out of the prompt, and out of what comes back. It goes
-// past tree.Change.Mask, which cannot use a file's name to know its secrets.
+// masker keeps secrets out of the prompt, and out of what comes back.
 type masker struct {
-	key string
+	masks tree.Masks
+	key   string
 	// words were masked in the change's files. A reviewer that read the files
 	// themselves can repeat one in prose, where no rule would know it.
 	words    map[string]bool
@@ -36,7 +35,7 @@ func (m *masker) lines(v *tree.Version) []string {
 	if v == nil {
 		return nil
 	}
-	masked := strings.Split(secret.MaskFile(v.Path, v.Text), "\n")[:len(v.Lines())]
+	masked := strings.Split(m.masks.MaskFile(v.Path, v.Text), "\n")[:len(v.Lines())]
 	for i, line := range v.Lines() {
 		if line != masked[i] {
 			m.remember(line, masked[i])
@@ -64,6 +63,10 @@ func words(line string) map[string]bool {
 	return set
 }
 
+func (m *masker) nameOf(path string) string {
+	return strings.ToValidUTF8(m.masks.MaskName(path), "\uFFFD")
+}
+
 // hide masks the key and every other secret in text from the reviewer's side.
 func (m *masker) hide(foreign string) string {
 	if len(m.key) >= minKey {
@@ -77,7 +80,7 @@ func (m *masker) hide(foreign string) string {
 		}
 		m.replacer = strings.NewReplacer(pairs...)
 	}
-	return m.replacer.Replace(secret.Mask(foreign))
+	return m.replacer.Replace(m.masks.Mask(foreign))
 }
 
 // sentence makes such text fit for a message: masked, on one line and short.

@@ -3,11 +3,10 @@ package review
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/git"
-	"github.com/diffledger/diffledger/gate/internal/secret"
 )
 
 // Limits on what is put to a reviewer.
@@ -32,8 +31,6 @@ type file struct {
 	// missed is why some of the file was not reviewed.
 	missed string
 }
-
-func nameOf(path string) string { return strings.ToValidUTF8(secret.MaskCertain(path), "\uFFFD") }
 
 func (f *file) miss(cause string) {
 	if f.missed == "" {
@@ -63,8 +60,8 @@ type Plan struct {
 	masker
 }
 
-func newPlan() *Plan {
-	return &Plan{byName: map[string]*file{}, masker: masker{words: map[string]bool{}}}
+func newPlan(masks tree.Masks) *Plan {
+	return &Plan{byName: map[string]*file{}, masker: masker{masks: masks, words: map[string]bool{}}}
 }
 
 func (p *Plan) add(f *file, rows []row) {

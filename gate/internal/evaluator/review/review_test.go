@@ -10,7 +10,6 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review/answer"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree/treetest"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
@@ -22,7 +21,7 @@ const (
 
 // cart removes the old lines 2, 3 and 5 of cart.py, and adds its new line 3.
 func cart(t *testing.T) *tree.Change {
-	return treetest.Change(t, gittest.Files{"cart.py": cartBefore, "other.py": "x = 1\n"},
+	return masked(t, gittest.Files{"cart.py": cartBefore, "other.py": "x = 1\n"},
 		gittest.Files{"cart.py": cartAfter, "my notes.txt": "one\ntwo\n"})
 }
 
@@ -150,7 +149,7 @@ func TestFindings(t *testing.T) {
 
 func TestFindingIDsFollowTheCode(t *testing.T) {
 	id := func(after string, line int, reason string) string {
-		c := treetest.Change(t, gittest.Files{"cart.py": cartBefore}, gittest.Files{"cart.py": after})
+		c := masked(t, gittest.Files{"cart.py": cartBefore}, gittest.Files{"cart.py": after})
 		result, _ := supply(t, c, fmt.Sprintf("- [ ] (severity: high) cart.py:%d : %s", line, reason))
 		equal(t, "rule", result.Findings[0].Rule, rule.ReviewFinding.ID)
 		return result.Findings[0].ID
@@ -164,7 +163,7 @@ func TestFindingIDsFollowTheCode(t *testing.T) {
 }
 
 func TestEveryFileIsAccountedFor(t *testing.T) {
-	c := treetest.Change(t,
+	c := masked(t,
 		gittest.Files{"gone.bin": "\x00a", "gone.py": "a = 1\n", "old.bin": "\x00moved", "was.bin": "\x00b"},
 		gittest.Files{
 			"gone.bin": gittest.Gone, "gone.py": gittest.Gone, "old.bin": gittest.Gone, "new.bin": "\x00moved", "empty": "",
@@ -183,7 +182,7 @@ func TestEveryFileIsAccountedFor(t *testing.T) {
 
 func TestAnImagePreventsACleanReview(t *testing.T) {
 	s := serve(t, approve)
-	_, record, err := Check(t.Context(), treetest.Change(t, gittest.Files{"a": "1\n"}, gittest.Files{"logo.png": "\x00"}), s.options())
+	_, record, err := Check(t.Context(), masked(t, gittest.Files{"a": "1\n"}, gittest.Files{"logo.png": "\x00"}), s.options())
 	equal(t, "error", err, nil)
 	equal(t, "clean", record.Clean, false)
 	equal(t, "requests", len(s.seen()), 0)

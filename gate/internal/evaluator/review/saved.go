@@ -1,60 +1,44 @@
 package review
 
 import (
-	"bytes"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/gate/internal/change"
-	"github.com/diffledger/diffledger/gate/internal/change/patch"
-	"github.com/diffledger/diffledger/gate/internal/secret"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
-// maxSavedDiff bounds a saved diff, all of which is in memory at once.
-const maxSavedDiff = 16 << 20
+// Saved gathers the hunks of a saved diff that is already masked. The evaluator
+// never uses it: it serves the commands that work with no repository.
+type Saved map[string]*savedFile
 
-// FromDiff plans the review of a saved diff, with the context that it has. The
-// evaluator never uses it: it serves the commands that work with no repository.
-func FromDiff(r io.Reader) (*Plan, error) {
-	raw, err := io.ReadAll(io.LimitReader(patch.Decode(r), maxSavedDiff+1))
-	if err != nil {
-		return nil, err
-	} else if len(raw) > maxSavedDiff {
-		return nil, fmt.Errorf("the diff is larger than the limit of %d MiB", maxSavedDiff>>20)
-	}
-	var masked strings.Builder
-	if err := secret.MaskDiff(&masked, bytes.NewReader(raw)); err != nil {
-		return nil, err
-	}
-	// Give the line that MaskDiff leaves for a binary patch the form that git's own has.
-	diff := strings.ReplaceAll(masked.String(), "\nBinary files differ (the data is left out)\n", "\nBinary files a and b differ\n")
-	saved := savedDiff{}
-	c, err := patch.Read(strings.NewReader(diff), func(piece change.Piece) { saved.of(piece.Path).take(piece) })
-	if err != nil {
-		return nil, err
-	}
-	p := newPlan()
-	for _, f := range c.Files {
-		s := saved.of(f.Path)
+// SavedEntry is what a saved diff's headers say of a file.
+type SavedEntry struct {
+	Path, OldPath, Digest string
+	Status                card.FileStatus
+	OldMode, NewMode      git.Mode
+}
+
+// Plan plans the review of these files, with the context that the diff has.
+func (d Saved) Plan(entries []SavedEntry, masks tree.Masks) *Plan {
+	p := newPlan(masks)
+	for _, f := range entries {
+		s := d.of(f.Path)
 		if f.Status == card.Deleted {
 			s.unread = ""
 		} else if f.NewMode != 0 && !f.NewMode.IsFile() {
 			s.unread = "the content is a symlink or a submodule"
 		}
 		p.add(&file{
-			name: nameOf(f.Path), oldName: nameOf(f.OldPath), status: f.Status,
+			name: p.nameOf(f.Path), oldName: p.nameOf(f.OldPath), status: f.Status,
 			oldMode: f.OldMode, newMode: f.NewMode, digest: f.Digest, unread: s.unread,
 		}, s.rows)
 	}
-	return p, nil
+	return p
 }
 
-type savedDiff map[string]*savedFile
-
-func (d savedDiff) of(path string) *savedFile {
+func (d Saved) of(path string) *savedFile {
 	if d[path] == nil {
 		d[path] = &savedFile{next: 1}
 	}
@@ -70,22 +54,24 @@ type savedFile struct {
 	next, shift int
 }
 
-func (s *savedFile) take(piece change.Piece) {
-	switch {
+// Hunk takes the lines of a hunk that starts at a line of the new file.
+func (d Saved) Hunk(path string, line int, lines []byte) {
+	switch s := d.of(path); {
 	case s.unread != "":
-	case piece.Kind != change.Hunk:
-		s.unread = "the content is binary"
-	case piece.Line < s.next:
+	case line < s.next:
 		s.unread = "the diff changes the file more than once, or has an overlong line in it"
 	default:
-		gap := piece.Line > s.next
-		s.next = piece.Line
-		for line := range strings.Lines(string(piece.Data)) {
+		gap := line > s.next
+		s.next = line
+		for line := range strings.Lines(string(lines)) {
 			s.addRow(mark(line[0]), strings.TrimSuffix(strings.TrimSuffix(line[1:], "\n"), "\r"), gap)
 			gap = false
 		}
 	}
 }
+
+// Binary notes that a file has content with no lines.
+func (d Saved) Binary(path string) { d.of(path).unread = "the content is binary" }
 
 func (s *savedFile) addRow(m mark, code string, afterGap bool) {
 	r := row{mark: m, number: s.next, near: s.next, code: printable(code), afterGap: afterGap}

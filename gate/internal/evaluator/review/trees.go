@@ -16,11 +16,11 @@ const contextLines = 12
 
 // FromTrees plans the review of a change that git holds.
 func FromTrees(c *tree.Change) *Plan {
-	p := newPlan()
+	p := newPlan(c.Masks)
 	for _, changed := range c.Files {
-		f := &file{name: nameOf(changed.Path), status: changed.Status, unread: unreadable(changed)}
+		f := &file{name: p.nameOf(changed.Path), status: changed.Status, unread: unreadable(changed)}
 		if v := changed.Old; v != nil {
-			f.oldName, f.oldMode = nameOf(v.Path), v.Mode
+			f.oldName, f.oldMode = p.nameOf(v.Path), v.Mode
 		}
 		if v := changed.New; v != nil {
 			f.newMode, f.digest = v.Mode, string(v.OID)

@@ -22,13 +22,13 @@ const (
 var ErrTooLarge = errors.New("the change is too large to evaluate")
 
 // Load reads both versions of every changed file. Close releases them.
-func Load(repo *git.Repo, span git.Span, mask func(string) string) (*Change, error) {
+func Load(repo *git.Repo, span git.Span, masks Masks) (*Change, error) {
 	if err := admit(repo, span); err != nil {
 		return nil, err
 	}
 	before := &snapshot{repo, span.Old, map[string]*Version{}}
 	after := &snapshot{repo, span.New, map[string]*Version{}}
-	c := &Change{Subject: span.Subject(), Old: before, New: after, Mask: mask, snapshots: [2]*snapshot{before, after}}
+	c := &Change{Subject: span.Subject(), Old: before, New: after, Masks: masks, snapshots: [2]*snapshot{before, after}}
 	err := repo.Diff(span.Old, span.New, git.DiffOptions{Binary: MaxFileSize}, func(p *git.Patch) error {
 		for _, e := range p.Entries {
 			f := &File{Path: e.Path, Status: e.Status}

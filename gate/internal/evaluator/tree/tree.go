@@ -22,10 +22,19 @@ type Change struct {
 	Subject card.Subject
 	// Old is the whole tree at the merge base, and New at the head.
 	Old, New Snapshot
-	// Mask replaces every secret in a text, and keeps its line breaks.
-	Mask func(string) string
+	Masks
 
 	snapshots [2]*snapshot
+}
+
+// Masks replace secrets and keep line breaks. They are handed in, since the
+// evaluator imports none of the gate's checks.
+type Masks struct {
+	Mask func(text string) string
+	// MaskFile also knows the secrets that a file holds by its very name.
+	MaskFile func(path, text string) string
+	// MaskName replaces only certain secrets, so that ordinary paths stay whole.
+	MaskName func(path string) string
 }
 
 // Quote makes code fit for a message: masked, on one line and short.

@@ -10,7 +10,7 @@ import (
 )
 
 // Change commits before, then edits, and loads the second commit's change.
-// Its Mask masks nothing.
+// Its masks mask nothing.
 func Change(t testing.TB, before, edits gittest.Files) *tree.Change {
 	t.Helper()
 	r := gittest.New(t)
@@ -30,7 +30,8 @@ func Load(t testing.TB, dir, base, head string) *tree.Change {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := tree.Load(repo, span, func(s string) string { return s })
+	same := func(s string) string { return s }
+	c, err := tree.Load(repo, span, tree.Masks{Mask: same, MaskName: same, MaskFile: func(_, s string) string { return s }})
 	if err != nil {
 		t.Fatal(err)
 	}
