@@ -10,12 +10,12 @@ var (
 	})
 	TestDeleted = define(Rule{
 		ID: "test-deleted", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
-		Doc: "A test is deleted, commented out or renamed out of discovery. One that moves, is folded into a " +
-			"table or goes with the code it tested is fine. Restore it, or let a maintainer decide.",
+		Doc: "A test or a row of its table is deleted, commented out or renamed out of discovery, or its file no " +
+			"longer parses. One that moves, is folded into a table or goes with the code it tested is fine. Restore it, or let a maintainer decide.",
 	})
 	TestSkipped = define(Rule{
 		ID: "test-skipped", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
-		Doc: "A test that ran is now skipped or expected to fail. A guard on a new test is fine. Remove the " +
+		Doc: "A test that ran is now skipped, left early or expected to fail. A guard on a new test is fine. Remove the " +
 			"marker, or let a maintainer decide.",
 	})
 	AssertionRemoved = define(Rule{
@@ -25,11 +25,11 @@ var (
 	})
 	AssertionWeakened = define(Rule{
 		ID: "assertion-weakened", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
-		Doc: "An assertion gets a looser matcher or a wider bound. Restore it and fix the code, or let a " +
+		Doc: "An assertion gets a looser matcher, a wider bound, a condition or a handler. Restore it and fix the code, or let a " +
 			"maintainer decide.",
 	})
 	TestAssertsNothing = define(Rule{
 		ID: "test-asserts-nothing", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
-		Doc: "A test has no assertion that can fail. Assert the result.",
+		Doc: "A new test has no assertion that can fail. A smoke test among tests that assert is only noted. Assert the result.",
 	})
 )

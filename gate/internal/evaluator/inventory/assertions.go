@@ -114,8 +114,8 @@ func (cmp *comparison) narrowed(d *unitDiff) {
 		for _, key := range nodeKeys(c.Subject) {
 			if next := parts[key]; next != nil && claim.PartOf(c.Claim, next.Claim) {
 				// With a changed product, parts that the old value did not have are a new value.
-				was := wordsOf(c.Expected.Resolve())
-				other := next.Subject.Last() != "len" && was.shared(now) == 0 && cmp.product.changes()
+				was := wordsOf(c.Expected.Peek())
+				other := next.Subject.Last() != "len" && was.shared(now) == was.shared(constantsIn(now)) && cmp.product.changes()
 				if !other && !was.within(now) && !cmp.product.drops(cmp.leftovers(d.old), c.Expected) {
 					cmp.reportWeakened(checkPair{c, next}, claim.OnlyPart)
 				}

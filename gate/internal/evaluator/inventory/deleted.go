@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
@@ -89,7 +90,7 @@ func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, er
 
 // dispersed reports whether a test is split up, merged into others or folded into a table.
 func (cmp *comparison) dispersed(u *suite.Unit) bool {
-	values := wordsOf(slices.Concat(u.Values, u.Tables)...)
+	values := wordsOf(slices.DeleteFunc(slices.Concat(u.Values, u.Tables), (*code.Node).Large)...)
 	checks, found := 0, 0
 	for _, c := range u.Checks {
 		if c.Live() && !c.Incidental {

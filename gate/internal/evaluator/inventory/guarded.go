@@ -73,10 +73,10 @@ func (cmp *comparison) reportGuard(p checkPair, g *suite.Guard) {
 	u := p.next.Unit
 	f := finding{rule: rule.AssertionWeakened, unit: u, at: g.At, fix: "let the assertion run every time, and fix the code until it holds." + orAsk}
 	check, guard := cmp.quote(u, p.next.At), cmp.quote(u, g.At)
-	switch {
-	case g.Kind == suite.Exit:
+	switch g.Kind {
+	case suite.Exit:
 		f.rule, f.message = rule.TestSkipped, fmt.Sprintf("%s now leaves by %s before it reaches %s", cmp.name(u), guard, check)
-	case g.Kind == suite.Swallow:
+	case suite.Swallow:
 		f.message = fmt.Sprintf("in %s, a failure of %s is now caught by %s", cmp.name(u), check, guard)
 	default:
 		f.message = fmt.Sprintf("in %s, %s always ran, and now depends on %s", cmp.name(u), check, guard)

@@ -78,6 +78,15 @@ func TestAcrossFiles(t *testing.T) {
 	}
 }
 
+func TestPartsOfAnotherValueAreNoWeakening(t *testing.T) {
+	const test = "def test_send():\n    assert send(True)"
+	before := files{"api.py": "def send(run):\n    return 1\n", "test_api.py": test + ` == {"ok": True}`}
+	edits := files{"test_api.py": test + `["kind"] == "message"`}
+	expect(t, check(t, before, edits).Findings, weakened)
+	edits["api.py"] = "def send(run):\n    return 2\n"
+	expect(t, check(t, before, edits).Findings, clean)
+}
+
 func TestSmokeTestAmongOthersIsOnlyNoted(t *testing.T) {
 	source := "def test_close():\n    close()\n"
 	for i := range 4 {

@@ -59,6 +59,11 @@ func similarity(a, b words) float64 {
 	return float64(both) / float64(max(len(a)+len(b)-both, 1))
 }
 
+// constantsIn returns those of the words that nearly any two values share.
+func constantsIn(w words) words {
+	return words{"true": w["true"], "false": w["false"], "null": w["null"]}
+}
+
 func wordsOf(nodes ...*code.Node) words {
 	w := words{}
 	for _, n := range nodes {

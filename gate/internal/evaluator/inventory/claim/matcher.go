@@ -76,18 +76,18 @@ func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name,
 
 // lookup takes prefixes off a name until it knows the rest.
 func lookup(name string) (m matcher, known bool) {
-	name, negated := plain(name), false
+	name = plain(name)
 	for _, prefix := range []string{"", "debug", "prop", "assert", "to", "be", "is", "have", "has", "does", "not"} {
 		rest, found := strings.CutPrefix(name, prefix)
 		if !found {
 			continue
 		}
-		name, negated = rest, prefix == "not"
+		name = rest
 		if m, known = matchers[name]; !known {
 			m, known = matchers[strings.TrimSuffix(name, "f")] // testify's forms with a format
 		}
 		if known {
-			m.negated = m.negated != negated
+			m.negated = m.negated != (prefix == "not")
 			return m, true
 		}
 	}

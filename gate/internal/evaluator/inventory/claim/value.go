@@ -76,7 +76,7 @@ func moreWildcards(was, is *code.Node) bool {
 	case before != after:
 		return after > before
 	case before == 1:
-		was, is = was.Resolve().Arg(0).Resolve(), is.Resolve().Arg(0).Resolve()
+		was, is = was.Peek().Arg(0).Peek(), is.Peek().Arg(0).Peek()
 		if shrinks(was, is) || shorter(was, is) || is.Is(code.Regexp) && looserPattern(was, is) {
 			return true
 		}

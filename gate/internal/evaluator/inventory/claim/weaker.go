@@ -115,7 +115,7 @@ func empty(n *code.Node) bool {
 
 // loosened compares two claims of one relation.
 func loosened(old, next Claim) Loss {
-	was, is := old.Expected.Resolve(), next.Expected.Resolve()
+	was, is := old.Expected.Peek(), next.Expected.Peek()
 	looser := false
 	switch {
 	case old.Relation == Below || old.Relation == Above || old.Relation == Near:
@@ -143,7 +143,7 @@ func loosened(old, next Claim) Loss {
 	case old.Relation == Throws:
 		looser = broaderType(was, is) && (next.Detail == nil || old.Detail != nil) ||
 			old.Detail != nil && next.Detail == nil && (is == nil || code.Same(was, is)) ||
-			looserPattern(old.Detail.Resolve(), next.Detail.Resolve())
+			looserPattern(old.Detail.Peek(), next.Detail.Peek())
 	case old.Relation == Custom && old.Variant == next.Variant:
 		looser = moreWildcards(was, is)
 	}

@@ -152,24 +152,14 @@ func comparison(c *construct) *Node {
 	case len(c.kids) == 2:
 		return binary(c.operator(), c.kids[0], c.kids[1])
 	case len(c.kids) == 3 && len(c.tokens) == 2:
-		// The middle operand is repeated as a leaf, or nested chains would double at each level.
+		// Only a small middle operand is repeated, or nested chains would double at each level.
 		again := New(Other, "")
-		if middle := c.kids[1]; middle.Is(Ident) || small(middle) {
+		if middle := c.kids[1]; middle.size <= 20 {
 			again = middle
 		}
 		return binary("&&", binary(c.tokens[0], c.kids[0], c.kids[1]), binary(c.tokens[1], again, c.kids[2]))
 	}
 	return nil
-}
-
-func small(n *Node) bool {
-	size := 0
-	for range n.All() {
-		if size++; size > 20 {
-			return false
-		}
-	}
-	return true
 }
 
 func unary(operator string, operand *Node) *Node {

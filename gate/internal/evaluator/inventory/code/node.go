@@ -60,6 +60,8 @@ type Node struct {
 	// Hash is equal for code that reads the same, and Deep for code that does
 	// once variables are replaced by their values. Both differ between runs.
 	Hash, Deep uint64
+
+	size int
 }
 
 var seed = maphash.MakeSeed()
@@ -81,8 +83,9 @@ func New(kind Kind, name string, kids ...*Node) *Node {
 
 func (n *Node) rehash() {
 	n.Hash = maphash.String(seed, n.Name) + uint64(n.Kind)
-	n.Deep = n.Hash
+	n.Deep, n.size = n.Hash, 1+len(n.Name)/16
 	for _, kid := range n.Kids {
+		n.size += kid.size
 		n.Hash, n.Deep = Mix(n.Hash, kid.Hash), Mix(n.Deep, kid.Deep)
 	}
 	if n.Value != nil {
@@ -115,6 +118,17 @@ func (n *Node) Resolve() *Node {
 		return n.Value
 	}
 	return n
+}
+
+// Large reports whether the node is too big to look into once for each of the places that share it.
+func (n *Node) Large() bool { return n != nil && n.size > 2000 }
+
+// Peek is Resolve for a value that is not Large.
+func (n *Node) Peek() *Node {
+	if n.Resolve().Large() {
+		return n
+	}
+	return n.Resolve()
 }
 
 // Same reports whether two nodes read the same, with or without their variables replaced.

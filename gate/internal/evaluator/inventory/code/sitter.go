@@ -54,6 +54,8 @@ type sitterLowering struct {
 	macros *sitter.Parser
 }
 
+const punctuation = "()[]{},;:."
+
 type symbol struct {
 	kind  string
 	named bool
@@ -129,7 +131,7 @@ func (l *sitterLowering) children(cursor *sitter.TreeCursor, c *construct) {
 		child := cursor.Node()
 		switch s := l.symbol(child); {
 		case !s.named:
-			if !strings.Contains(`()[]{},;:.`, s.kind) {
+			if !strings.Contains(punctuation, s.kind) {
 				c.tokens = append(c.tokens, s.kind)
 			}
 		case !strings.HasSuffix(s.kind, "comment") && s.kind != "line_continuation":
