@@ -89,7 +89,7 @@ func TestPartsOfAnotherValueAreNoWeakening(t *testing.T) {
 
 func TestSmokeTestAmongOthersIsOnlyNoted(t *testing.T) {
 	source := "def test_close():\n    close()\n"
-	for i := range 4 {
+	for i := range 2 {
 		source += fmt.Sprintf("def test_%d():\n    assert f(%[1]d) == 1\n", i)
 	}
 	result := check(t, nil, files{"test_a.py": source})
@@ -97,6 +97,7 @@ func TestSmokeTestAmongOthersIsOnlyNoted(t *testing.T) {
 	if len(result.Notes) != 1 || !strings.HasPrefix(result.Notes[0], `test_a.py:1: test "test_close" has no assertion`) {
 		t.Errorf("notes: %q", result.Notes)
 	}
+	expect(t, check(t, nil, files{"test_a.py": source + "def test_open():\n    start()\n"}).Findings, nothing+nothing)
 }
 
 func TestFindingShowsBothAssertionsHoweverTheFileIsSaved(t *testing.T) {

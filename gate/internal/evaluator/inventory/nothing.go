@@ -20,7 +20,7 @@ var (
 
 // smokeRatio is how many new tests with assertions a file needs for each one
 // that only runs code, for that one to pass as a smoke test.
-const smokeRatio = 4
+const smokeRatio = 2
 
 // assertNothing reports the new tests that cannot fail by an assertion. An
 // old test that comes to that has lost or weakened one, which is reported as such.

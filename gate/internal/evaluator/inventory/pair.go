@@ -89,7 +89,7 @@ func (cmp *comparison) pairBySimilarity() {
 		own := vocabularyOf(old)
 		for _, i := range likeliest(own, index) {
 			score := similarity(own, vocabulary[i])
-			if score >= alike || max(score, similarity(titleOf(old), titleOf(news[i]))) >= alikeInPlace && cmp.inPlace(old, news[i]) {
+			if score >= alike || (score >= alikeInPlace || retitled(old, news[i])) && cmp.inPlace(old, news[i]) {
 				candidates = append(candidates, candidate{old, news[i], score})
 			}
 		}
@@ -116,6 +116,12 @@ func vocabularyOf(u *suite.Unit) words {
 }
 
 var humps = regexp.MustCompile(`([a-z])([A-Z])|_`)
+
+// retitled reports whether one title is the other with words changed or added.
+func retitled(old, next *suite.Unit) bool {
+	was, is := titleOf(old), titleOf(next)
+	return similarity(was, is) >= alikeInPlace || len(was) > 1 && was.within(is)
+}
 
 func titleOf(u *suite.Unit) words {
 	w := words{}
