@@ -87,6 +87,13 @@ func TestPartsOfAnotherValueAreNoWeakening(t *testing.T) {
 	expect(t, check(t, before, edits).Findings, clean)
 }
 
+func TestRewrittenInPlaceUnderALongerTitle(t *testing.T) {
+	before := files{"a.test.js": "it('loads maps', () => { expect(logs).not.toContain('late') })\n"}
+	const body = "', () => { expect(logs).toContain('shared from main') })\n"
+	expect(t, check(t, before, files{"a.test.js": "it('loads maps before any script or link tag" + body}).Findings, clean)
+	expect(t, check(t, before, files{"a.test.js": "it('greets every new visitor by name" + body}).Findings, deleted)
+}
+
 func TestSmokeTestAmongOthersIsOnlyNoted(t *testing.T) {
 	source := "def test_close():\n    close()\n"
 	for i := range 2 {

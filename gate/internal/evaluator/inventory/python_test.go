@@ -57,7 +57,6 @@ func TestPython(t *testing.T) {
 		{"made a fixture", deleted, head, "@pytest.fixture\n" + head},
 		{"renamed and edited", clean, head + "    got = total([2, 3])", "def test_sum():\n    got = total([1, 4])"},
 		{"replaced by an unrelated test", deleted, pythonTotal, "def test_version():\n    assert version().major == 9\n"},
-		{"title extended, and rewritten in place", clean, "test_name(self):\n        self.assertEqual(name(), \"legacy\")", "test_name_in_full(self):\n        assert name().full == \"old one\""},
 		{"split in two", clean, equal, equal + "\n\ndef test_label():\n    got = total([2, 3])\n"},
 		{"row dropped", deleted, "    (\"fig\", \"FIG\"),\n", ""},
 		{"row added", clean, `("fig", "FIG"),`, `("fig", "FIG"), ("", ""),`},
