@@ -112,9 +112,11 @@ func TestWhatCannotBeJudgedSaysWhatToRun(t *testing.T) {
 	cardtest.Want(t, gate.Check(cancelled, gate.Options{Change: gate.Change{Dir: r.Dir}, Scope: within("**")}), card.Error)
 }
 
-func TestAFileOfTooManyLinesIsRefused(t *testing.T) {
-	_, change := branch(t, files{"a": ""}, files{"a": strings.Repeat("\n", 5_000_001)})
-	cardtest.Want(t, check(t, change, within("**")), card.Fail, "input-too-large a")
+func TestAFileTooLargeToCompareIsRefused(t *testing.T) {
+	for _, content := range []string{strings.Repeat("\n", 5_000_001), strings.Repeat("x", 64<<20+1)} {
+		_, change := branch(t, files{"a": ""}, files{"a": content})
+		cardtest.Want(t, check(t, change, within("**")), card.Fail, "input-too-large a")
+	}
 }
 
 func TestATreeWithDotGitIsRefused(t *testing.T) {

@@ -15,6 +15,9 @@ const (
 	maxFileLines = 5_000_000
 )
 
+// maxLine bounds a line, which is held whole several times over.
+const maxLine = 64 << 20
+
 func tooLarge(path, message string) error {
 	return &Refusal{rule.InputTooLarge, rule.Hit{
 		Path: path, Content: message, Message: message,
@@ -53,9 +56,12 @@ func admit(repo *git.Repo, entries []git.Entry) error {
 		}
 		lines := 0
 		for _, id := range e.Blobs() {
-			n, err := repo.CountLines(id)
+			n, longest, err := repo.CountLines(id)
 			if err != nil {
 				return err
+			}
+			if longest > maxLine {
+				return tooLarge(e.Path, fmt.Sprintf("a line of this file exceeds the limit of %d MiB", maxLine>>20))
 			}
 			if lines += n; lines > maxFileLines {
 				return tooLarge(e.Path, fmt.Sprintf("the two versions of this file exceed the limit of %d lines", maxFileLines))

@@ -3,7 +3,6 @@ package git
 import (
 	"bufio"
 	"bytes"
-	"io"
 )
 
 // ChangedIn lists the paths that each commit changes, up to a limit on them
@@ -56,26 +55,4 @@ func (r *Repo) Message(id OID, limit int64) ([]byte, error) {
 	commit, err := r.Read(id, limit)
 	_, message, _ := bytes.Cut(commit, []byte("\n\n"))
 	return message, err
-}
-
-// CountLines returns a blob's number of lines, or zero if git treats it as binary.
-func (r *Repo) CountLines(id OID) (n int, err error) {
-	const sniffed = 8000 // git looks for a NUL in this many bytes
-	err = r.Stream(id, func(size int64, content io.Reader) error {
-		buf := make([]byte, 256<<10)
-		for done := int64(0); done < size; {
-			part := buf[:min(int64(len(buf)), size-done)]
-			if _, err := io.ReadFull(content, part); err != nil {
-				return err
-			}
-			if done == 0 && bytes.IndexByte(part[:min(len(part), sniffed)], 0) >= 0 {
-				return nil
-			}
-			n += bytes.Count(part, []byte{'\n'})
-			done += int64(len(part))
-		}
-		n = max(n, 1)
-		return nil
-	})
-	return n, err
 }

@@ -86,6 +86,8 @@ func TestMistakesHaveALineAndACause(t *testing.T) {
 		"layers: [{name: ab, paths: [a], also: [b]}]": `unknown layer "b"; did you mean "ab"?`,
 		"self-accept: yes":                            "true or false",
 		"s\x00c\x00":                                  "save it as UTF-8",
+		"```yaml\nversion: 1":                         "Markdown fence",
+		"version:\u00a01\nscope: [a]":                 "no-break space",
 		"- a":                                         "must be a mapping",
 		"scope: " + strings.Repeat("[", 50_000):       "nested too deeply",
 		strings.Repeat("#", MaxSize+1):                "larger than the limit",

@@ -110,6 +110,10 @@ func syntaxError(err error, source string) error {
 	switch line := strings.TrimLeft(lines[min(max(e.Line, 1), len(lines))-1], " "); {
 	case strings.HasPrefix(line, "\t"):
 		e.Cause = "YAML does not allow a tab here; indent with spaces"
+	case strings.HasPrefix(line, "```"):
+		e.Cause = "this is a Markdown fence; take it out"
+	case strings.Contains(line, "\u00a0"):
+		e.Cause = "this line has a no-break space; replace it with an ordinary one"
 	case regexp.MustCompile(`(^-|[:,\[])\s*\*`).MatchString(line):
 		e.Cause = quoteHint
 	}
@@ -187,7 +191,7 @@ func (r *reader) text(v value) string {
 		s = n.GetToken().Value
 	}
 	if s = strings.TrimSpace(s); s == "" {
-		r.want(v, "text")
+		r.want(v, "text that is not empty")
 	}
 	return s
 }
@@ -203,7 +207,7 @@ func (r *reader) texts(v value) []string {
 func (r *reader) count(v value) int {
 	n, err := strconv.Atoi(v.node.GetToken().Value)
 	if v.node.Type() != ast.IntegerType || err != nil || n < 1 {
-		r.want(v, "a whole number, 1 or more")
+		r.want(v, "a whole number, 1 or more, with no quotes")
 	}
 	return n
 }
