@@ -38,7 +38,7 @@ func command(ctx context.Context, dir string, env []string, args ...string) *exe
 	fixed := []string{"-c", "safe.directory=*", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"}
 	cmd := exec.CommandContext(ctx, "git", append(fixed, args...)...)
 	cmd.Dir = dir
-	cmd.Env = append(env, "LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=", "GIT_TERMINAL_PROMPT=0")
+	cmd.Env = slices.Concat(env, []string{"LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=", "GIT_TERMINAL_PROMPT=0"})
 	cmd.WaitDelay = time.Second
 	return cmd
 }

@@ -10,7 +10,7 @@ func TestMatch(t *testing.T) {
 		"**":                {[]string{"a", ".env", "a/.b/c"}, nil},
 		"*.go":              {[]string{"a.go"}, []string{"a/b.go", "a.go/b"}},
 		"src/":              {[]string{"src/a", "src/a/b"}, []string{"src", "src2/a", "x/src/a", "SRC/a"}},
-		" ./src/** ":        {[]string{"src/a"}, []string{"src"}},
+		"./src/**":          {[]string{"src/a"}, []string{"src"}},
 		"/src/a.py":         {[]string{"src/a.py"}, []string{"src/a.py/b", "src/a.pyc"}},
 		"*/docs/":           {[]string{"a/docs/b/c"}, []string{"a/docs", "docs/b"}},
 		"**/*_test.go":      {[]string{"a_test.go", "a/b_test.go"}, []string{"a_test.go.txt"}},
@@ -19,7 +19,7 @@ func TestMatch(t *testing.T) {
 		"app/[id]/":         {[]string{"app/[id]/page.tsx"}, []string{"app/[id]"}},
 		`a\*b`:              {[]string{"a*b"}, []string{"axb"}},
 	} {
-		p, err := Parse(pattern)
+		p, err := Parse(" " + pattern + "\t")
 		if err != nil {
 			t.Fatal(err)
 		}

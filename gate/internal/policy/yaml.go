@@ -83,12 +83,12 @@ func read(saved io.Reader, visit func(*reader, value)) error {
 func tooDeep(source string) int {
 	depth, line := 0, 1
 	for i, c := range source {
-		switch {
-		case c == '\n':
+		switch c {
+		case '\n':
 			line++
-		case c == '[' || c == '{':
+		case '[', '{':
 			depth++
-		case c == ']' || c == '}':
+		case ']', '}':
 			depth = max(depth-1, 0)
 		}
 		if depth > 100 || strings.HasPrefix(source[i:], "- - - - ") {

@@ -18,7 +18,7 @@ func Markdown(w io.Writer, c card.Card, limit int) error {
 		limit = math.MaxInt
 	}
 	p := &page{room: limit - closingRoom}
-	p.WriteString(fmt.Sprintf("## diffledger %s: %s\n\n", prose(string(c.Command)), prose(string(c.Verdict))))
+	fmt.Fprintf(p, "## diffledger %s: %s\n\n", prose(string(c.Command)), prose(string(c.Verdict)))
 	p.WriteString(strings.ToUpper(meaning(c)[:1]) + meaning(c)[1:] + ".\n")
 
 	checks := make([]string, len(c.Checks))
