@@ -3,8 +3,11 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+# scripts/release gives the version. With none, the source's own stands.
+ARG VERSION
 # The runner builds this image in every job, and -O1 halves the time that the grammars take.
-RUN CGO_CFLAGS=-O1 go build -trimpath -buildvcs=false -ldflags='-s -w' -o /out/bin/diffledger ./cmd/diffledger \
+RUN CGO_CFLAGS=-O1 go build -trimpath -buildvcs=false -o /out/bin/diffledger \
+    -ldflags="-s -w ${VERSION:+-X github.com/diffledger/diffledger/internal/version.Number=$VERSION}" ./cmd/diffledger \
  && scripts/licences /out/share/doc/diffledger
 
 FROM debian:bookworm-slim
