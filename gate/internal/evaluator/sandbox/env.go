@@ -2,9 +2,10 @@ package sandbox
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 
 // credential matches the names under which a runner, an action's inputs and
 // diffledger itself hold their tokens and keys.
-var credential = regexp.MustCompile(`(?i)^(INPUT|ACTIONS|DIFFLEDGER|GITHUB|GH)_(.*[_-])?(TOKEN|KEY|SECRET|PASSWORD|PAT)($|[_-])`)
+var credential = lazy.Compile(`(?i)^(INPUT|ACTIONS|DIFFLEDGER|GITHUB|GH)_(.*[_-])?(TOKEN|KEY|SECRET|PASSWORD|PAT)($|[_-])`)
 
 // reserved are the variables that the sandbox sets.
 var reserved = []string{"HOME", "PATH", "REPORT"}

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/policy"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // run is what one mix reported. A nil run is one that was not made.
@@ -137,7 +137,7 @@ func (r *run) failuresByFile(key report.Key) map[string]int {
 	return r.byFile[key]
 }
 
-var lineNumbers = regexp.MustCompile(`:\d+`)
+var lineNumbers = lazy.Compile(`:\d+`)
 
 // gist is a failure's assertion, the same wherever its lines have moved.
 func gist(t report.Test) string { return lineNumbers.ReplaceAllString(t.Assertion(), "") }

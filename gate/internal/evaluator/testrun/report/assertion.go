@@ -2,21 +2,22 @@ package report
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // maxEnd is how much of either end of an output is searched for the assertion.
 const maxEnd = 32 << 10
 
 var (
-	goFraming   = regexp.MustCompile(`(?m)^( *(===|---) [A-Z]+\b.*|(FAIL|PASS|ok)([ \t].*)?|# .*|exit status \d+)$`)
-	goStack     = regexp.MustCompile(`(?s)\n(goroutine \d+ |\[signal |WARNING: DATA RACE).*?(\n={18}|$)`)
-	pytestLine  = regexp.MustCompile(`(?m)^E( .*)?$`)
-	stackFrame  = regexp.MustCompile(`(?m)^\s+at .*$`)
-	nodeError   = regexp.MustCompile(`(?s)^\s*\[?Error \[ERR_TEST_FAILURE\]: (.*?)(\]? \{\n|\n\s+at )`)
-	errorLine   = regexp.MustCompile(`^\w*Error\b`)
-	nodeFailure = regexp.MustCompile(`^✖ (.*) \(`)
+	goFraming   = lazy.Compile(`(?m)^( *(===|---) [A-Z]+\b.*|(FAIL|PASS|ok)([ \t].*)?|# .*|exit status \d+)$`)
+	goStack     = lazy.Compile(`(?s)\n(goroutine \d+ |\[signal |WARNING: DATA RACE).*?(\n={18}|$)`)
+	pytestLine  = lazy.Compile(`(?m)^E( .*)?$`)
+	stackFrame  = lazy.Compile(`(?m)^\s+at .*$`)
+	nodeError   = lazy.Compile(`(?s)^\s*\[?Error \[ERR_TEST_FAILURE\]: (.*?)(\]? \{\n|\n\s+at )`)
+	errorLine   = lazy.Compile(`^\w*Error\b`)
+	nodeFailure = lazy.Compile(`^✖ (.*) \(`)
 )
 
 // Assertion returns the runner's own words for what was expected and found,
@@ -59,14 +60,14 @@ func Explain(tests []Test, log string) {
 }
 
 var unsteady = []struct {
-	pattern *regexp.Regexp
+	pattern *lazy.Regexp
 	with    string
 }{
-	{regexp.MustCompile(`\x1b\[[\d;]*m`), ""},
-	{regexp.MustCompile(`\b0x[0-9a-f]{10,12}\b`), "0x…"},
-	{regexp.MustCompile(`/tmp/[\w.-]{8,}`), "/tmp/…"},
-	{regexp.MustCompile(`\b\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `), ""},
-	{regexp.MustCompile(` \(\d+\.\d+m?s\)|\bin \d+\.\d+s\b|\t\d+\.\d+s\b`), ""},
+	{lazy.Compile(`\x1b\[[\d;]*m`), ""},
+	{lazy.Compile(`\b0x[0-9a-f]{10,12}\b`), "0x…"},
+	{lazy.Compile(`/tmp/[\w.-]{8,}`), "/tmp/…"},
+	{lazy.Compile(`\b\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `), ""},
+	{lazy.Compile(` \(\d+\.\d+m?s\)|\bin \d+\.\d+s\b|\t\d+\.\d+s\b`), ""},
 }
 
 // Steady puts a runner's text on one line, less its colours, addresses,

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"github.com/diffledger/diffledger/internal/lazy"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -115,7 +115,7 @@ func innermost(suites []string) string {
 	return suites[len(suites)-1]
 }
 
-var scriptName = regexp.MustCompile(`^(/.*|\S+)\.[cm]?[jt]s$`)
+var scriptName = lazy.Compile(`^(/.*|\S+)\.[cm]?[jt]s$`)
 
 func (c junitCase) test(suite string) Test {
 	t := Test{Key: Key{cmp.Or(c.Class, suite), c.Name}, File: c.File, Status: Passed}

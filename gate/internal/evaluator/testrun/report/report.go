@@ -3,9 +3,10 @@
 package report
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // Status is how a test ended.
@@ -70,7 +71,7 @@ type Position struct {
 	Line int
 }
 
-var position = regexp.MustCompile(`([^\s"'()<>:]+\.\w+)(?::|", line )(\d{1,9})\b`)
+var position = lazy.Compile(`([^\s"'()<>:]+\.\w+)(?::|", line )(\d{1,9})\b`)
 
 // Positions returns the places that the start of the output mentions, in order.
 func (t Test) Positions() []Position {
