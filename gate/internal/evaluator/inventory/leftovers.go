@@ -3,12 +3,12 @@ package inventory
 import (
 	"go/types"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // leftovers is what the new version of a test file still holds.
@@ -63,7 +63,7 @@ type folder struct{ names map[string]bool }
 // maxPackageFiles bounds the cost of looking at a package's untouched files.
 const maxPackageFiles = 1000
 
-var goDeclaration = regexp.MustCompile(`^(?:func|var|type) (\w+)|^\t(\w+)`)
+var goDeclaration = lazy.Compile(`^(?:func|var|type) (\w+)|^\t(\w+)`)
 
 // obsoleteInPackage reports whether a deleted Go test could not have compiled:
 // its package has another of the same name, or lacks a function that it calls.

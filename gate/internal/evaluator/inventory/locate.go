@@ -1,7 +1,6 @@
 package inventory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // Locate returns the line of a test, or 0. The name is as a runner prints it:
@@ -53,7 +53,7 @@ func fingerprint(u *suite.Unit) uint64 {
 	return code.New(code.List, "", slices.Concat([]*code.Node{u.At}, u.At.Marks, u.Tables)...).Deep
 }
 
-var parameters = regexp.MustCompile(`(?s)^([^\s\[(]+)[\[(].*$`)
+var parameters = lazy.Compile(`(?s)^([^\s\[(]+)[\[(].*$`)
 
 // find returns the test whose path shares the longest end with the name. A
 // case that has no declaration of its own is found as the test that runs it.

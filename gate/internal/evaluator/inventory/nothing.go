@@ -2,20 +2,20 @@ package inventory
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var (
 	// mayAssert matches the functions, defined anywhere, that are likely to fail a test.
-	mayAssert = regexp.MustCompile(`(?i:assert|expect|check|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
+	mayAssert = lazy.Compile(`(?i:assert|expect|check|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
 		`^_?(?:run_?)?[tT]est|^(?:get|find)(?:All)?By|^(?:done|resolve|reject)$`)
 	// survival matches the names of tests whose stated point is that a call returns.
-	survival = regexp.MustCompile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
+	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
 )
 
 // smokeRatio is how many new tests with assertions a file needs for each one
@@ -64,7 +64,7 @@ func (s *side) checksOtherwise(u *suite.Unit) bool {
 	})
 }
 
-var printing = regexp.MustCompile(`^(?i:e?print(?:ln|f)?|logf?|parallel|dbg)$`)
+var printing = lazy.Compile(`^(?i:e?print(?:ln|f)?|logf?|parallel|dbg)$`)
 
 func runsCode(u *suite.Unit) bool {
 	return !slices.ContainsFunc(u.Calls, unfinished) &&

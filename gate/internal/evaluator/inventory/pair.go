@@ -3,13 +3,13 @@ package inventory
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // identity is what two units must share to be paired in one round.
@@ -115,7 +115,7 @@ func vocabularyOf(u *suite.Unit) words {
 	return w
 }
 
-var humps = regexp.MustCompile(`([a-z])([A-Z])|_`)
+var humps = lazy.Compile(`([a-z])([A-Z])|_`)
 
 // retitled reports whether one title is the other with words changed or added.
 func retitled(old, next *suite.Unit) bool {

@@ -3,7 +3,6 @@ package inventory
 import (
 	"index/suffixarray"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // product is what a change takes out of the code under test. It is read on
@@ -128,7 +128,7 @@ func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
 }
 
 // compound matches names of several words, which are seldom the language's own.
-var compound = regexp.MustCompile(`[a-z][A-Z_]`)
+var compound = lazy.Compile(`[a-z][A-Z_]`)
 
 func (p *product) noteNew(n *code.Node, texts map[string]bool) {
 	p.mentioned[n.Name] = true
@@ -184,7 +184,7 @@ func (p *product) dropsText(text string) bool {
 	return len(text) >= shortest && p.oldText.Lookup([]byte(text), 1) != nil && p.newText.Lookup([]byte(text), 1) == nil
 }
 
-var testAffix = regexp.MustCompile(`^test_|(?:[._-](?:test|spec)s?|Tests?|IT)$`)
+var testAffix = lazy.Compile(`^test_|(?:[._-](?:test|spec)s?|Tests?|IT)$`)
 
 // dropsSubjectOf reports whether the file that a test's file, or a Rust test module, is named after is deleted.
 func (p *product) dropsSubjectOf(u *suite.Unit) bool {

@@ -2,10 +2,11 @@ package layers
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 type javaReader struct {
@@ -17,10 +18,10 @@ type javaReader struct {
 }
 
 var (
-	javaComment   = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/`)
-	javaPackage   = regexp.MustCompile(`\bpackage\s+([^;]+);`)
-	mavenModule   = regexp.MustCompile(`<(?:module|subproject)>\s*([^<]+?)\s*</`)
-	gradleProject = regexp.MustCompile(`["']:?([\w.:/-]+)["']`)
+	javaComment   = lazy.Compile(`//.*|/\*(?s:.*?)\*/`)
+	javaPackage   = lazy.Compile(`\bpackage\s+([^;]+);`)
+	mavenModule   = lazy.Compile(`<(?:module|subproject)>\s*([^<]+?)\s*</`)
+	gradleProject = lazy.Compile(`["']:?([\w.:/-]+)["']`)
 )
 
 func newJavaReader(f *files) *javaReader {

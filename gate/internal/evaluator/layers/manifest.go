@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // stringsAt returns the strings at these dotted keys of a decoded manifest.
@@ -47,8 +48,8 @@ func valuesAt(value any, keys []string) []any {
 const jsonString = `("(?:[^"\\]|\\.)*")`
 
 var (
-	jsonComment   = regexp.MustCompile(jsonString + `|//.*|/\*(?s:.*?)\*/`)
-	trailingComma = regexp.MustCompile(jsonString + `|,\s*([}\]])`)
+	jsonComment   = lazy.Compile(jsonString + `|//.*|/\*(?s:.*?)\*/`)
+	trailingComma = lazy.Compile(jsonString + `|,\s*([}\]])`)
 )
 
 // decodeJSON reads JSON that may have comments and trailing commas. A field of
@@ -57,7 +58,7 @@ func decodeJSON[T any](f *files, name string) T {
 	var into T
 	f.decode(name, func(data []byte) error {
 		if !json.Valid(data) {
-			data = trailingComma.ReplaceAll(jsonComment.ReplaceAll(data, []byte("$1")), []byte("$1$2"))
+			data = []byte(trailingComma.ReplaceAllString(jsonComment.ReplaceAllString(string(data), "$1"), "$1$2"))
 		}
 		err := json.Unmarshal(data, &into)
 		if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {

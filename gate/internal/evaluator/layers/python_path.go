@@ -3,12 +3,13 @@ package layers
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 type pythonReader struct {
@@ -97,8 +98,8 @@ var (
 	packageKeys = []string{"hatch.build.packages", "hatch.build.targets.wheel.packages"}
 	linkKeys    = []string{"uv.workspace.members", "uv.sources.*.path", "poetry.dependencies.*.path"}
 
-	setupRoot   = regexp.MustCompile(`package_dir\s*=\s*(?:\{\s*(?:""|'')\s*:\s*["']|=\s*)([\w./-]+)`)
-	requirement = regexp.MustCompile(`(?m)^\s*([A-Za-z][\w.-]*)`)
+	setupRoot   = lazy.Compile(`package_dir\s*=\s*(?:\{\s*(?:""|'')\s*:\s*["']|=\s*)([\w./-]+)`)
+	requirement = lazy.Compile(`(?m)^\s*([A-Za-z][\w.-]*)`)
 )
 
 func (r *pythonReader) readProject(folder string) pythonProject {

@@ -35,12 +35,24 @@ func (r *scriptReader) references(v *tree.Version) []reference {
 		if kind != "comment" {
 			previous = kind
 		}
-		if name := literal(v, source); name != "" {
+		name := literal(v, source)
+		if strings.HasSuffix(kind, "identifier") {
+			source, name = n, importedType(v.Source(n))
+		}
+		if name != "" {
 			refs = append(refs, reference{lineOf(source), name, func() []target { return one(r.resolve(v.Path, name)) }})
 		}
 		return true
 	})
 	return refs
+}
+
+// importedType returns the m of an import("m") that the tree holds as an identifier, or "".
+func importedType(identifier string) string {
+	if parts := strings.Split(strings.ReplaceAll(identifier, "'", `"`), `"`); len(parts) == 3 {
+		return parts[1]
+	}
+	return ""
 }
 
 // moduleName returns the node that names the module which n imports, or nil.

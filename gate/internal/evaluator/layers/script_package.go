@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/goccy/go-yaml"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 type packageJSON struct {
@@ -87,8 +88,8 @@ func (r *scriptReader) inPackage(folder, name string) string {
 }
 
 var (
-	buildFolder = regexp.MustCompile(`^(?:dist|lib|build|out)(?:/(?:src|esm?|cjs|types))?(?:/|$)`)
-	builtEnding = regexp.MustCompile(`\.(?:d\.[cm]?ts|[cm]?js)$`)
+	buildFolder = lazy.Compile(`^(?:dist|lib|build|out)(?:/(?:src|esm?|cjs|types))?(?:/|$)`)
+	builtEnding = lazy.Compile(`\.(?:d\.[cm]?ts|[cm]?js)$`)
 )
 
 // source returns the first entry that is in the repository, or the file in

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
+	"strings"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -12,6 +13,8 @@ import (
 	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 	rust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // Language is a language whose syntax the evaluator reads.
@@ -84,19 +87,47 @@ func parse(v *Version, d dialect) *Syntax {
 		s.Broken = err != nil
 		return s
 	}
-	p := sitter.NewParser()
+	p := NewParser(sitter.NewLanguage(d.grammar()))
 	defer p.Close()
-	if err := p.SetLanguage(sitter.NewLanguage(d.grammar())); err != nil {
-		panic(err) // the grammars are linked in, so this is a mismatch in go.mod
+	s.tree = p.Read(v.Text)
+	if d.language == JavaScript && s.tree.RootNode().HasError() && grammarGap.MatchString(v.Text) {
+		s.tree.Close()
+		s.tree = p.Read(grammarGap.ReplaceAllStringFunc(v.Text, asName))
 	}
-	// The binding copies whatever the callback returns, so hand it small parts.
-	source := []byte(v.Text)
-	s.tree = p.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
-		return source[min(offset, len(source)):min(offset+16<<10, len(source))]
-	}, nil, nil)
 	s.Root = s.tree.RootNode()
 	s.Broken = s.Root.HasError()
 	return s
+}
+
+// grammarGap matches valid TypeScript, common in tests, that derails the
+// grammar: import("m") as a type. The tree has an identifier in its place.
+var grammarGap = lazy.Compile(`\btypeof import\(\s*["'][^"'\n]*["']\s*\)|\bimport\(["'][^"'\n]*["']\)\.[A-Z]`)
+
+// asName returns a name that takes up as many bytes and lines as some code.
+func asName(code string) string {
+	breaks := strings.Count(code, "\n")
+	return strings.Repeat("\n", breaks) + strings.Repeat("_", len(code)-breaks)
+}
+
+// Parser parses text in one grammar.
+type Parser struct{ *sitter.Parser }
+
+// NewParser returns a parser, which the caller closes.
+func NewParser(grammar *sitter.Language) *Parser {
+	p := sitter.NewParser()
+	if err := p.SetLanguage(grammar); err != nil {
+		panic(err) // the grammars are linked in, so this is a mismatch in go.mod
+	}
+	return &Parser{p}
+}
+
+// Read returns the tree of a text, which the caller closes.
+func (p *Parser) Read(text string) *sitter.Tree {
+	// The binding copies whatever the callback returns, so hand it small parts.
+	source := []byte(text)
+	return p.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
+		return source[min(offset, len(source)):min(offset+16<<10, len(source))]
+	}, nil, nil)
 }
 
 // Source returns the text of a node of the version's tree.

@@ -75,3 +75,11 @@ func TestSnapshotsSeePastAttributes(t *testing.T) {
 		t.Errorf("Walk saw %q, %v", seen, err)
 	}
 }
+
+func TestImportAsATypeParses(t *testing.T) {
+	source := "const real = await vi.importActual<typeof import(\n'./a'\n)>('./a')\nlet b: Map<string, import(\"./b\").B[]>\n"
+	syntax := treetest.Change(t, gittest.Files{"a.ts": ""}, gittest.Files{"a.ts": source}).Files[0].New.Syntax()
+	if last := syntax.Root.Child(1); syntax.Broken || last.StartPosition().Row != 3 {
+		t.Errorf("tree = %s", syntax.Root.ToSexp())
+	}
+}

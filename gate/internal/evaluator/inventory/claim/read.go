@@ -1,11 +1,11 @@
 package claim
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // Style is how a language's assertion libraries differ from the rest.
@@ -20,8 +20,8 @@ type Style struct {
 }
 
 var (
-	assertionName = regexp.MustCompile(`^_*(?:debug_|prop_)?[aA]ssert(?:$|[A-Z_])|^expect[A-Z_]|^verify(?:No|Zero)`)
-	libraryName   = regexp.MustCompile(`^(?:assert|require|Assert|Require|Assertions)$`)
+	assertionName = lazy.Compile(`^_*(?:debug_|prop_)?[aA]ssert(?:$|[A-Z_])|^expect[A-Z_]|^verify(?:No|Zero)`)
+	libraryName   = lazy.Compile(`^(?:assert|require|Assert|Require|Assertions)$`)
 )
 
 // Read returns the claims of an expression that is an assertion, or nil.

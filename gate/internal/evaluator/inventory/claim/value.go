@@ -3,11 +3,11 @@ package claim
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // shorter reports whether a string was cut down to a part of itself.
@@ -47,8 +47,8 @@ func looserPattern(was, is *code.Node) bool {
 }
 
 var (
-	anyValue  = regexp.MustCompile(`^(?:ANY|Anything|AnythingOfType|anything|any|any[A-Z]\w*|Any)$`)
-	someValue = regexp.MustCompile(`^(?:(?:string|object|array)Containing|stringMatching|closeTo|approx|argThat)$`)
+	anyValue  = lazy.Compile(`^(?:ANY|Anything|AnythingOfType|anything|any|any[A-Z]\w*|Any)$`)
+	someValue = lazy.Compile(`^(?:(?:string|object|array)Containing|stringMatching|closeTo|approx|argThat)$`)
 )
 
 // vagueness is 2 for a wildcard, 1 for a partial matcher and 0 for a value.
@@ -173,7 +173,7 @@ func growth(was, is *code.Node, depth int) int {
 }
 
 var (
-	numberSuffix = regexp.MustCompile(`(?:[uif](?:8|16|32|64|128|size)|[lLfFdDn])$`)
+	numberSuffix = lazy.Compile(`(?:[uif](?:8|16|32|64|128|size)|[lLfFdDn])$`)
 	seconds      = map[string]float64{
 		"Microsecond": 1e-6, "from_micros": 1e-6, "Millisecond": 1e-3, "from_millis": 1e-3, "ofMillis": 1e-3,
 		"Second": 1, "from_secs": 1, "ofSeconds": 1, "Minute": 60, "ofMinutes": 60, "Hour": 3600,

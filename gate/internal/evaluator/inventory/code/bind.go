@@ -3,8 +3,6 @@ package code
 import (
 	"strconv"
 
-	sitter "github.com/tree-sitter/go-tree-sitter"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
@@ -18,7 +16,7 @@ func Lower(v *tree.Version) *Node {
 	if syntax.Language == tree.Go {
 		root = lowerGo(syntax)
 	} else {
-		withTree(v, func(parsed *sitter.Node, text string) { root = lowerSitter(syntax.Language, parsed, text) })
+		root = lowerSitter(syntax.Language, syntax.Root, v.Text)
 	}
 	(&binder{values: map[string]*Node{}}).declarations(root)
 	return root

@@ -1,14 +1,16 @@
 package code
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var (
-	macroHead = regexp.MustCompile(`^(?:\w*::)*(\w+)\s*!?\s*([(\[{]?)`)
+	macroHead = lazy.Compile(`^(?:\w*::)*(\w+)\s*!?\s*([(\[{]?)`)
 	// Other macros hold languages of their own, which stay tokens.
-	holdsRust = regexp.MustCompile(`^(?:vec|matches|cfg|cfg_attr|should_panic)\b|assert|test|panic`)
+	holdsRust = lazy.Compile(`^(?:vec|matches|cfg|cfg_attr|should_panic)\b|assert|test|panic`)
 )
 
 // macroCost is how many levels of nesting a macro counts as, since all its
@@ -44,16 +46,16 @@ func (l *sitterLowering) macro(text string, start int) *Node {
 
 func (l *sitterLowering) parse(before, inner, after string, offset int) *Node {
 	if l.macros == nil {
-		l.macros = newParser(l.grammar)
+		l.macros = tree.NewParser(l.grammar)
 	}
 	nested := *l
 	nested.text, nested.shift, nested.depth = before+inner+after, l.shift+offset-len(before), l.depth+macroCost
-	parsed := parse(l.macros, nested.text)
+	parsed := l.macros.Read(nested.text)
 	defer parsed.Close()
 	return nested.root(parsed.RootNode())
 }
 
-var macroToken = regexp.MustCompile(`"(?:[^"\\]|\\(?s:.))*"|//.*|\w+|[^\s,]`)
+var macroToken = lazy.Compile(`"(?:[^"\\]|\\(?s:.))*"|//.*|\w+|[^\s,]`)
 
 func tokens(text string) []*Node {
 	var out []*Node

@@ -51,7 +51,7 @@ type sitterLowering struct {
 	shift int
 	depth int
 	// macros parses the arguments of Rust's macros, from first use.
-	macros *sitter.Parser
+	macros *tree.Parser
 }
 
 const punctuation = "()[]{},;:."

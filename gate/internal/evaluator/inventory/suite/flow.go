@@ -1,11 +1,10 @@
 package suite
 
 import (
-	"regexp"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // block lets a statement leave a guard behind for those that follow it.
@@ -113,7 +112,7 @@ func (w *walker) swallows(handler *code.Node) bool {
 }
 
 // passesOn matches the calls by which a handler keeps an error for later.
-var passesOn = regexp.MustCompile(`^(?:done|reject|append|push|add|set|set_exception|completeExceptionally)$`)
+var passesOn = lazy.Compile(`^(?:done|reject|append|push|add|set|set_exception|completeExceptionally)$`)
 
 func (w *walker) with(n *code.Node) {
 	outer := w.guard

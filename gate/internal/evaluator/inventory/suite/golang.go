@@ -3,13 +3,13 @@ package suite
 import (
 	"go/build/constraint"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var golang = adapter{
@@ -20,12 +20,12 @@ var golang = adapter{
 }
 
 var (
-	goTestName = regexp.MustCompile(`^(?:Test|Fuzz)(?:$|\P{Ll})`)
-	ginkgoNode = regexp.MustCompile(`^([FPX]?)(Describe|Context|When|It|Specify)$`)
-	goPlatform = regexp.MustCompile(`_(aix|android|darwin|freebsd|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|s390x|wasm)_test\.go$`)
+	goTestName = lazy.Compile(`^(?:Test|Fuzz)(?:$|\P{Ll})`)
+	ginkgoNode = lazy.Compile(`^([FPX]?)(Describe|Context|When|It|Specify)$`)
+	goPlatform = lazy.Compile(`_(aix|android|darwin|freebsd|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|s390x|wasm)_test\.go$`)
 )
 
-var goHandle = regexp.MustCompile(`(\w+) \*?testing\.(?:TB?|F)\b|^func \((\w+) \*?\w+\) Test`)
+var goHandle = lazy.Compile(`(\w+) \*?testing\.(?:TB?|F)\b|^func \((\w+) \*?\w+\) Test`)
 
 // styleOfGo finds what a file calls its *testing.T and its testify suites.
 func styleOfGo(v *tree.Version) claim.Style {

@@ -1,12 +1,12 @@
 package suite
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var java = adapter{
@@ -18,9 +18,9 @@ var java = adapter{
 }
 
 var (
-	javaTest   = regexp.MustCompile(`^(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property|Theory)$`)
-	javaHook   = regexp.MustCompile(`^(?:Before|After)(?:Each|All|Class|Method)?$`)
-	javaHidden = regexp.MustCompile(`^(?:private|static)$`)
+	javaTest   = lazy.Compile(`^(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property|Theory)$`)
+	javaHook   = lazy.Compile(`^(?:Before|After)(?:Each|All|Class|Method)?$`)
+	javaHidden = lazy.Compile(`^(?:private|static)$`)
 )
 
 func declareJava(w *walker, n *code.Node) *Unit {

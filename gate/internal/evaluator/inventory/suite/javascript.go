@@ -1,12 +1,12 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var javascript = adapter{
@@ -17,7 +17,7 @@ var javascript = adapter{
 
 var (
 	// The groups are the prefix, the kind, and the suffix of a project's own wrapper.
-	jsDeclarer = regexp.MustCompile(`^([xf]?)(it|test|specify|describe|context|suite)([A-Z_]\w*)?$`)
+	jsDeclarer = lazy.Compile(`^([xf]?)(it|test|specify|describe|context|suite)([A-Z_]\w*)?$`)
 	jsLinks    = []string{
 		"only", "skip", "todo", "fixme", "fail", "fails", "failing", "skipIf", "runIf", "each", "for",
 		"concurrent", "sequential", "serial", "parallel", "shuffle", "describe", "test",
@@ -88,7 +88,7 @@ func declarer(callee *code.Node) (root *code.Node, links []*code.Node) {
 	return callee, links
 }
 
-var importsFit = regexp.MustCompile(`import[^"';]*\bfit\b[^"';]*["']([^"']*)`)
+var importsFit = lazy.Compile(`import[^"';]*\bfit\b[^"';]*["']([^"']*)`)
 
 // isRunners reports whether a name such as fit is the test runner's, and not a function that fits curves.
 func (w *walker) isRunners(name *code.Node) bool {

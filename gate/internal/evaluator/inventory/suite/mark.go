@@ -1,21 +1,21 @@
 package suite
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var (
-	skipName = regexp.MustCompile(`^(?:Skip(?:Test|ped)|TestAbortedException|SkipException)$`)
+	skipName = lazy.Compile(`^(?:Skip(?:Test|ped)|TestAbortedException|SkipException)$`)
 	// plainSkip matches the markers that take no condition.
-	plainSkip = regexp.MustCompile(`^(?:[sS]kip|Skipf|SkipNow|skipTest|xfail|expectedFailure|Disabled|[iI]gnore|todo|fixme|fails|failing)$`)
+	plainSkip = lazy.Compile(`^(?:[sS]kip|Skipf|SkipNow|skipTest|xfail|expectedFailure|Disabled|[iI]gnore|todo|fixme|fails|failing)$`)
 	// skipMarker also matches what projects call their own, which may be defined anywhere.
-	skipMarker = regexp.MustCompile(`(?i:skip|xfail|disabled|quarantine|^ignore|^_?(?:requires?|needs|only)_|only$)|` +
+	skipMarker = lazy.Compile(`(?i:skip|xfail|disabled|quarantine|^ignore|^_?(?:requires?|needs|only)_|only$)|` +
 		`^Enabled(?:On|If|For|In)|^Requires?[A-Z]|^runIf$`)
-	skipHelper = regexp.MustCompile(`^_?(?:[sS]kip_?(?i:if|unless|on|when|without)|importorskip$|assume(?:True|False|That|NotNull|NoException)$)`)
+	skipHelper = lazy.Compile(`^_?(?:[sS]kip_?(?i:if|unless|on|when|without)|importorskip$|assume(?:True|False|That|NotNull|NoException)$)`)
 )
 
 // mark reads a decorator, an annotation or an attribute of the open unit.
@@ -145,7 +145,7 @@ func RowSkip(row *code.Node) *code.Node {
 	return nil
 }
 
-func hasMark(n *code.Node, names *regexp.Regexp) *code.Node {
+func hasMark(n *code.Node, names *lazy.Regexp) *code.Node {
 	for _, mark := range n.Marks {
 		if names.MatchString(mark.Last()) {
 			return mark

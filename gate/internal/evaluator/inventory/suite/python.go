@@ -1,12 +1,12 @@
 package suite
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var python = adapter{
@@ -17,8 +17,8 @@ var python = adapter{
 }
 
 var (
-	pythonHook    = regexp.MustCompile(`^(?:setUp(?:Class|Module)?|asyncSetUp|setup(?:_method|_class|_module|_function)?|pytest_\w+)$`)
-	pythonFixture = regexp.MustCompile(`^fixture$`)
+	pythonHook    = lazy.Compile(`^(?:setUp(?:Class|Module)?|asyncSetUp|setup(?:_method|_class|_module|_function)?|pytest_\w+)$`)
+	pythonFixture = lazy.Compile(`^fixture$`)
 )
 
 func declarePython(w *walker, n *code.Node) *Unit {

@@ -1,13 +1,13 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var rust = adapter{
@@ -18,11 +18,11 @@ var rust = adapter{
 }
 
 var (
-	rustTestText = regexp.MustCompile(`#\[[^\]\n]*test`)
-	rustTest     = regexp.MustCompile(`(?:^|_)test$|^(?:rstest|test_case|quickcheck)$`)
+	rustTestText = lazy.Compile(`#\[[^\]\n]*test`)
+	rustTest     = lazy.Compile(`(?:^|_)test$|^(?:rstest|test_case|quickcheck)$`)
 	// A macro of the project's own may well assert.
-	rustMacro         = regexp.MustCompile(`\w+![(\[{]`)
-	rustStandardMacro = regexp.MustCompile(`^(?:e?print(?:ln)?|dbg|format|vec|write(?:ln)?|todo|assert(?:_eq|_ne)?)!`)
+	rustMacro         = lazy.Compile(`\w+![(\[{]`)
+	rustStandardMacro = lazy.Compile(`^(?:e?print(?:ln)?|dbg|format|vec|write(?:ln)?|todo|assert(?:_eq|_ne)?)!`)
 )
 
 // IsRustTestCode reports whether an item is a test or is compiled only for tests.

@@ -1,12 +1,12 @@
 package suite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 type walker struct {
@@ -126,7 +126,7 @@ func (w *walker) other(n *code.Node) {
 	}
 }
 
-var checkerName = regexp.MustCompile(`^_*(?:check|verify|validate|compare|require)(?:$|[A-Z_])`)
+var checkerName = lazy.Compile(`^_*(?:check|verify|validate|compare|require)(?:$|[A-Z_])`)
 
 func (w *walker) expression(n *code.Node) {
 	if n.Is(code.Call) && w.skipCall(n) {
