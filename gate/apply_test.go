@@ -187,7 +187,7 @@ func TestApplyRefusals(t *testing.T) {
 		"same file staged":       {stage(gittest.Files{"src/title": "mine\n"}), strings.Replace(titleDiff, "-old", "-mine", 1), 4, "staged before"},
 		"changes nothing":        {nil, strings.Replace(titleDiff, "+new", "+old", 1), 4, "nothing would be staged"},
 		"undeclared symlink":     {link, "--- a/src/link\n+++ b/src/link\n@@ -1 +1 @@\n-title" + noNewline + "+../notes" + noNewline, 4, "symlink"},
-		"fails after its check":  {nil, titleDiff + add("src/new/a") + add("src/draft/inner"), 1, "rolled back"},
+		"fails after its check":  {func(d desk) { d.Write(gittest.Files{"src/x/mine": "mine\n"}) }, titleDiff + add("src/new/a") + add("src/x"), 1, "rolled back"},
 		"another git is running": {func(d desk) { d.Write(gittest.Files{".git/index.lock": ""}) }, titleDiff, 1, "index"},
 	}
 	for name, tt := range tests {
@@ -239,4 +239,19 @@ func TestApplyRollsBackOnAnInterrupt(t *testing.T) {
 		_ = os.WriteFile(resume, nil, 0o600)
 	}()
 	d.refuses(ctx, diff, 1, "rolled back: the run was interrupted")
+}
+
+func TestApplyStopsAtWorkThatGitOverlooks(t *testing.T) {
+	d, outside := newDesk(t), t.TempDir()
+	if err := os.Symlink(outside, filepath.Join(d.Dir, "src/link")); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"src/link", "src/draft"} {
+		d.refuses(t.Context(), "--- /dev/null\n+++ b/"+name+"/deep/new\n@@ -0,0 +1 @@\n+new\n", 2, name+": is a file or a symlink")
+	}
+	if written, _ := os.ReadDir(outside); len(written) > 0 {
+		t.Errorf("%v was written outside the repository", written)
+	}
+	d.Write(gittest.Files{"src/title": gittest.Gone})
+	d.refuses(t.Context(), titleDiff, 2, "src/title: is deleted in the work tree")
 }

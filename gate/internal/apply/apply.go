@@ -84,22 +84,33 @@ func (a *applier) check() (r rule.Result, err error) {
 	if err := a.refresh(); err != nil {
 		return r, err
 	}
+	causes, err := a.obstacles()
+	if err == nil && len(causes) == 0 {
+		causes, err = a.objections()
+	}
+	if err != nil || len(causes) == 0 {
+		return r, err
+	}
+	const shown = 5
+	cause := strings.Join(causes[:min(len(causes), shown)], "; ")
+	r.Detail = "nothing was applied"
+	r.Report(rule.DoesNotApply, rule.Hit{
+		Content: cause, Message: "git cannot apply the diff: " + cause,
+		Fix: "make the diff again from the current files. If uncommitted work is in its way, commit that or set it aside first.",
+	})
+	return r, nil
+}
+
+// objections lists what `git apply --check` has against the diff.
+func (a *applier) objections() ([]string, error) {
 	var said strings.Builder
 	cmd := a.apply("--check", "--index")
 	cmd.Stderr = &said
 	var exit *exec.ExitError
 	if err := cmd.Run(); !errors.As(err, &exit) || !exit.Exited() {
-		return r, err
+		return nil, err
 	}
-	const shown = 5
-	causes := strings.Split(strings.TrimSpace(strings.ReplaceAll(said.String(), "error: ", "")), "\n")
-	cause := strings.Join(causes[:min(len(causes), shown)], "; ")
-	r.Detail = "nothing was applied"
-	r.Report(rule.DoesNotApply, rule.Hit{
-		Content: cause, Message: "git cannot apply the diff: " + cause,
-		Fix: "make the diff again from the current files. If one of them has uncommitted edits, commit those or set them aside first.",
-	})
-	return r, nil
+	return strings.Split(strings.TrimSpace(strings.ReplaceAll(said.String(), "error: ", "")), "\n"), nil
 }
 
 // rehearse applies the diff to a scratch index, to learn what must be staged.
