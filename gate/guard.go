@@ -50,7 +50,7 @@ func Guard(ctx context.Context, o Options, call ToolCall) Ruling {
 	defer r.close()
 	var ruling guard.Ruling
 	err := contain(func() error {
-		trusted, err := r.openGuard(ctx, o, guard.Folders(o.Change.Dir, call.Writes)...)
+		trusted, err := r.openGuard(ctx, o, call.Writes...)
 		if err == nil {
 			ruling, err = r.guard(o, call, trusted)
 		}
@@ -71,10 +71,10 @@ func GuardStop(ctx context.Context, o Options, conversation string) Ruling {
 	defer r.close()
 	var ruling guard.Ruling
 	err := contain(func() error {
-		if _, err := r.openGuard(ctx, o, o.Change.Dir); err != nil {
+		if _, err := r.openGuard(ctx, o); err != nil {
 			return err
 		}
-		o.Change = Change{Dir: o.Change.Dir, Base: cmp.Or(string(r.span.Base), "HEAD")}
+		o.Change = Change{Dir: cmp.Or(r.repo.Root, o.Change.Dir), Base: cmp.Or(string(r.span.Base), "HEAD")}
 		cards := []card.Card{Check(ctx, o), Evaluate(ctx, EvaluateOptions{Change: o.Change, Policy: o.Policy, Static: true})}
 		ruling = guard.Stop(cards, guard.Rounds{GitDir: r.repo.GitDir, Conversation: conversation, Limit: r.policy.MaxRounds})
 		return nil
@@ -111,31 +111,30 @@ func publish(r guard.Ruling) Ruling {
 
 var errUnguarded = errors.New("there is no policy and no scope")
 
-// openGuard loads the policy of the first folder that is in a repository.
-// trusted is false for one that only the agent's own branch has.
-func (r *run) openGuard(ctx context.Context, o Options, folders ...string) (trusted bool, err error) {
+// openGuard opens the first folder's repository that has a policy or, where
+// flags ask for a guard, the first of all. trusted is false for a policy that
+// only the agent's own branch has.
+func (r *run) openGuard(ctx context.Context, o Options, writes ...string) (trusted bool, err error) {
 	s := o.Scope
 	asked := o.Policy.Path != "" || len(s.Patterns) > 0 || s.Allow.Path != "" || s.Named != "" || s.MaxFiles > 0 || s.MaxLines > 0
-	for _, dir := range folders {
-		if r.repo, err = git.Open(ctx, dir); !errors.Is(err, git.ErrNoRepository) {
-			break
+	for _, dir := range guard.Folders(o.Change.Dir, writes) {
+		r.close()
+		if r.repo, err = git.Open(ctx, dir); errors.Is(err, git.ErrNoRepository) {
+			continue
+		} else if err != nil {
+			return false, err
+		}
+		if trusted, err = r.guardBase(); err == nil {
+			err = r.loadPolicy(o.Policy)
+		}
+		if err != nil || asked || r.Card.Policy.SHA256 != "" {
+			return trusted || o.Policy.Path != "", err
 		}
 	}
-	switch {
-	case errors.Is(err, git.ErrNoRepository) && !asked:
-		return false, errUnguarded
-	case errors.Is(err, git.ErrNoRepository):
+	if asked {
 		return false, errors.New("the agent's folder is not in a git repository")
-	case err != nil:
-		return false, err
 	}
-	if trusted, err = r.guardBase(); err == nil {
-		err = r.loadPolicy(o.Policy)
-	}
-	if err == nil && !asked && r.Card.Policy.SHA256 == "" {
-		err = errUnguarded
-	}
-	return trusted || o.Policy.Path != "", err
+	return false, errUnguarded
 }
 
 // guardBase takes the default branch, as Check does. Where that is unknown, or

@@ -141,3 +141,33 @@ func TestGuardStop(t *testing.T) {
 	repo.Write(gittest.Files{"stray.txt": gittest.Gone, "src/a.py": "<<<<<<< ours\na = 1\n=======\na = 2\n>>>>>>> theirs\n"})
 	wantRuling(t, stop("../two"), gate.Deny, "conflict-marker")
 }
+
+func TestGuardStopSendsBackWhatNeedsAHumanButCanBeUndone(t *testing.T) {
+	repo, o := guarded(t, guardPolicy+"rules: {scratch-file: needs-human}\n")
+	stop := func() gate.Ruling { return gate.GuardStop(t.Context(), o, "one") }
+	const test = "def test_a():\n    assert f() == 1\n"
+	repo.Commit(gittest.Files{"src/test_a.py": "import pytest\n" + test})
+	repo.Write(gittest.Files{"src/test_a.py": "import pytest\n@pytest.mark.skip\n" + test})
+	wantRuling(t, stop(), gate.Deny, "test-skipped")
+	wantRuling(t, stop(), "", "left for you: 1 finding")
+
+	repo.Write(gittest.Files{"src/a.py.bak": "a = 0\n"})
+	wantRuling(t, stop(), gate.Deny, "scratch-file")
+}
+
+func TestGuardFindsThePolicyFromAnyFolder(t *testing.T) {
+	repo, o := guarded(t, guardPolicy)
+	repo.Write(gittest.Files{"stray.txt": "untracked\n"})
+	vendored := gittest.New(t)
+	vendored.Commit(gittest.Files{"a": "a\n"})
+	repo.Git("clone", "-q", vendored.Dir, "src/vendor")
+	for _, folder := range []string{"src/vendor", "src/removed/since", ".git"} {
+		o.Change.Dir = filepath.Join(repo.Dir, folder)
+		wantRuling(t, gate.Guard(t.Context(), o, writing(repo.Dir+"/src/a.py")), "", "")
+		wantRuling(t, gate.Guard(t.Context(), o, writing(repo.Dir+"/docs/x.md")), gate.Deny, "path-outside-allowlist")
+		wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "rm x"}), gate.Deny, "denies")
+		wantRuling(t, gate.GuardStop(t.Context(), o, folder), gate.Deny, "stray.txt")
+	}
+	o.Change.Dir = filepath.Join(t.TempDir(), "removed")
+	wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "rm x"}), "", "")
+}

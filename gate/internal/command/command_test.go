@@ -44,10 +44,10 @@ func TestLines(t *testing.T) {
 		"": {
 			"", "make", "ls -l", "ls; make", "echo $(make)", "rmdir x", "sh -c 'ls'", "sh script.sh rm", "command -v rm", "[ -f x ]", "bash --version",
 			"./bin/git status", "GIT_PAGER=x git log", "PATH=.; ls", "export PATH=.; ls", "ls > file", "ls >& file", "ls() { echo; }", "git $VERB", "git pu?h",
-			"$HOME/bin/tool", "ls | sh script.sh",
+			"$HOME/bin/tool", "ls | sh script.sh", "for PATH in .; do ls; done", "echo $((PATH=1)); ls", "ls | echo; sh",
 		},
 		"unknown": {
-			"echo 'open", "$CMD x", "$(echo rm) x", "/bin/r? x", "{rm,x}", `sh -c "$X"`, `eval "$(make)"`, "echo rm x | sh", "git push; $X",
+			"echo 'open", "$CMD x", "$(echo rm) x", "/bin/r? x", "{rm,x}", `sh -c "$X"`, `eval "$(make)"`, "echo rm x | sh", "git push; $X", "ls | (echo; sh)",
 			"echo " + strings.Repeat("x", 1<<20), strings.Repeat("echo $(", 5000) + strings.Repeat(")", 5000), strings.Repeat("env ", 10000),
 			strings.Repeat("(", 250_000),
 		},

@@ -55,14 +55,18 @@ func (s *script) parse(source string) {
 		s.giveUp(fmt.Errorf("it is not valid bash (line %d, column %d)", max(at.Pos.Line(), 1), max(at.Pos.Col(), 1)))
 		return
 	}
-	piped := map[*syntax.Stmt]bool{}
+	// A statement reads a pipe if it lies after one, however deep in brackets.
+	piped, pipedUntil := map[*syntax.Stmt]bool{}, uint(0)
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.BinaryCmd:
 			piped[n.Y] = n.Op == syntax.Pipe || n.Op == syntax.PipeAll
 		case *syntax.Stmt:
+			if piped[n] {
+				pipedUntil = max(pipedUntil, n.End().Offset())
+			}
 			if c, ok := n.Cmd.(*syntax.CallExpr); ok {
-				s.simple(source, c, input(source, n, piped[n]))
+				s.simple(source, c, input(source, n, n.Pos().Offset() < pipedUntil))
 			}
 		case *syntax.Redirect:
 			s.sideEffects = s.sideEffects || writesFile(n)
@@ -70,7 +74,7 @@ func (s *script) parse(source string) {
 			if text := sourceOf(source, n); s.spend(len(text)) {
 				s.calls = append(s.calls, call{written: []string{text}})
 			}
-		case *syntax.FuncDecl, *syntax.LetClause, *syntax.ArithmCmd, *syntax.TestClause:
+		case *syntax.FuncDecl, *syntax.ForClause, *syntax.LetClause, *syntax.ArithmCmd, *syntax.ArithmExp, *syntax.TestClause:
 			s.sideEffects = true
 		}
 		return s.budget >= 0

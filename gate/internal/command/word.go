@@ -1,11 +1,12 @@
 package command
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // word is one word of a command.
@@ -32,9 +33,9 @@ func sourceOf(source string, n syntax.Node) string {
 }
 
 var (
-	bareEscape   = regexp.MustCompile(`(?s)\\(.)`)
-	quotedEscape = regexp.MustCompile("\\\\([$`\"\\\\])")
-	wildcard     = regexp.MustCompile(`[*?]|\[.*\]|\{.*(,|\.\.).*\}`)
+	bareEscape   = lazy.Compile(`(?s)\\(.)`)
+	quotedEscape = lazy.Compile("\\\\([$`\"\\\\])")
+	wildcard     = lazy.Compile(`[*?]|\[.*\]|\{.*(,|\.\.).*\}`)
 )
 
 func readWord(source string, w *syntax.Word) word {

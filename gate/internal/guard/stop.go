@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,14 +28,14 @@ func Unjudged(cause error) Ruling {
 func Stop(cards []card.Card, rounds Rounds) Ruling {
 	left := blocking(cards)
 	fixable := slices.DeleteFunc(slices.Clone(left), func(f card.Finding) bool {
-		return f.Fixer != card.Author || f.Level != card.LevelFail
+		return f.Fixer != card.Author && (!isWeakening(f) || !rounds.firstMention(f))
 	})
 	var notes []string
 	if len(fixable) > 0 {
 		round, err := rounds.take()
 		if err == nil {
-			return Ruling{policy.Deny, fmt.Sprintf("%sthe work would be refused as it stands (round %d of %d). Fix these, running each command at the "+
-				"repository's root. If one is about work that you did not do, leave it and tell the user.\n%s", lead, round, rounds.limit(), list(fixable))}
+			return Ruling{policy.Deny, fmt.Sprintf("%sthe work would not pass as it stands (round %d of %d). Fix these, running each command at the "+
+				"repository's root. If one is about work that you did not do, or that the user asked for, leave it and tell the user.\n%s", lead, round, rounds.limit(), list(fixable))}
 		}
 		notes = append(notes, lead+"the agent is not sent back: "+text.Line(err.Error()))
 	}
@@ -49,6 +50,13 @@ func Stop(cards []card.Card, rounds Rounds) Ruling {
 		notes = append(notes, lead+"left for you: "+text.Count(len(left), "finding")+"\n"+list(left))
 	}
 	return Ruling{Reason: strings.Join(slices.Compact(notes), "\n")}
+}
+
+// isWeakening reports a weakened test or check. Only a maintainer can accept
+// one, but its author can undo it.
+func isWeakening(f card.Finding) bool {
+	r, _ := rule.Lookup(f.Rule)
+	return r.Command == card.CommandEvaluate && r.Level == card.LevelNeedsHuman
 }
 
 // blocking leaves out two rules. An agent may well stop with nothing changed,
@@ -120,23 +128,38 @@ const (
 
 func (r Rounds) limit() int { return cmp.Or(r.Limit, defaultRounds) }
 
-// take uses up a round and returns its number. Each is an empty file, which
-// only one of two hooks that run at once can create.
+// take uses up a round and returns its number.
 func (r Rounds) take() (int, error) {
-	dir := filepath.Join(r.GitDir, "diffledger-rounds")
-	err := os.MkdirAll(dir, 0o755)
-	prune(dir)
-	for round := 1; round <= r.limit() && (err == nil || errors.Is(err, os.ErrExist)); round++ {
-		var file *os.File
-		name := fmt.Sprintf("%.16x-%d", sha256.Sum256([]byte(r.Conversation)), round)
-		if file, err = os.OpenFile(filepath.Join(dir, name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644); err == nil {
-			return round, file.Close()
+	prune(r.dir())
+	err := os.ErrExist
+	for round := 1; round <= r.limit() && errors.Is(err, os.ErrExist); round++ {
+		if err = r.mark(strconv.Itoa(round)); err == nil {
+			return round, nil
 		}
 	}
 	if errors.Is(err, os.ErrExist) {
 		return 0, fmt.Errorf("it has had its %s (max-rounds)", text.Count(r.limit(), "round"))
 	}
 	return 0, fmt.Errorf("its rounds cannot be counted: %w", err)
+}
+
+// firstMention is true once for a finding. One that the agent leaves after
+// that is meant, and must not use up the rounds.
+func (r Rounds) firstMention(f card.Finding) bool { return r.mark(f.ID) == nil }
+
+func (r Rounds) dir() string { return filepath.Join(r.GitDir, "diffledger-rounds") }
+
+// mark makes an empty file, which only one of two hooks that run at once can do.
+func (r Rounds) mark(what string) error {
+	if err := os.MkdirAll(r.dir(), 0o755); err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%.16x-%s", sha256.Sum256([]byte(r.Conversation)), what)
+	file, err := os.OpenFile(filepath.Join(r.dir(), name), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o644)
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 func prune(dir string) {

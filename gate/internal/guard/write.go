@@ -19,22 +19,26 @@ import (
 	"github.com/diffledger/diffledger/internal/text"
 )
 
-// Folders lists where to look for the repository: the agent's folder and, for
-// an agent that has left it, the nearest folder to each file that it writes.
+// Folders lists where to look for a policy: each repository round the agent's
+// folder, innermost first, and then each round a file that it writes.
 func Folders(dir string, writes []string) []string {
-	folders := []string{dir}
-	for _, path := range writes {
+	dir, _ = filepath.Abs(dir)
+	var folders []string
+	for _, path := range append([]string{dir}, writes...) {
 		if !filepath.IsAbs(path) {
 			continue
 		}
-		for path = filepath.Dir(path); path != filepath.Dir(path); path = filepath.Dir(path) {
-			if info, err := os.Stat(path); err == nil && info.IsDir() {
-				break
+		// The path need not exist: an agent can remove its own folder.
+		path, _ = resolve(path, true)
+		for inner := ""; path != "" && path != inner; inner, path = path, filepath.Dir(path) {
+			if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil && !slices.Contains(folders, path) {
+				folders = append(folders, path)
 			}
 		}
-		if !slices.Contains(folders, path) {
-			folders = append(folders, path)
-		}
+	}
+	// Git's variables can still name a repository.
+	if _, err := os.Stat(dir); err == nil && len(folders) == 0 {
+		return []string{dir}
 	}
 	return folders
 }
