@@ -65,3 +65,20 @@ func TestSavedDiffsThatGetNoReview(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnreviewedChangeKeepsItsIDOverARebase(t *testing.T) {
+	id := func(base, added string) string {
+		repo := gittest.New(t)
+		repo.Commit(gittest.Files{"a.txt": base})
+		repo.Write(gittest.Files{"a.txt": base + added})
+		c := gate.Evaluate(t.Context(), gate.EvaluateOptions{Change: gate.Change{Dir: repo.Dir, Base: "HEAD"}, Answer: strings.NewReader("Fine.")})
+		if len(c.Findings) != 1 || c.Findings[0].Rule != "review-invalid" {
+			t.Fatalf("got %+v", c.Findings)
+		}
+		return c.Findings[0].ID
+	}
+	first := id("one\n", "mine\n")
+	if id("theirs\none\n", "mine\n") != first || id("one\n", "other\n") == first {
+		t.Error("the id must follow the changed lines, and them alone")
+	}
+}

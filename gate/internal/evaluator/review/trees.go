@@ -1,6 +1,8 @@
 package review
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -25,9 +27,24 @@ func FromTrees(c *tree.Change) *Plan {
 		if v := changed.New; v != nil {
 			f.newMode, f.digest = v.Mode, string(v.OID)
 		}
-		p.add(f, diffRows(changed, &p.masker))
+		rows := diffRows(changed, &p.masker)
+		if f.unread == "" {
+			f.digest = digest(rows)
+		}
+		p.add(f, rows)
 	}
 	return p
+}
+
+// digest leaves out the unchanged lines and all numbers, which a rebase alters.
+func digest(rows []row) string {
+	sum := sha256.New()
+	for _, r := range rows {
+		if r.mark != unchanged {
+			fmt.Fprintf(sum, "%c%s\n", r.mark, r.code)
+		}
+	}
+	return string(sum.Sum(nil))
 }
 
 // unreadable says why the content that a file brings has no lines to show. A

@@ -7,11 +7,12 @@ package answer
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // MaxSize is the size in bytes past which an answer is refused.
@@ -93,7 +94,7 @@ func Parse(raw string) (Answer, error) {
 	}
 }
 
-var shortWord = regexp.MustCompile(`^[A-Za-z_]{1,16}$`)
+var shortWord = lazy.Compile(`^[A-Za-z_]{1,16}$`)
 
 // mention quotes s for an error message, and gives nothing for text that is
 // more than a short word.

@@ -3,10 +3,11 @@ package answer
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // The checklist format: NoIssues alone, or up to MaxItems lines like ItemShape.
@@ -17,8 +18,8 @@ const (
 )
 
 var (
-	itemStart  = regexp.MustCompile(`^- \[ \] \(severity: ([^)]*)\) (.*)$`)
-	lineNumber = regexp.MustCompile(`^[1-9][0-9]*$`)
+	itemStart  = lazy.Compile(`^- \[ \] \(severity: ([^)]*)\) (.*)$`)
+	lineNumber = lazy.Compile(`^[1-9][0-9]*$`)
 )
 
 func parseChecklist(body string, at int) (Answer, error) {
