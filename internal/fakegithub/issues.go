@@ -33,8 +33,8 @@ func (s *Server) graphQL(w http.ResponseWriter, r *http.Request) {
 	var query struct {
 		OperationName string
 		Variables     struct {
-			Number int
-			After  string
+			Number    int
+			After, ID string
 		}
 	}
 	if err := json.NewDecoder(r.Body).Decode(&query); err != nil {
@@ -44,6 +44,14 @@ func (s *Server) graphQL(w http.ResponseWriter, r *http.Request) {
 	found := Object{}
 	switch number, after := query.Variables.Number, query.Variables.After; {
 	case query.OperationName == "Viewer":
+	case query.OperationName == "CommentEdit" && s.Allows(r, "pull-requests", Read):
+		id, _ := strconv.Atoi(query.Variables.ID)
+		node := Object{"createdAt": Opened, "lastEditedAt": nil}
+		if s.live[id/commentIDs].Comments[id%commentIDs].Edited {
+			node["lastEditedAt"] = Opened.Add(time.Minute)
+		}
+		Reply(w, http.StatusOK, Object{"data": Object{"node": node}})
+		return
 	case !s.Allows(r, "issues", Read) || !s.Allows(r, "pull-requests", Read):
 		Reply(w, http.StatusOK, Object{"data": nil, "errors": []Object{{"type": "FORBIDDEN", "message": "Resource not accessible by integration"}}})
 		return

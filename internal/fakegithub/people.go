@@ -44,7 +44,8 @@ type Labelling struct {
 // Comment is a comment. Via is an app that acted as the user.
 type Comment struct {
 	By, Via, Body string
-	Edited        bool
+	// Touched moves the time of its last update, with no edit.
+	Edited, Touched bool
 }
 
 // CheckRun is a check run that a token made.
@@ -173,11 +174,12 @@ func listComments(w http.ResponseWriter, r *http.Request, p *Pull) {
 	var all []Object
 	for i, c := range p.Comments {
 		updated := Opened
-		if c.Edited {
+		if c.Edited || c.Touched {
 			updated = Opened.Add(time.Minute)
 		}
 		all = append(all, Object{
-			"id": number(r, "number")*commentIDs + i, "body": c.Body, "user": user(c.By), "performed_via_github_app": app(c.Via),
+			"id": number(r, "number")*commentIDs + i, "node_id": fmt.Sprint(number(r, "number")*commentIDs + i),
+			"body": c.Body, "user": user(c.By), "performed_via_github_app": app(c.Via),
 			"created_at": Opened, "updated_at": updated, "author_association": "MEMBER",
 		})
 	}

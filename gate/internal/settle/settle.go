@@ -27,9 +27,15 @@ func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule
 	if err != nil {
 		r, claims = rule.Skip("nothing is accepted, because the comments could not be read: "+err.Error()), nil
 	}
-	accepted := 0
+	accepted, unmatched := 0, map[string]bool{}
 	for _, claim := range claims {
+		if len(claim.IDs) == 0 {
+			r.Notes = append(r.Notes, fmt.Sprintf("an acceptance by %s is ignored: it names no id, which is 20 hex digits", claim.By))
+		}
 		for _, id := range claim.IDs {
+			if byID[id] == nil && claim.Ignored == "" {
+				unmatched[id] = true
+			}
 			for _, f := range byID[id] {
 				if cause := refusal(claim, *f, selfAccept); cause != "" {
 					r.Notes = append(r.Notes, fmt.Sprintf("the acceptance of %s by %s is ignored: %s", id, claim.By, cause))
@@ -39,6 +45,10 @@ func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule
 				}
 			}
 		}
+	}
+	if len(unmatched) > 0 && accepted < len(blocking) {
+		r.Notes = append(r.Notes, fmt.Sprintf("no blocking finding here has %s that comments accept: an id lapses when its content changes, "+
+			"or may be the other job's", text.Count(len(unmatched), "id")))
 	}
 	if r.Notes = slices.Compact(r.Notes); !r.Skipped {
 		r.Detail = text.Count(accepted, "finding") + " accepted"

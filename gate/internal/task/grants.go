@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -122,14 +123,15 @@ func (bs blocks) patterns() (set glob.Set) {
 	return set
 }
 
-// files is the sum of the budgets, and no limit if any block sets none.
-func (bs blocks) files() (sum int) {
+// files is the sum of the budgets, or zero if no block sets one. Beside those
+// that do, a block that sets none counts as usual.
+func (bs blocks) files(usual int) (sum int) {
 	const plenty = 1 << 24 // keeps the sum from wrapping round
+	if !slices.ContainsFunc(bs, func(b block) bool { return b.MaxFiles > 0 }) {
+		return 0
+	}
 	for _, b := range bs {
-		if b.MaxFiles == 0 {
-			return 0
-		}
-		sum += min(b.MaxFiles, plenty)
+		sum += min(cmp.Or(b.MaxFiles, usual), plenty)
 	}
 	return sum
 }

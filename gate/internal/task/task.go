@@ -70,32 +70,41 @@ func Resolve(p policy.Policy, given Given, req request.Request) (Task, error) {
 // budget starts from the policy's or a named scope's, which the rest can only lower.
 func (g *grants) budget(given Given) budget.Budget {
 	b := budget.Budget{Exclude: g.policy.Budget.Exclude}
-	var files, lines int
+	var files, lines []int
 	for _, named := range g.named {
-		files = max(files, cmp.Or(named.Budget.Files, g.policy.Budget.Files, budget.DefaultFiles))
+		files = append(files, cmp.Or(named.Budget.Files, g.policy.Budget.Files, budget.DefaultFiles))
+		lines = append(lines, cmp.Or(named.Budget.Lines, g.policy.Budget.Lines))
 		b.Exclude = slices.Concat(b.Exclude, named.Budget.Exclude)
-		lines = max(lines, cmp.Or(named.Budget.Lines, g.policy.Budget.Lines))
 	}
 	namedFiles := slices.ContainsFunc(g.named, func(s policy.NamedScope) bool { return s.Budget.Files > 0 })
 	if namedFiles {
-		b.Files.Lower(files, g.namedSource())
+		b.Files.Lower(slices.Max(files), g.namedSource())
 	} else {
 		b.Files.Lower(g.policy.Budget.Files, fromPolicy)
 	}
-	if b.Lines.Lower(g.policy.Budget.Lines, fromPolicy); lines != b.Lines.Max && len(g.named) > 0 {
-		b.Lines = budget.Limit{Max: lines, Source: g.namedSource()}
+	// A zero is no limit, and so the largest of all.
+	if len(lines) > 0 && slices.Min(lines) > 0 && slices.Max(lines) != g.policy.Budget.Lines {
+		b.Lines.Lower(slices.Max(lines), g.namedSource())
+	} else {
+		b.Lines.Lower(g.policy.Budget.Lines, fromPolicy)
+	}
+	// An issue that sets no number brings what it would have had alone.
+	usual := cmp.Or(b.Files.Max, given.MaxFiles, budget.DefaultFiles)
+	if given.Strict && !namedFiles && given.MaxFiles == 0 {
+		usual = 1
 	}
 	b.Files.Lower(given.MaxFiles, given.Source)
 	b.Lines.Lower(given.MaxLines, given.Source)
-	b.Files.Lower(g.issues.files(), g.issues.source())
-	if given.Strict && !namedFiles && given.MaxFiles == 0 && g.issues.files() == 0 {
+	issueFiles := g.issues.files(usual)
+	b.Files.Lower(issueFiles, g.issues.source())
+	if given.Strict && !namedFiles && given.MaxFiles == 0 && issueFiles == 0 {
 		b.Files.Lower(1, "strict mode")
 	}
 	if b.Files.Max == 0 {
 		b.Files = budget.Limit{Max: budget.DefaultFiles, Source: "the default"}
 	}
 	// The author's own number comes after the default, which it must not raise.
-	b.Files.Lower(g.own.files(), g.own.source())
+	b.Files.Lower(g.own.files(b.Files.Max), g.own.source())
 	return b
 }
 

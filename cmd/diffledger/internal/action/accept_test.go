@@ -35,6 +35,7 @@ func TestAcceptancesAndTheirForgeries(t *testing.T) {
 		"was edited":                {By: good.By, Body: good.Body, Edited: true},
 		"the app agent":             {By: good.By, Body: good.Body, Via: "agent"},
 		"gives no reason":           {By: good.By, Body: strings.TrimSuffix(good.Body, "it is meant")},
+		"names no id":               {By: good.By, Body: "/diffledger accept " + findings[0].ID[1:] + " it is meant"},
 		"0 findings accepted":       {By: good.By, Body: "> " + good.Body + "\n```\n" + good.Body + "\n```\nNo: " + good.Body},
 	} {
 		r.hub.Live(e).Comments = []hub.Comment{comment}
@@ -42,7 +43,8 @@ func TestAcceptancesAndTheirForgeries(t *testing.T) {
 		res.want(3, card.NeedsHuman, "protected-path", "protected-path")
 		res.wantInLog(cause)
 	}
-	r.hub.Live(e).Comments = []hub.Comment{{By: "a"}, {By: "b"}, good}
+	asCode := strings.Replace(good.Body, findings[1].ID, "`"+findings[1].ID+"`", 1)
+	r.hub.Live(e).Comments = []hub.Comment{{By: "a"}, {By: "b"}, {By: good.By, Body: asCode, Touched: true}}
 	res = r.step(e, nil)
 	res.want(0, card.Pass, "protected-path", "protected-path")
 	if got := *res.card.Findings[1].Accepted; got != (card.Acceptance{By: hub.Maintainer, Reason: "it is meant"}) {
@@ -56,7 +58,9 @@ func TestAcceptancesAndTheirForgeries(t *testing.T) {
 
 	edited := r.hub.Propose(gittest.Files{"AGENTS.md": "something else"})
 	r.hub.Live(edited).Comments = []hub.Comment{good}
-	r.step(edited, nil).want(3, card.NeedsHuman, "protected-path")
+	res = r.step(edited, nil)
+	res.want(3, card.NeedsHuman, "protected-path")
+	res.wantInLog("no blocking finding here has 2 ids that comments accept")
 }
 
 func TestTheEvaluatorTakesAcceptancesButNotOfDrift(t *testing.T) {

@@ -74,6 +74,7 @@ require-task-scope: {authors: [Author]}`
 		"issues add up":               {issues(block("scope: [src/a]\nmax-files: 1"), "no block", block("scope: [src/b]\nmax-files: 2")), nil, "issue #3"},
 
 		"a label":                  {label(removed, removed, applied), nil, "the label scope:sources, by maintainer\n"},
+		"a label in capitals":      {label(hub.Labelling{Name: "Scope: sources", By: hub.Maintainer}), nil, "Scope: sources"},
 		"a removed label":          {label(applied, removed), none, ""},
 		"reapplied by a stranger":  {label(applied, removed, hub.Labelling{Name: applied.Name, By: "triager"}), none, "triager has no write permission"},
 		"applied through an app":   {label(hub.Labelling{Name: applied.Name, By: hub.Maintainer, Via: "agent"}), none, "the app agent"},

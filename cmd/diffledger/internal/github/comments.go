@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 // Comment is a comment in a pull request's conversation.
 type Comment struct {
 	ID      int64     `json:"id"`
+	Node    string    `json:"node_id"`
 	Body    string    `json:"body"`
 	User    Actor     `json:"user"`
 	Via     *App      `json:"performed_via_github_app"`
@@ -22,6 +24,19 @@ type Comment struct {
 func (c *Client) Comments(ctx context.Context, number int) ([]Comment, error) {
 	comments, err := list[Comment](ctx, c, fmt.Sprintf("issues/%d/comments", number))
 	return comments, optional(err, "pull-requests: read")
+}
+
+// Edited reports whether a comment's text was changed. GitHub also moves
+// updated_at without an edit, at times in the second after posting.
+func (c *Client) Edited(ctx context.Context, comment Comment) (bool, error) {
+	if comment.Updated.Equal(comment.Created) {
+		return false, nil
+	}
+	a, err := c.query(ctx, "CommentEdit", variables{ID: comment.Node})
+	if err == nil && a.Data.Node.CreatedAt.IsZero() {
+		err = errors.New("GitHub no longer has it")
+	}
+	return !a.Data.Node.LastEditedAt.IsZero(), err
 }
 
 // PutComment replaces the comment with this id or, for the id zero, adds one.

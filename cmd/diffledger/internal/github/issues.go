@@ -47,6 +47,7 @@ type connection[Node any] struct {
 type answer struct {
 	Data struct {
 		Viewer     Actor
+		Node       struct{ CreatedAt, LastEditedAt time.Time }
 		Repository struct {
 			PullRequest struct {
 				Author                  Actor
@@ -64,7 +65,7 @@ type answer struct {
 func (c *Client) ClosingIssues(ctx context.Context, number int) (author Actor, issues []Issue, err error) {
 	after := ""
 	for range maxPages {
-		a, err := c.query(ctx, "ClosingIssues", number, after)
+		a, err := c.query(ctx, "ClosingIssues", variables{Number: number, After: after})
 		if err != nil {
 			return author, nil, err
 		}
@@ -90,7 +91,7 @@ func (c *Client) moreEdits(ctx context.Context, issue *Issue) error {
 		if !issue.Local || !edits.PageInfo.HasNextPage {
 			return nil
 		}
-		a, err := c.query(ctx, "MoreEdits", issue.Number, edits.PageInfo.EndCursor)
+		a, err := c.query(ctx, "MoreEdits", variables{Number: issue.Number, After: edits.PageInfo.EndCursor})
 		if err != nil {
 			return err
 		}
@@ -102,24 +103,28 @@ func (c *Client) moreEdits(ctx context.Context, issue *Issue) error {
 
 // Self returns the login under which the token comments.
 func (c *Client) Self(ctx context.Context) (string, error) {
-	a, err := c.query(ctx, "Viewer", 0, "")
+	a, err := c.query(ctx, "Viewer", variables{})
 	return a.Data.Viewer.Login, err
 }
 
-func (c *Client) query(ctx context.Context, operation string, number int, after string) (a answer, err error) {
+// variables has room for those of any of the queries.
+type variables struct {
+	Owner  string `json:"owner"`
+	Repo   string `json:"repo"`
+	Number int    `json:"number"`
+	After  string `json:"after,omitempty"`
+	ID     string `json:"id,omitempty"`
+}
+
+func (c *Client) query(ctx context.Context, operation string, v variables) (a answer, err error) {
 	const permission = "issues: read"
-	type variables struct {
-		Owner  string `json:"owner"`
-		Repo   string `json:"repo"`
-		Number int    `json:"number"`
-		After  string `json:"after,omitempty"`
-	}
+	v.Owner, v.Repo = c.owner, c.repo
 	// That is /graphql on github.com, and /api/graphql on Enterprise Server.
 	req, err := c.rest.NewRequest(http.MethodPost, "../graphql", struct {
 		Query     string    `json:"query"`
 		Operation string    `json:"operationName"`
 		Variables variables `json:"variables"`
-	}{queries, operation, variables{c.owner, c.repo, number, after}})
+	}{queries, operation, v})
 	if err == nil {
 		_, err = c.rest.Do(ctx, req, &a)
 	}

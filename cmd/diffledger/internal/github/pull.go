@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	gh "github.com/google/go-github/v60/github"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // Pull is a pull request as it stands now.
@@ -88,7 +89,7 @@ func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", optional(err, "metadata: read")
 }
 
-var queuedPull = regexp.MustCompile(`gh-readonly-queue/.+/pr-(\d+)-[0-9a-f]+$`)
+var queuedPull = lazy.Compile(`gh-readonly-queue/.+/pr-(\d+)-[0-9a-f]+$`)
 
 // QueuedPull returns the pull request for which a merge queue made a ref, or zero.
 func QueuedPull(ref string) (number int) {

@@ -1,10 +1,10 @@
 package pull
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
+	"github.com/diffledger/diffledger/internal/lazy"
 	"github.com/diffledger/diffledger/internal/request"
 	"github.com/diffledger/diffledger/internal/text"
 )
@@ -12,8 +12,8 @@ import (
 const acceptCommand = "/diffledger accept"
 
 var (
-	acceptLine = regexp.MustCompile(`^ {0,3}/diffledger\s+accept((?:[\s,]+[0-9a-f]{20}\b)+)[\s,:]*(.*)$`)
-	findingID  = regexp.MustCompile(`[0-9a-f]{20}`)
+	acceptLine = lazy.Compile("^ {0,3}/diffledger\\s+accept\\b((?:[\\s,]+`?[0-9a-f]{20}\\b`?)*)[\\s,:]*(.*)$")
+	findingID  = lazy.Compile(`[0-9a-f]{20}`)
 )
 
 func (r *Reader) acceptances(p github.Pull) (all []request.Acceptance, err error) {
@@ -39,9 +39,14 @@ func (r *Reader) acceptances(p github.Pull) (all []request.Acceptance, err error
 }
 
 func (r *Reader) distrustComment(c github.Comment) string {
+	if doubt := r.distrust(c.User, c.Via); doubt != "" {
+		return doubt
+	}
 	// Anyone with write permission can edit another's comment.
-	if !c.Updated.Equal(c.Created) {
+	if edited, err := r.client.Edited(r.ctx, c); err != nil {
+		return "whether the comment was edited could not be read: " + err.Error()
+	} else if edited {
 		return "the comment was edited; post a new one"
 	}
-	return r.distrust(c.User, c.Via)
+	return ""
 }

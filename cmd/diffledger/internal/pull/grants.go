@@ -66,14 +66,16 @@ func (r *Reader) distrustIssue(issue github.Issue, pullAuthor github.Actor, open
 func (r *Reader) labelGrants(p github.Pull) (grants []request.Grant) {
 	const prefix = "scope:"
 	labels := slices.DeleteFunc(slices.Sorted(slices.Values(p.Labels)), func(label string) bool {
-		return !strings.HasPrefix(label, prefix) || strings.TrimSpace(label) == prefix
+		label = strings.ToLower(strings.TrimSpace(label))
+		return !strings.HasPrefix(label, prefix) || label == prefix
 	})
 	if len(labels) == 0 {
 		return nil
 	}
 	events, err := r.client.Events(r.ctx, p.Number)
 	for _, label := range labels {
-		grant := request.Grant{Source: "the label " + label, Named: strings.TrimSpace(label[len(prefix):])}
+		_, name, _ := strings.Cut(label, ":")
+		grant := request.Grant{Source: "the label " + label, Named: strings.TrimSpace(name)}
 		switch last := lastChange(events, label); {
 		case err != nil:
 			grant.Ignored = "who applied it could not be read: " + err.Error()

@@ -1,8 +1,9 @@
 package pull
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // document is what a reader of some Markdown sees as its author's own words:
@@ -15,9 +16,9 @@ type document struct {
 }
 
 var (
-	opening = regexp.MustCompile("^( {0,3})(```+|~~~+)([^`]*)$")
+	opening = lazy.Compile("^( {0,3})(```+|~~~+)([^`]*)$")
 	// inline matches what opens no comment although it may hold "<!--".
-	inline = regexp.MustCompile("`[^`]*`|<!--.*?-->")
+	inline = lazy.Compile("`[^`]*`|<!--.*?-->")
 )
 
 func parse(markdown string) document {
