@@ -21,7 +21,7 @@ func (r *run) keepEvidence(folder string) {
 	var errs []error
 	if r.span.New != "" {
 		errs = append(errs, keep(folder, "change.diff", func(w io.Writer) error {
-			return r.readPatch(func(patch io.Reader) error { return secret.MaskDiff(w, patch) })
+			return r.readPatch(func(patch io.Reader) error { return secret.MaskPatch(w, patch, r.repo) })
 		}))
 	}
 	for _, a := range r.Evidence {

@@ -36,45 +36,66 @@ func (s *surrounder) release() {
 }
 
 // finish passes on what is held, once the file's last hunk has been added.
-func (s *surrounder) finish(repo *git.Repo, e git.Entry) error {
-	if e.OldMode.IsFile() && e.NewMode.IsFile() && slices.ContainsFunc(s.held, needsSurroundings) {
-		content, err := repo.Read(e.New, maxSurrounded)
-		switch {
-		case err == nil:
-			s.held = []Piece{surround(s.held, content)}
-		case !errors.Is(err, git.ErrTooLarge):
-			return err
-		}
+func (s *surrounder) finish(repo *git.Repo, e git.Entry) (err error) {
+	var content []byte
+	switch {
+	case !e.OldMode.IsFile() || !e.NewMode.IsFile() || len(s.held) == 0:
+	case slices.ContainsFunc(s.held, addsKeyLine):
+		content, err = readSmall(repo, e.New)
+	default:
+		content, err = Surroundings(repo, e.Path, e.New)
+	}
+	if content != nil {
+		s.held = []Piece{surround(s.held, content)}
 	}
 	s.release()
-	return nil
+	return err
 }
 
-func needsSurroundings(p Piece) bool {
-	name := strings.ToLower(p.Path)
-	for _, part := range []string{".yaml", ".yml", ".pem", ".key", ".ppk", "secret"} {
-		if strings.Contains(name, part) {
-			return !strings.Contains(name, "-lock.")
+// Surroundings returns a version of a file if it is of a kind whose hunks
+// cannot be judged alone, and nothing otherwise.
+func Surroundings(repo *git.Repo, path string, id git.OID) ([]byte, error) {
+	name := strings.ToLower(path)
+	has := func(part string) bool { return strings.Contains(name, part) }
+	switch {
+	case has("-lock."):
+	case slices.ContainsFunc([]string{".yaml", ".yml", ".pem", ".key", ".ppk", "secret"}, has):
+		return readSmall(repo, id)
+	case strings.HasSuffix(name, ".json"):
+		if content, err := readSmall(repo, id); err != nil || bytes.Contains(content, []byte(`"Secret"`)) {
+			return content, err
 		}
 	}
+	return nil, nil
+}
+
+func readSmall(repo *git.Repo, id git.OID) ([]byte, error) {
+	content, err := repo.Read(id, maxSurrounded)
+	if errors.Is(err, git.ErrTooLarge) {
+		return nil, nil
+	}
+	return content, err
+}
+
+// addsKeyLine reports whether an added line has base64 of a key's width and
+// little else: quotes, a comment's mark or a call.
+func addsKeyLine(p Piece) bool {
+	const narrowest, widest, longestLine = 60, 76, 160
 	for line := range bytes.Lines(p.Data) {
-		if line[0] == '+' && isBase64Line(line[1:]) {
-			return true
+		if line[0] != '+' || len(line) <= narrowest || len(line) > longestLine {
+			continue
+		}
+		for word := range bytes.FieldsFuncSeq(line[1:], isNotBase64) {
+			if len(word) >= narrowest && len(word) <= widest && len(bytes.Trim(word, "0123456789abcdef")) > 0 {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// isBase64Line reports whether a line is base64 of a key's width, bare or as a string.
-func isBase64Line(line []byte) bool {
-	if len(line) < 64 {
-		return false
-	}
-	line = bytes.TrimSuffix(bytes.Trim(line, " \t\r\n\"'`,\\"), []byte(`" +`))
-	line = bytes.TrimSuffix(line, []byte(`\n`))
-	return len(line) >= 60 && len(line) <= 76 && !bytes.ContainsFunc(line, func(r rune) bool {
-		return (r < '/' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') && r != '+' && r != '='
-	})
+func isNotBase64(r rune) bool {
+	return (r < '/' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') && r != '+' && r != '='
 }
 
 // surround joins hunks with the lines of the new file that lie round them.

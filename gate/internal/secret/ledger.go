@@ -154,7 +154,7 @@ func (l *ledger) newSightings() []sighting {
 		case s.place == inMessage: // A new place for it, even if the change takes it out of a file.
 			return false
 		case s.commit == "":
-			return removed && (rank <= s.rank || !l.series.revisits(s.path, s.line))
+			return removed && (rank <= s.rank && l.series.inOrder() || !l.series.revisits(s.path, s.line))
 		case removed || l.movedBy[removal{s.secret, s.commit, s.rank}]:
 			return true
 		}

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/diffledger/diffledger/gate/internal/change"
+	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/secret/detect"
 	"github.com/diffledger/diffledger/internal/text"
 )
@@ -20,8 +21,12 @@ import (
 // MaskDiff copies a diff with its secrets hidden: in added, removed and
 // context lines, in headers and in messages. The data of binary patches and
 // enormous lines are left out. It takes any input, also one that is no valid diff.
-func MaskDiff(dst io.Writer, diff io.Reader) error {
-	m := diffMasker{out: bufio.NewWriter(dst)}
+func MaskDiff(dst io.Writer, diff io.Reader) error { return MaskPatch(dst, diff, nil) }
+
+// MaskPatch is MaskDiff for a patch that git made of repo. Like the scan, it
+// reads a whole file where a hunk does not show what its lines are.
+func MaskPatch(dst io.Writer, diff io.Reader, repo *git.Repo) error {
+	m := diffMasker{out: bufio.NewWriter(dst), file: wholeFile{repo: repo}}
 	in := bufio.NewReaderSize(text.NewReader(diff), 64<<10)
 	for {
 		line, err := in.ReadSlice('\n')
@@ -33,7 +38,7 @@ func MaskDiff(dst io.Writer, diff io.Reader) error {
 		}
 		if errors.Is(err, io.EOF) {
 			m.flush(false)
-			return m.out.Flush()
+			return errors.Join(m.file.err, m.out.Flush())
 		}
 		if err != nil {
 			return fmt.Errorf("reading the diff: %w", err)
@@ -71,6 +76,7 @@ type diffMasker struct {
 	// written is how much of lines is there only to be read with the rest.
 	written int
 	seen    repeats
+	file    wholeFile
 }
 
 var hunkHeader = sync.OnceValue(func() *regexp.Regexp {
@@ -124,6 +130,9 @@ func (m *diffMasker) takeHeader(line []byte) bool {
 		m.oldPath = headerPath(trimmed)
 	case bytes.HasPrefix(line, []byte("+++ ")):
 		m.newPath = headerPath(trimmed)
+		m.file.read(m.oldPath, m.newPath)
+	case bytes.HasPrefix(line, []byte("index ")):
+		m.file.index = string(trimmed)
 	case bytes.HasPrefix(line, []byte("@@ -")):
 		if groups := hunkHeader().FindSubmatch(line); groups != nil {
 			m.startHunk(groups, line[len(groups[0]):len(trimmed)], line[len(trimmed):])
@@ -190,7 +199,7 @@ func (m *diffMasker) flush(more bool) {
 func (m *diffMasker) hunkSpans(path string, mark byte) []span {
 	size, _ := measure(m.lines, mark)
 	s := sideOf(make([]byte, 0, size), m.lines, mark)
-	pending := merge(m.seen.spans(s.text, detect.Find(path, s.text)))
+	pending := merge(append(m.seen.spans(s.text, detect.Find(path, s.text)), m.file.spans(s.text)...))
 	var spans []span
 	inHunk, inSide := 0, 0
 	for line := range bytes.Lines(m.lines) {

@@ -110,6 +110,10 @@ func TestOneCommit(t *testing.T) {
 	keyLines := strings.Split(key, "\n")
 	newLine := strings.Split(fake.PrivateKey(4), "\n")[9]
 	cert := fake.PEM(5, "CERTIFICATE")
+	echoed := func(s string) string { return `echo "` + strings.ReplaceAll(s, "\n", "\" >> k\necho \"") + `"` }
+	inJSON := func(kind, value string) string {
+		return "{\n \"kind\": \"" + kind + "\",\n \"data\": {\n" + strings.Repeat("  \"a\": \"\",\n", 4) + "  \"conn\": \"" + b64(value) + "\"\n }\n}\n"
+	}
 	cases := map[string]struct {
 		base, edit files
 		want       []string
@@ -141,9 +145,18 @@ func TestOneCommit(t *testing.T) {
 			base: files{"a.yaml": manifest("Secret", "stringData", "first-value")}, edit: files{"a.yaml": manifest("Secret", "stringData", "second-value")},
 			want: []string{"a.yaml:7"}, needsGit: true,
 		},
-		"generic":    {edit: files{"a.py": "api_key = '" + pat[4:] + "'"}, want: []string{"secret-suspected a.py:1"}},
-		"compressed": {edit: files{"a.gz": "\x1f\x8b\x08\x00"}, want: []string{"not-scanned a.gz:0"}},
-		"LFS":        {edit: files{"a.bin": "version https://git-lfs.github.com/spec/v1\nsize 5\n"}, want: []string{"not-scanned a.bin:0"}},
+		"key's line in a script": {
+			base: files{"a.sh": echoed(key)}, edit: files{"a.sh": echoed(withLine(key, 12, newLine))}, want: []string{"a.sh:12"}, needsGit: true,
+		},
+		"Secret's value in JSON": {
+			base: files{"a.json": inJSON("Secret", "first value")}, edit: files{"a.json": inJSON("Secret", "second value")},
+			want: []string{"a.json:8"}, needsGit: true,
+		},
+		"ConfigMap in JSON":       {base: files{"a.json": inJSON("ConfigMap", "first value")}, edit: files{"a.json": inJSON("ConfigMap", "second value")}},
+		"certificate in a script": {base: files{"a.sh": echoed(cert)}, edit: files{"a.sh": echoed(withLine(cert, 12, newLine))}},
+		"generic":                 {edit: files{"a.py": "api_key = '" + pat[4:] + "'"}, want: []string{"secret-suspected a.py:1"}},
+		"compressed":              {edit: files{"a.gz": "\x1f\x8b\x08\x00"}, want: []string{"not-scanned a.gz:0"}},
+		"LFS":                     {edit: files{"a.bin": "version https://git-lfs.github.com/spec/v1\nsize 5\n"}, want: []string{"not-scanned a.bin:0"}},
 
 		"removed":            {base: files{"a.py": pat + "\n" + filler}, edit: files{"a.py": filler}},
 		"beside an old one":  {base: files{"a.py": pat + "\n"}, edit: files{"a.py": pat + "\nmore\n"}},
@@ -200,6 +213,13 @@ func TestAddedAndThenMovedIsOneFinding(t *testing.T) {
 	want(t, result, "b.py:31")
 	wantFix(t, result, culprit)
 	want(t, scanDiff(t, r.Output("log", "--reverse", "-p", "-M", "--format=", "main.."), secret.Options{}), "a.py:1")
+}
+
+func TestALogPutsTheRemovalFirst(t *testing.T) {
+	r := branch(t, files{"a.py": filler, "old.py": otherPat + "\n"})
+	r.Commit(files{"a.py": withLine(filler, 5, pat), "b.py": pat + "\n"})
+	r.Commit(files{"a.py": filler, "b.py": gittest.Gone, "old.py": gittest.Gone, "z.py": filler + otherPat + "\n"})
+	want(t, scanDiff(t, r.Output("log", "-p", "--no-renames", "main.."), secret.Options{}), "a.py:5", "b.py:1")
 }
 
 func TestSeriesWithWrongLineNumbers(t *testing.T) {

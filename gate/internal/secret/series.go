@@ -3,6 +3,7 @@ package secret
 import (
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/change"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // series finds the files that a saved diff goes over more than once, as a
@@ -15,11 +16,21 @@ type series struct {
 	line int
 	// firstLine is each file's first changed line, by its last section.
 	firstLine map[string]int
+	// logged counts the texts that head a commit as `git log` does.
+	logged int
 }
+
+var logHeading = lazy.Compile(`(?m)^commit [0-9a-f]{7,}\b`)
+
+// inOrder reports whether earlier changes come first. In a log they may come last.
+func (s *series) inOrder() bool { return s.logged < 2 }
 
 func (s *series) follow(p change.Piece) {
 	if p.Commit != "" || p.Continues {
 		return
+	}
+	if p.Kind == change.Message && logHeading.MatchString(string(p.Data)) {
+		s.logged++
 	}
 	if s.again == nil {
 		s.again = map[string]bool{}

@@ -126,7 +126,7 @@ func read(e *Entry, block string) *Rule {
 		r.Path = regexp.MustCompile(def.Path)
 	}
 	if def.Regex != "" {
-		source := strings.ReplaceAll(def.Regex, narrowEnd, wideEnd)
+		source := widen(def.Regex)
 		tree, err := syntax.Parse(source, syntax.Perl)
 		if err != nil {
 			panic(fmt.Sprintf("secret rule %s: %v", e.ID, err))
@@ -140,12 +140,23 @@ func read(e *Entry, block string) *Rule {
 	return r
 }
 
-// Most rules want a quote, a space or a semicolon after the secret. A secret
-// also ends in markup, a URL, a list, a sentence or a binary file.
+// Most rules want a quote, a space or a semicolon after the secret. Here it ends
+// at anything that does not go on as a word, as base64 or as a call.
 const (
 	narrowEnd = `(?:\\?['"\x60]|[\s;]|\\[nr]|$)`
-	wideEnd   = `(?:\\?['"\x60]|[\s;,<>)\]}&\x00]|\\[nr]|\.\s|$)`
+	wideEnd   = `(?:[^\w+/=.(-]|\.\W|\.?$)`
 )
+
+// widen loosens what an expression wants on either side of the secret. A word
+// also starts after a "\n" in a string, where `\b` sees only a letter.
+func widen(source string) string {
+	source = strings.ReplaceAll(source, narrowEnd, wideEnd)
+	flags, rest, found := strings.Cut(source, `\b(`)
+	if found && (flags == "" || flags == "(?i)") && !strings.HasPrefix(rest, "?") {
+		return flags + `(?:\b|\\[nrt])(` + rest
+	}
+	return source
+}
 
 // detachedSlack is how far, in bytes, a keyword counts from a match that does not hold it.
 const detachedSlack = 2048

@@ -22,7 +22,7 @@ func TestAgreesWithItsOwnLoader(t *testing.T) {
 		if !slices.Equal(e.Keywords, theirs.Keywords) {
 			t.Errorf("%s: keywords %q, want %q", e.ID, e.Keywords, theirs.Keywords)
 		}
-		if theirs.Regex != nil && strings.ReplaceAll(ours.Regexp().String(), wideEnd, narrowEnd) != theirs.Regex.String() {
+		if theirs.Regex != nil && ours.Regexp().String() != widen(theirs.Regex.String()) {
 			t.Errorf("%s: the expression differs", e.ID)
 		}
 		if ours.PartOnly != theirs.SkipReport || ours.SecretGroup != theirs.SecretGroup || (ours.Path == nil) != (theirs.Path == nil) {

@@ -117,6 +117,7 @@ func TestCertain(t *testing.T) {
 		"Secret, sorted":          {"a.yaml", "data:\n  conn: " + b64("correct horse") + "\nkind: Secret\n"},
 		"Secret in a list":        {"a.yaml", "items:\n- kind: ConfigMap\n  data:\n    a: " + b64("first value") + "\n- data:\n    b: " + b64("second value") + "\n  kind: Secret\n"},
 		"Secret in JSON":          {"a.json", "{\n  \"kind\": \"Secret\",\n  \"data\": {\n    \"conn\": \"" + b64("correct horse") + "\"\n  }\n}\n"},
+		"Secret, in braces":       {"a.yaml", secretHead + "data: { a: '', , conn: " + b64("correct horse") + " }\n"},
 		"Secret, plain":           {"a.yaml", secretHead + "stringData:\n  conn: correct-horse # note\n"},
 		"Secret, a hunk":          {"a.yaml", "  a: ''\n  db-password: " + b64("correct horse") + "\n"},
 	})
@@ -165,6 +166,8 @@ func TestShaped(t *testing.T) {
 func TestUnplaced(t *testing.T) {
 	expect(t, Unplaced, map[string]example{
 		"lines of base64": {"a.txt", strings.Join(body[5:12], "\n") + "\n"},
+		"in a comment":    {"a.go", "// " + body[5] + "\n"},
+		"in a call":       {"a.java", `b.append("` + body[5] + `\n");`},
 		"a YAML value":    {"a.yaml", "  conn: " + random + "\n"},
 	})
 }
@@ -179,6 +182,7 @@ func TestLookAlikes(t *testing.T) {
 		"paging":      {"a.go", `NextPageToken: "` + random + `",`},
 		"comparison":  {"a.go", "if token == \"identifier\" {}\nmaxTokens := 4096\nauthor := \"someone\"\n"},
 		"lock files":  {"package-lock.json", `"js-tokens": "^4.0.0", "integrity": "sha512-` + b64(string(fake.Bytes(1, 64))) + `"` + "\nexample.com/secret v1.0.0 h1:" + b64(string(fake.Bytes(2, 32)))},
+		"versions":    {"a.json", `"jsonwebtoken": "^9.0.2", "auth-token": "4.0.0-rc.1"` + "\ntiktoken>=0.7.0\n"},
 		"checksums":   {"SHA256SUMS", hex32 + hex32 + "\n" + hex32 + hex32 + "\n"},
 		"certificate": {"a.pem", fake.PEM(1, "CERTIFICATE")},
 		"public key":  {"a.key", fake.PEM(1, "PUBLIC KEY")},
@@ -186,8 +190,18 @@ func TestLookAlikes(t *testing.T) {
 		"npmrc":       {".npmrc", "//example.com/:_authToken=${NPM_TOKEN}\n"},
 		"ConfigMap":   {"a.yaml", secretHead + "---\nkind: ConfigMap\ndata:\n  conn: " + b64("correct horse") + "\n"},
 		"template":    {"a.yaml", secretHead + "data:\n  conn: {{ .Values.conn | b64enc }}\n  other: ENC[AES256_GCM,data:abc]\n  empty: \"\"\n"},
+		"in braces":   {"a.yaml", secretHead + "data: {}\nstringData: {{ toYaml .Values.all }}\n"},
 		"identifier":  {"a.js", "const twitter = createDefaultSharingHandl;\n"},
 	})
+}
+
+func TestATokenIsFoundWhateverStandsRoundIt(t *testing.T) {
+	for _, token := range []string{pat, awsID, "npm_" + fake.Random(1, fake.Base62, 36), "sk_live_" + random, "AIza" + fake.Random(7, fake.Base62, 35)} {
+		for _, form := range []string{"**%s**", "|%s|", `"a\n%s\t"`, "https://ci:%s@example.com", "\x01%s\xff", "密钥%s。", "%s#note", "?k=%s?"} {
+			expect(t, Certain, map[string]example{form: {"a.txt", fmt.Sprintf(form, token)}})
+		}
+	}
+	expect(t, 0, map[string]example{"inside base64": {"a.txt", random + "/EAAA" + random + "+" + random + "/EAAA" + random + "/"}})
 }
 
 // The heuristics that excuse placeholders must leave random tokens alone.

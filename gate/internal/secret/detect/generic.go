@@ -160,6 +160,8 @@ func gradeValue(r role, name string, value []byte) Grade {
 	switch {
 	case slices.Contains(notValues, strings.ToLower(v)), strings.Contains(v, "://"), strings.HasPrefix(v, "-----"):
 		return 0
+	case r != password && isVersion(v):
+		return 0
 	case isAWSSecret(name, value):
 		return Certain
 	case looksRandom(value) && !isPlaceholder(v) && (r > possible || len(v) >= 20):
@@ -175,6 +177,12 @@ func gradeValue(r role, name string, value []byte) Grade {
 		return Suspected
 	}
 	return Shaped
+}
+
+// isVersion recognises what follows a dependency's name, as in `"jsonwebtoken": "^9.0.2"`.
+func isVersion(value string) bool {
+	release, _, _ := strings.Cut(strings.TrimLeft(value, "^~<>=v"), "-")
+	return strings.Contains(release, ".") && isDigit(release[0]) && strings.Trim(release, "0123456789.x*") == ""
 }
 
 // isAWSSecret recognises the half of an AWS key that has no prefix, and that

@@ -49,8 +49,25 @@ func (p *pass) kubernetesSecrets() {
 		}
 		if known {
 			p.keylessLines(line, lines[i+1:end])
+			p.flowValues(line)
 		}
 		readTo = end
+	}
+}
+
+// flowValues judges the entries of a Secret's `data: {key: value, key: value}`.
+func (p *pass) flowValues(parent yamlLine) {
+	mapping := bytes.TrimSuffix(p.text[parent.start:parent.end], []byte(","))
+	if !bytes.HasPrefix(mapping, []byte("{")) || !bytes.HasSuffix(mapping, []byte("}")) {
+		return
+	}
+	at := parent.start + 1
+	for part := range bytes.SplitSeq(mapping[1:len(mapping)-1], []byte(",")) {
+		text := bytes.TrimRight(p.text[:at+len(part)], " ")
+		if entry, ok := yamlEntry(text, at, min(blanks.skip(text, at), len(text))); ok {
+			p.secretValue(entry, parent.key == "data", true, true)
+		}
+		at += len(part) + 1
 	}
 }
 

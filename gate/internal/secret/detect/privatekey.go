@@ -123,8 +123,13 @@ func (p *pass) bareKey(b *block) {
 		return // Its armor says what it is.
 	case startsAsKey(b.chars) && !bytes.HasPrefix(after, []byte("..")):
 		m.Grade = Certain
-	case !p.fillsLines(b):
+	case !p.hasKeyWidth(m.Start):
 		return
+	case !p.fillsLine(m.Start): // It stands in a comment or a call, which only more of the file would explain.
+		if readsAsWords(b.chars) {
+			return
+		}
+		m.Grade = Unplaced
 	case isKeyFile(p.path):
 		m.Grade = Certain
 	case strings.HasSuffix(p.path, ".pem") && !containsAny(strings.ToLower(p.path), "pub", "cert", "ca.", "ca-", "chain"):
@@ -136,15 +141,16 @@ func (p *pass) bareKey(b *block) {
 	p.found = append(p.found, m)
 }
 
-// fillsLines reports whether the block is laid out as the body of a key: lines of 64 to 76 characters and nothing else.
-func (p *pass) fillsLines(b *block) bool {
-	start := b.source(0)
+// hasKeyWidth reports whether the base64 at start is as wide as a line of a key's body.
+func (p *pass) hasKeyWidth(start int) bool {
 	end := base64Chars.skip(p.text, start)
-	if width := end - start; width < 64 || width > 76 || hexChars.skip(p.text, start) == end {
-		return false
-	}
+	return end-start >= 64 && end-start <= 76 && hexChars.skip(p.text, start) != end
+}
+
+// fillsLine reports whether the base64 at start has its line to itself, but for quotes.
+func (p *pass) fillsLine(start int) bool {
 	from := quoting.back(p.text, start, maxGap)
-	to := quoting.skip(p.text, end)
+	to := quoting.skip(p.text, base64Chars.skip(p.text, start))
 	return (from == 0 || p.text[from-1] == '\n') && (to == len(p.text) || p.text[to] == '\n' || p.text[to] == 'n')
 }
 

@@ -28,7 +28,7 @@ func (p *pass) grade(r *catalog.Rule, h hit) Grade {
 		return Suspected
 	case choosable(r) && isPlaceholder(string(secret)):
 		return Suspected
-	case !branded && h.start > h.from+1 && !choosable(r) && !p.namedAsCredential(r, h):
+	case !branded && h.start > h.from+len(`\n`) && !choosable(r) && !p.namedAsCredential(r, h):
 		return Suspected
 	}
 	return Certain
