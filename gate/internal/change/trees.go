@@ -52,7 +52,7 @@ func readPatch(repo *git.Repo, p *git.Patch, commit git.OID, sink Sink) ([]File,
 	files := make([]File, len(p.Entries))
 	for i, e := range p.Entries {
 		hunks := surrounder{sink: sink}
-		f := fileReader{sink: hunks.add, piece: Piece{Path: e.Path, Commit: string(commit)}, File: File{
+		f := fileReader{sink: hunks.add, retyped: e.ChangesType(), piece: Piece{Path: e.Path, Commit: string(commit)}, File: File{
 			Path: e.Path, OldPath: e.OldPath, Status: e.Status, OldMode: e.OldMode, NewMode: e.NewMode,
 		}}
 		binary, err := p.Next(e, f.hunk, f.line)
@@ -64,7 +64,9 @@ func readPatch(repo *git.Repo, p *git.Patch, commit git.OID, sink Sink) ([]File,
 			return nil, err
 		}
 		if binary {
-			f.digest.Add([]byte(e.New))
+			if e.New != "" {
+				f.digest.Add([]byte(e.New))
+			}
 			if err := sendBlob(repo, e, commit, sink); err != nil {
 				return nil, err
 			}
@@ -82,6 +84,8 @@ type fileReader struct {
 	piece  Piece
 	digest Digest
 	next   int // the number of the next line of the new file
+	// retyped marks a file that a patch deletes and adds anew. Only its new content counts in the digest.
+	retyped bool
 }
 
 func (f *fileReader) hunk(h git.Hunk) {
@@ -91,7 +95,9 @@ func (f *fileReader) hunk(h git.Hunk) {
 
 func (f *fileReader) line(line []byte) {
 	if line[0] != ' ' {
-		f.digest.Add(line)
+		if line[0] == '+' || !f.retyped {
+			f.digest.Add(line)
+		}
 		if f.Line == 0 && f.NewMode != 0 {
 			f.Line = f.next
 		}

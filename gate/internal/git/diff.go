@@ -89,7 +89,7 @@ type Hunk struct {
 func (p *Patch) Next(e Entry, hunk func(Hunk), line func([]byte)) (binary bool, err error) {
 	sections := 1
 	// Git writes a change of type as a deletion and then an addition.
-	if e.Old != "" && e.New != "" && e.OldMode>>12 != e.NewMode>>12 {
+	if e.ChangesType() {
 		sections = 2
 	}
 	for range sections {

@@ -33,6 +33,11 @@ func (e Entry) Blobs() []OID {
 	return append(ids, e.Others...)
 }
 
+// ChangesType reports whether a file, a symlink or a submodule becomes another of the three.
+func (e Entry) ChangesType() bool {
+	return e.Old != "" && e.New != "" && e.OldMode>>12 != e.NewMode>>12
+}
+
 // ErrTooMany is the error for a listing past its limit.
 var ErrTooMany = errors.New("too many files")
 

@@ -177,6 +177,9 @@ func (h header) promisesContent() bool {
 // contentDigest stands for a binary file's new content by its id, to which git
 // holds the data.
 func (h header) contentDigest() string {
+	if h.IsDelete {
+		return ""
+	}
 	var digest change.Digest
 	digest.Add([]byte(h.NewOIDPrefix))
 	return digest.String()

@@ -88,7 +88,7 @@ func merge(earlier, later change.File) change.File {
 	case later.Status == card.Deleted && isSpecial(earlier.NewMode):
 		// `git apply` removes files before it writes any, so the link would stay.
 	case later.Status == card.Added && earlier.Status == card.Deleted:
-		f.Status, f.NewMode = card.Modified, later.NewMode
+		f.Status, f.NewMode, f.Digest = card.Modified, later.NewMode, later.Digest
 	default:
 		f.Status, f.OldPath, f.NewMode = later.Status, later.OldPath, later.NewMode
 	}
