@@ -65,7 +65,7 @@ func (r *run) check(ctx context.Context, o Options) {
 	}
 	r.checkScope(c, t, o)
 	r.Record(secretsCheck, secrets, scanErr)
-	result, err := r.checkPolicyEdit(c, edit)
+	result, err := r.checkPolicyEdit(c, edit, o.Policy)
 	r.Record(policyCheck, result, err)
 	r.settle(o.Request)
 	r.keepEvidence(o.Evidence)
@@ -144,7 +144,7 @@ func (r *run) undo(c Change) scope.Undo {
 }
 
 // checkPolicyEdit reads the policy file as the change leaves it.
-func (r *run) checkPolicyEdit(c change.Change, edit *policyedit.Hunks) (rule.Result, error) {
+func (r *run) checkPolicyEdit(c change.Change, edit *policyedit.Hunks, source File) (rule.Result, error) {
 	i := slices.IndexFunc(c.Files, func(f change.File) bool { return f.Path == r.policyPath })
 	if i < 0 {
 		return rule.Result{Detail: "the change does not edit the policy"}, nil
@@ -158,13 +158,22 @@ func (r *run) checkPolicyEdit(c change.Change, edit *policyedit.Hunks) (rule.Res
 		return rule.Result{}, err
 	}
 	after, fits := edit.Apply(before)
-	if f.Status == card.Deleted {
+	fromHEAD := r.Card.Policy.SHA256 != "" && (source.Path == "" || source.AtBase)
+	switch {
+	case f.Status == card.Deleted:
 		after = nil
-	} else if !fits || before == nil && f.Status != card.Added {
-		return rule.Skip("the diff's edit of the policy does not fit a committed file, so the result is unknown"), r.brokenPolicy
+	case fits && !edit.IsIn(before) && (before == nil) == (f.Status == card.Added):
+	case fromHEAD:
+		return rule.Result{}, errPolicyDoesNotFit
+	default:
+		return rule.Skip("the diff's edit of the policy does not fit a committed file, so the result is unknown"), nil
 	}
 	return policyedit.Check(r.policyPath, after, r.brokenPolicy), nil
 }
+
+// errPolicyDoesNotFit keeps a diff of HEAD's own commits from being judged by the policy that it wrote.
+var errPolicyDoesNotFit = errors.New("the diff's edit of the policy does not fit HEAD's policy, which may hold it already; " +
+	"check out the commit that the diff starts from, or name the change with --base")
 
 func (r *run) checkPolicyAtHead() (rule.Result, error) {
 	after, err := r.readAt(r.span.New, r.policyPath)

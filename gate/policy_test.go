@@ -57,3 +57,22 @@ func TestEditsOfThePolicy(t *testing.T) {
 		})
 	}
 }
+
+func TestASavedDiffIsNotJudgedByThePolicyThatItWrote(t *testing.T) {
+	const scope, lax = "scope: ['**']\n", "rules: {protected-path: off, policy-invalid: off}\n"
+	for name, base := range map[string]files{
+		"added": {"a": ""}, "appended to": {policyFile: scope}, "edited": {policyFile: "scope: [a]\n"}, "renamed": {"draft.yml": scope + lax},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			edits := files{policyFile: scope + lax}
+			if name == "renamed" {
+				edits["draft.yml"] = gittest.Gone
+			}
+			r, _ := branch(t, base, edits)
+			c := check(t, gate.Change{Dir: r.Dir, Diff: strings.NewReader(r.Output("diff", "main", "task"))}, within())
+			cardtest.Want(t, c, card.Error)
+			wantText(t, c, "--base")
+		})
+	}
+}

@@ -98,6 +98,7 @@ func TestWhatCannotBeJudgedSaysWhatToRun(t *testing.T) {
 		"git fetch --unshallow":                      {Dir: shallow, Base: "origin/main", Head: "HEAD"},
 		"git fetch origin dev:refs/remotes/origin/d": {Dir: shallow, Base: "origin/dev"},
 		"git fetch origin 111":                       {Dir: r.Dir, Head: strings.Repeat("1", 40)},
+		"its two ends":                               {Dir: r.Dir, Base: "main..task"},
 		"is no commit":                               {Dir: r.Dir, Base: "--output=x"},
 		"not in a git repository":                    {Dir: t.TempDir()},
 		"cannot go with":                             {Diff: io.MultiReader(), Staged: true},

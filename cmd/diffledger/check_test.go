@@ -114,6 +114,16 @@ func TestOutReplacesNothingButACard(t *testing.T) {
 	}
 }
 
+func TestAnEmptyValueIsNoDefault(t *testing.T) {
+	enterLedger(t)
+	for _, flag := range []string{"--allow", "--policy", "--named-scope", "--head", "--out"} {
+		exit, _, stderr := invoke(t, "check --scope ** --diff proposal.diff "+flag+"=", "")
+		if exit != exitError || !strings.Contains(stderr, flag+" is empty") {
+			t.Errorf("%s: exit %d, %q", flag, exit, stderr)
+		}
+	}
+}
+
 func TestExitCodes(t *testing.T) {
 	enterLedger(t)
 	protected := strings.ReplaceAll(greenDiff, "src/titles.py", "CODEOWNERS")

@@ -3,6 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"reflect"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/diffledger/diffledger/gate"
 )
@@ -12,6 +15,18 @@ type rangeFlags struct {
 	Base   string `group:"Change" placeholder:"REV" help:"The branch that the change goes into. Default: the default branch, or HEAD with --staged."`
 	Head   string `group:"Change" placeholder:"REV" help:"The change's last commit. Default: the work tree, untracked files included."`
 	Staged bool   `group:"Change" help:"Judge the index."`
+}
+
+// Validate is called by the parser, for every command that has these flags. It
+// refuses any flag with an empty value, as a script's unset variable gives,
+// since the command would quietly go on with a default.
+func (rangeFlags) Validate(parsed *kong.Context) error {
+	for _, step := range parsed.Path {
+		if f := step.Flag; f != nil && f.Target.Kind() == reflect.String && f.Target.String() == "" {
+			return fmt.Errorf("--%s is empty; give it a value or leave it out", f.Name)
+		}
+	}
+	return nil
 }
 
 func (f rangeFlags) change() gate.Change {

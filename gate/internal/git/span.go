@@ -121,6 +121,8 @@ func (r *Repo) commit(rev string) (OID, error) {
 	branch := strings.TrimPrefix(rev, "origin/")
 	fetch := shell.Join("git", "fetch", "origin", branch+":"+cmp.Or(remoteRef(rev), branch))
 	switch {
+	case strings.Contains(rev, ".."):
+		return "", fmt.Errorf("%q is a range; give its two ends as --base and --head", rev)
 	case strings.ContainsAny(rev, "~^") && len(r.shallow()) > 0:
 		fetch = unshallow
 	case strings.ContainsAny(rev, "~^:") || rev == "HEAD" || strings.HasPrefix(rev, "-"):

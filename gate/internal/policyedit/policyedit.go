@@ -63,6 +63,24 @@ func (h *Hunks) Add(p change.Piece) {
 	h.pieces = append(h.pieces, p)
 }
 
+// IsIn reports whether the hunks add lines and the file has them already.
+func (h *Hunks) IsIn(file []byte) bool {
+	lines, adds := bytes.Split(file, []byte("\n")), false
+	for _, p := range h.pieces {
+		at := max(p.Line, 1) - 1
+		for line := range bytes.Lines(p.Data) {
+			if line[0] == '-' {
+				continue
+			}
+			if at >= len(lines) || !bytes.Equal(bytes.TrimRight(lines[at], "\r"), bytes.TrimRight(line[1:], "\r\n")) {
+				return false
+			}
+			at, adds = at+1, adds || line[0] == '+' && len(bytes.TrimSpace(line)) > 1
+		}
+	}
+	return adds
+}
+
 // Apply returns the file after the hunks, or false if they do not fit it.
 func (h *Hunks) Apply(before []byte) ([]byte, bool) {
 	var old, result [][]byte
