@@ -71,7 +71,7 @@ func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 		{name: "source", run: source.Check},
 		{name: "settings", run: settings.Check},
 		{name: "layers", inBatch: true, run: func(c *tree.Change) (rule.Result, error) { return layers.Check(c, e.policy.Layers) }},
-		{name: "tests", slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.tests(ctx, c) }},
+		{name: "tests", inBatch: true, slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.tests(ctx, c) }},
 		{name: "review", slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.review(ctx, c) }},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/diffledger/diffledger/gate"
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/internal/cardtest"
+	"github.com/diffledger/diffledger/internal/request"
 )
 
 func evaluate(t *testing.T, change gate.Change, gateCard card.Card, absent error) card.Card {
@@ -46,6 +47,19 @@ func TestDriftOfAWorkTree(t *testing.T) {
 	cardtest.Want(t, evaluate(t, change, passed, nil), card.Pass)
 	r.Write(files{"a.txt": "33\n"})
 	cardtest.Want(t, evaluate(t, change, passed, nil), card.Fail, "card-drift")
+}
+
+func TestABatchGetsTheChecksOfTheWholeRepository(t *testing.T) {
+	_, change := branch(t, files{"a.txt": "1\n"}, files{"a.txt": "2\n"})
+	var left []string
+	for _, c := range gate.Evaluate(t.Context(), gate.EvaluateOptions{Change: change, Request: request.Request{Batch: true}}).Checks {
+		if !strings.Contains(c.Detail, "each pull request") {
+			left = append(left, c.Name)
+		}
+	}
+	if got := strings.Join(left, " "); got != "change drift layers tests" {
+		t.Errorf("a batch gets the checks %s", got)
+	}
 }
 
 func TestTheEvaluatorTakesNoDiff(t *testing.T) {

@@ -58,7 +58,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case helped:
 		return 0
 	case err != nil:
-		return s.complain(errors.Join(fmt.Errorf("%w; see `diffledger --help`", err), withdrawCard(args)))
+		exit = s.complain(errors.Join(fmt.Errorf("%w; see `diffledger --help`", err), withdrawCard(args)))
+		if s.refuseHook(args) {
+			return 0
+		}
+		return exit
 	}
 	if err := command.Run(s); err != nil {
 		return s.complain(err)

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"os"
+	"slices"
+
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/hook"
 	"github.com/diffledger/diffledger/gate"
 )
@@ -18,4 +21,16 @@ func (c *hookCommand) Run(s *session) error {
 	}
 	defer event.Close()
 	return hook.Run(s.ctx, c.Host, gate.Options{Policy: c.file(), Scope: c.scope()}, event, s.stdout, s.stderr)
+}
+
+// refuseHook answers a host whose hook has arguments that do not parse, since
+// it would take the exit status of a usage error for consent. It reports whether it did.
+func (s *session) refuseHook(args []string) bool {
+	if len(args) < 2 || args[0] != "hook" || !slices.Contains([]hook.Host{hook.Claude, hook.Codex, hook.Copilot}, hook.Host(args[1])) {
+		return false
+	}
+	if file, ok := s.stdin.(*os.File); ok && isTerminal(file) {
+		return false
+	}
+	return hook.Misconfigured(hook.Host(args[1]), s.stdin, s.stdout) == nil
 }

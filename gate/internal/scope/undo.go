@@ -48,7 +48,7 @@ func (u Undo) command(f change.File) string {
 	// Both sides of a rename print one command, so it must bear running twice.
 	remove := shell.Git([]string{"rm", "-qf", "--ignore-unmatch"}, f.Path)
 	if u.Place == InWorkTree { // where git may not know the file
-		remove += " && " + shell.Join("rm", "-f", "--", f.Path)
+		remove = shell.Remove(f.Path)
 	}
 	switch f.Status {
 	case card.Added:

@@ -36,11 +36,18 @@ func Run(ctx context.Context, host Host, o gate.Options, stdin io.Reader, stdout
 			fmt.Fprintln(stderr, answer.SystemMessage) // Copilot has no field for the user.
 		}
 	}
-	if answer.isEmpty() {
-		return nil
+	return answer.print(stdout)
+}
+
+// Misconfigured answers an event for a hook whose own arguments are wrong: it
+// denies a tool call, and on stop tells the user.
+func Misconfigured(host Host, stdin io.Reader, stdout io.Writer) error {
+	const reason = "diffledger cannot judge this, because the hook's command in the agent's settings has a wrong argument. " +
+		"Stop and ask the user to run that command in a terminal, which names the mistake."
+	if e, _ := readEvent(stdin); e.Name == onStop {
+		return stop(gate.Ruling{Reason: reason}).print(stdout)
 	}
-	_, err := fmt.Fprintf(stdout, "%s\n", encode(answer))
-	return err
+	return host.permission(gate.Ruling{Decision: gate.Deny, Reason: reason}).print(stdout)
 }
 
 func guard(ctx context.Context, o gate.Options, e event, unreadable error) gate.Ruling {
@@ -92,7 +99,13 @@ type verdict struct {
 	Because    string        `json:"permissionDecisionReason,omitempty"`
 }
 
-func (a answer) isEmpty() bool { return a == answer{} }
+func (a answer) print(stdout io.Writer) error {
+	if a == (answer{}) {
+		return nil
+	}
+	_, err := fmt.Fprintf(stdout, "%s\n", encode(a))
+	return err
+}
 
 func (h Host) permission(r gate.Ruling) answer {
 	v := verdict{Permission: r.Decision, Because: text.Clip(r.Reason, maxReason)}

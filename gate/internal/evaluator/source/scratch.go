@@ -55,7 +55,7 @@ func checkScratch(c *tree.Change, f *tree.File, result *rule.Result) error {
 	if isCustom(kind, name, neighbours) {
 		return nil
 	}
-	fix := "delete it with `" + shell.Git([]string{"rm", "-f"}, f.Path) + "`"
+	fix := "delete it with `" + shell.Remove(f.Path) + "`"
 	if f.Old != nil {
 		fix = "give it back its name"
 	}
