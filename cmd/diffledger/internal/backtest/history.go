@@ -2,11 +2,11 @@ package backtest
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/checkout"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // commit is a commit of the first-parent line.
@@ -54,7 +54,7 @@ func whyItEnds(ctx context.Context, dir string) string {
 	return "That is all of the branch but its root commit, which has nothing to be compared with."
 }
 
-var pullNumber = regexp.MustCompile(`^Merge pull request #(\d+)|\(#(\d+)\)$`)
+var pullNumber = lazy.Compile(`^Merge pull request #(\d+)|\(#(\d+)\)$`)
 
 func firstParents(ctx context.Context, dir string, limit int) ([]commit, error) {
 	out, err := checkout.Git(ctx, dir, "rev-list", "--first-parent", "--max-count="+strconv.Itoa(limit),

@@ -35,7 +35,8 @@ func (r Result) WriteText(w io.Writer) error {
 		r.writeVerdicts(out)
 		r.writeRules(out)
 		r.Files.write(out)
-		writeList(out, "Never fired (a guard that no longer earns its keep can be set to `off` under `rules`):", r.NeverFired)
+		writeList(out, "Never fired. One that no longer earns its keep can be set to `off` under `rules`, but merged\n"+
+			"changes have passed review, so they seldom show a secret or a bent test:", r.NeverFired)
 		writeList(out, "Off, or with nothing to check under this policy:", r.Idle)
 		writeList(out, "Not replayed, as they need a pull request, a test run or a review:", r.NotReplayed)
 	}

@@ -48,7 +48,7 @@ func goRecipe(project) recipe {
 }
 
 func pythonRecipe(p project) recipe {
-	const pytest = `python -m pytest --continue-on-collection-errors --junitxml="$REPORT"`
+	const pytest = `python -m pytest --maxfail=0 --continue-on-collection-errors --junitxml="$REPORT"`
 	if p.has("uv.lock") {
 		return recipe{"python:3.13", []string{"pip install uv", "uv sync --frozen --all-packages", "uv pip install pytest"}, []string{".venv/bin/" + pytest}, "junit"}
 	}
@@ -112,10 +112,12 @@ func javaRecipe(p project) recipe {
 			[]string{maven + " --offline --fail-at-end test; status=$?", gather}, "junit",
 		}
 	}
-	gradle := "gradle --no-daemon"
+	gradle := "gradle"
 	if p.has("gradlew") {
-		gradle = "./gradlew --no-daemon"
+		gradle = "./gradlew"
 	}
+	// Java takes its home folder from the user's account and not from $HOME.
+	gradle += ` --no-daemon -g "$HOME/.gradle"`
 	return recipe{"gradle:jdk21", []string{gradle + " testClasses"}, []string{gradle + " --offline --continue test; status=$?", gather}, "junit"}
 }
 

@@ -12,14 +12,12 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/checkout"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/hook"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
-	"github.com/diffledger/diffledger/internal/text"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 const workflowPath = ".github/workflows/diffledger.yml"
@@ -72,7 +70,7 @@ func Run(ctx context.Context, dir string, agents []hook.Host, out io.Writer) err
 		}
 		report.Line(out, fmt.Sprintf("%-8s", s.action), s.path+s.remark)
 	}
-	_, err = io.WriteString(out, repo.nextSteps(steps[1].path, len(agents) > 0))
+	_, err = io.WriteString(out, repo.nextSteps(steps[0], steps[1], steps[2:]))
 	return err
 }
 
@@ -97,7 +95,7 @@ func (r repository) plan(agents []hook.Host) ([]step, error) {
 	return steps, nil
 }
 
-var usesAction = regexp.MustCompile(`(?m)^[^#\n]*\buses:\s*["']?[\w.-]+/diffledger@`)
+var usesAction = lazy.Compile(`(?m)^[^#\n]*\buses:\s*["']?[\w.-]+/diffledger@`)
 
 func (r repository) planWorkflow() step {
 	if r.exists(workflowPath) {
@@ -172,42 +170,4 @@ func writeNew(root *os.Root, name string, content []byte, mode fs.FileMode) erro
 		return errors.Join(err, root.Remove(name))
 	}
 	return nil
-}
-
-// nextSteps lists what only the user can do.
-func (r repository) nextSteps(workflowFile string, hooked bool) string {
-	saved, name := r.read(workflowFile), text.Line(workflowFile)
-	var todo []string
-	if strings.Contains(saved, "OWNER/diffledger") {
-		todo = append(todo, "In "+name+", replace OWNER with the account that holds your copy of diffledger.")
-	}
-	if hooked {
-		todo = append(todo, "Put diffledger on the PATH of each machine where the agent runs.")
-	}
-	owners, lines := r.codeOwners()
-	todo = append(todo,
-		"Run `diffledger backtest` to see what the policy would have done to past changes, and adjust it.",
-		"Add to the end of "+owners+", with your maintainers' team or logins:\n"+lines,
-		"Merge these files into the default branch. A policy counts only from there, so their own pull request reports no-scope.",
-		"Once the reports look right, delete the report-only lines. In the branch's ruleset, require review from\n"+
-			"     code owners and these status checks: gate, evaluate",
-	)
-	out := "\nNext:\n"
-	for i, line := range todo {
-		out += fmt.Sprintf("  %d. %s\n", i+1, line)
-	}
-	return out
-}
-
-// codeOwners returns the file that GitHub reads, and lines that guard the
-// policy, the workflow and that file itself.
-func (r repository) codeOwners() (file, lines string) {
-	const line = "       /%s @YOUR-ORG/maintainers"
-	file, lines = ".github/CODEOWNERS", fmt.Sprintf(line, ".github/")
-	for _, other := range []string{"CODEOWNERS", "docs/CODEOWNERS"} {
-		if !r.exists(file) && r.exists(other) {
-			return other, lines + "\n" + fmt.Sprintf(line, other)
-		}
-	}
-	return file, lines
 }

@@ -1,10 +1,12 @@
 package setup
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -159,6 +161,23 @@ func TestManualShowsWhatIsWritten(t *testing.T) {
 	}
 }
 
+func TestWorkflowIsTheReadmes(t *testing.T) {
+	_, readme, _ := strings.Cut(manual(t, "../README.md"), "```yaml\n")
+	readme, _, _ = strings.Cut(readme, "```")
+	var written, shown struct {
+		On struct {
+			PullRequest struct{ Types []string } `yaml:"pull_request"`
+		}
+		Permissions map[string]string
+	}
+	if err := errors.Join(yaml.Unmarshal(workflow, &written), yaml.Unmarshal([]byte(readme), &shown)); err != nil {
+		t.Fatal(err)
+	}
+	if len(shown.On.PullRequest.Types) == 0 || !reflect.DeepEqual(written, shown) {
+		t.Errorf("init writes %v, and the README shows %v", written, shown)
+	}
+}
+
 func TestSecondRunChangesNothing(t *testing.T) {
 	r := repoWith(t, gittest.Files{"a.go": "", hook.Claude.SettingsPath(): `{"model": "mine"}`})
 	settings := filepath.Join(r.Dir, hook.Claude.SettingsPath())
@@ -184,7 +203,12 @@ func TestWhatIsThereStays(t *testing.T) {
 		want  []string
 	}{
 		"the usual names": {gittest.Files{workflowPath: "mine", "CODEOWNERS": "* @me"}, []string{"end of CODEOWNERS", "/CODEOWNERS @"}},
-		"another name":    {gittest.Files{".github/workflows/ci.yaml": "steps:\r\n- uses: acme/diffledger@v1\r\n"}, []string{"kept    .github/workflows/ci.yaml", "!OWNER "}},
+		"all is done": {
+			gittest.Files{workflowPath: "# report-only: true\nreport-only: false\n", "CODEOWNERS": "/.github/ @me\r\n/CODEOWNERS @me\r\n"},
+			[]string{"!CODEOWNERS", "!report-only", "!no-scope"},
+		},
+		"a line with no owner": {gittest.Files{workflowPath: "report-only: true", ".github/CODEOWNERS": "/.github/ # @me"}, []string{"/.github/ @YOUR", "to false"}},
+		"another name":         {gittest.Files{".github/workflows/ci.yaml": "steps:\r\n- uses: acme/diffledger@v1\r\n"}, []string{"kept    .github/workflows/ci.yaml", "!OWNER "}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.files[checkout.PolicyPath] = "scope: [src/]\n"

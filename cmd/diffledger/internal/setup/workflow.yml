@@ -2,17 +2,16 @@ name: diffledger
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, edited, labeled, unlabeled]
+    types: [opened, synchronize, reopened, edited]
   merge_group:
 
 permissions:
   contents: read
-  pull-requests: read # labels and comments
-  issues: read # a scope in an issue
-  actions: read # earlier rounds
+  pull-requests: read # for maintainers' labels and comments
+  issues: read # for a scope in the issue
 
 # Replace OWNER with the account that holds your copy of diffledger.
-# To let the checks block a merge, delete both report-only lines.
+# To let the checks block a merge, set report-only to false in both jobs.
 jobs:
   gate:
     runs-on: ubuntu-latest
