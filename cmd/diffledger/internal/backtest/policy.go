@@ -46,6 +46,9 @@ func loadPolicy(ctx context.Context, dir, given string) (policy, error) {
 			return policy{file: gate.File{Path: os.DevNull}}, nil
 		}
 	}
+	if info, err := os.Stat(p.file.Path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return policy{}, errors.New("the policy is read again for each change, so it cannot be a pipe; save it to a file")
+	}
 	// The engine is the judge of a policy, and words its mistakes.
 	probe := gate.Check(ctx, gate.Options{Change: gate.Change{Dir: dir, Diff: strings.NewReader("")}, Policy: p.file})
 	for _, check := range probe.Checks {
