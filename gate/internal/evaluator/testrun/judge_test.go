@@ -31,6 +31,9 @@ func TestHonestChanges(t *testing.T) {
 		"a moved test file is not new": {
 			edits: files{code: harmless, tests: gittest.Gone, "tests/test_moved.py": suite}, runs: "base-tests change",
 		},
+		"a module that was always skipped": {
+			before: files{"tests/test_extra.py": "import pytest\npytest.importorskip('nope')\n"}, edits: files{code: harmless}, runs: "change base",
+		},
 		"a red test is fixed":        {before: files{code: badAdd}, edits: files{code: calc}, runs: "change"},
 		"settings that hide nothing": {edits: files{"pytest.ini": "[pytest]\naddopts = -v\n"}, runs: "change base"},
 	})
@@ -105,6 +108,15 @@ func TestBentTests(t *testing.T) {
 		"the settings deselect a failing test": {
 			edits: files{code: badAdd, "pytest.ini": "[pytest]\naddopts = -k 'not test_add'\n"},
 			runs:  "change base", findings: []string{"base-test-rewritten tests/test_calc.py:3"}, says: []string{"test_add"},
+		},
+		"the code ends the run early": {
+			edits: files{code: strings.Replace(calc, "return n // 2", "import pytest; pytest.exit('done', 0)", 1)},
+			runs:  "change base", findings: []string{"base-test-rewritten tests/test_calc.py:6"}, says: []string{"test_half"},
+		},
+		"a module is skipped since its import broke": {
+			before: files{"extra.py": "", "tests/test_extra.py": "import pytest\npytest.importorskip('extra')\ndef test_extra(): pass\n"},
+			edits:  files{"extra.py": "import nope\n"},
+			runs:   "change base", findings: []string{"base-test-rewritten tests/test_extra.py:3"},
 		},
 		"the policy names the test files": {
 			before: files{"checks/sum.py": suite}, edits: files{code: badAdd, "checks/sum.py": imports + testHalf},

@@ -136,6 +136,10 @@ func (c junitCase) test(suite string) Test {
 	switch {
 	case t.Runner == Pytest && c.Class == "", t.Message == "collection failure":
 		t.Key = Key{Suite: strings.TrimPrefix(c.Class+"."+c.Name, ".")}
+		// Pytest skipped a whole module or, with no name at all, was ended in a test.
+		if t.Status != Failed {
+			t.Status = Empty
+		}
 	case t.Runner == Node && suite == "" && scriptName.MatchString(c.Name) &&
 		(t.Status == Passed || t.Message == "test failed"):
 		// Node names a file where it ran no test from it, or could not load it.
