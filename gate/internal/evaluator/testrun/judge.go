@@ -119,7 +119,13 @@ func (j *judge) judgeBaseTests() {
 // wasRed reports whether the base has the failure. For a whole suite the error
 // must be the same too, or one old error would hide every new one.
 func (j *judge) wasRed(t report.Test, in *run) bool {
-	return j.base.shares(t, in) && (t.Name != "" || gist(j.base.failed[t.Key][0]) == gist(t))
+	if j.base.shares(t, in) {
+		return t.Name != "" || gist(j.base.failed[t.Key][0]) == gist(t)
+	}
+	// A red test that moved has left its old suite, and fails as it did there.
+	return t.Name != "" && j.base.sound() && !j.base.ran(t) && slices.ContainsFunc(j.base.failures, func(old report.Test) bool {
+		return old.Name == t.Name && !in.ran(old) && gist(old) == gist(t)
+	})
 }
 
 // judgeVanished finds tests that passed with the base's files and that the

@@ -134,6 +134,14 @@ func TestContext(t *testing.T) {
 			before: files{tests: suite + testOdd}, edits: files{code: harmless},
 			runs: changeRed, notes: []string{"already red on the base: test_odd"},
 		},
+		"a red test that moves is still context": {
+			before: files{tests: suite + testOdd}, edits: files{tests: gittest.Gone, "tests/test_moved.py": suite + testOdd},
+			runs: changeRed, notes: []string{"already red on the base: test_odd"},
+		},
+		"a copy of a red test is new": {
+			before: files{tests: suite + testOdd}, edits: files{"tests/test_copy.py": imports + testOdd},
+			runs: changeRed, findings: []string{"test-fails tests/test_copy.py:4"}, notes: []string{"already red on the base: test_odd"},
+		},
 		"an old import error hides no new one": {
 			before: files{"tests/test_a.py": "import nope\n", "tests/test_b.py": "import nope\n"},
 			edits:  files{"tests/test_b.py": "def (\n"},
