@@ -130,3 +130,10 @@ func TestAFindingsIDSurvivesARebaseAndLapsesWithItsContent(t *testing.T) {
 		t.Error("the id outlived its content")
 	}
 }
+
+func TestAFolderWithoutItsSlashIsNamedAsTheCause(t *testing.T) {
+	_, change := branch(t, files{"a": ""}, many(1))
+	c := check(t, change, within("src"))
+	cardtest.Want(t, c, card.Fail, "path-outside-allowlist src/0.py")
+	wantText(t, c, "src names a file and not the folder")
+}

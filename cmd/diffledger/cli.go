@@ -50,13 +50,16 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		}
 	}()
 	helped := false
+	if len(args) == 0 {
+		args, exit = []string{"--help"}, exitError
+	}
 	parser := kong.Must(&cli{}, kong.Name("diffledger"), kong.Writers(stdout, stderr),
 		kong.Description("Holds a change to a frozen scope, a budget and a secret scan."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Exit(func(int) { helped = true }))
 	command, err := parser.Parse(args)
 	switch {
 	case helped:
-		return 0
+		return exit
 	case err != nil:
 		exit = s.complain(errors.Join(fmt.Errorf("%w; see `diffledger --help`", err), withdrawCard(args)))
 		if s.refuseHook(args) {

@@ -15,7 +15,7 @@ func Unknown[Word ~string](what string, got Word, valid []Word) string {
 	typed := strings.ToLower(Clip(string(got), 80))
 	nearest, words := valid[0], make([]string, len(valid))
 	for i, w := range valid {
-		if words[i] = string(w); distance(typed, string(w)) < distance(typed, string(nearest)) {
+		if words[i] = string(w); gap(typed, string(w)) < gap(typed, string(nearest)) {
 			nearest = w
 		}
 	}
@@ -24,6 +24,14 @@ func Unknown[Word ~string](what string, got Word, valid []Word) string {
 		message += " (valid: " + strings.Join(words, ", ") + ")"
 	}
 	return message
+}
+
+// gap takes a word that was cut short for as near as one typing mistake.
+func gap(typed, valid string) int {
+	if strings.HasPrefix(valid, typed) {
+		return 1
+	}
+	return distance(typed, valid)
 }
 
 // distance is the least number of bytes to insert, delete or replace.

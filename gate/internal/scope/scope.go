@@ -60,7 +60,7 @@ func (s Scope) Admit(path string) (by glob.Pattern, refusal string) {
 	for _, task := range s.Tasks {
 		p, ok := s.find(task, path)
 		if !ok {
-			return "", "this task may change only " + task.describe()
+			return "", "this task may change only " + task.describe(path)
 		}
 		if by == "" && !task.SelfDeclared {
 			by = p
@@ -68,7 +68,7 @@ func (s Scope) Admit(path string) (by glob.Pattern, refusal string) {
 	}
 	p, ok := s.Ceiling.Patterns.Find(path)
 	if !ok && len(s.Ceiling.Patterns) > 0 {
-		return "", "changes to this repository may touch only " + s.Ceiling.describe()
+		return "", "changes to this repository may touch only " + s.Ceiling.describe(path)
 	}
 	if by == "" {
 		by = p
@@ -91,7 +91,7 @@ func (s Scope) find(task Limit, path string) (glob.Pattern, bool) {
 	return s.Companions.Find(path)
 }
 
-func (l Limit) describe() string {
+func (l Limit) describe(path string) string {
 	const shown = 8
 	if len(l.Patterns) == 0 {
 		return fmt.Sprintf("the paths from %s, which lists none", l.Source)
@@ -100,5 +100,9 @@ func (l Limit) describe() string {
 	if more := len(l.Patterns) - shown; more > 0 {
 		list += " and " + text.Count(more, "more pattern")
 	}
-	return fmt.Sprintf("%s (from %s)", list, l.Source)
+	words := fmt.Sprintf("%s (from %s)", list, l.Source)
+	if i := slices.IndexFunc(l.Patterns, func(p glob.Pattern) bool { return strings.HasPrefix(path, string(p)+"/") }); i >= 0 {
+		words += fmt.Sprintf("; with no / after it, %s names a file and not the folder", l.Patterns[i])
+	}
+	return words
 }

@@ -30,6 +30,9 @@ func TestInstall(t *testing.T) {
 			`{"version":1,"hooks":{"preToolUse":[{"type":"command","bash":"diffledger hook copilot","timeoutSec":30}],` +
 				`"agentStop":[{"type":"command","bash":"diffledger hook copilot","timeoutSec":300}]}}`},
 		{hook.OpenCode, "", `{"permission":{"bash":{` + commands + `}}}`},
+		{hook.OpenCode, `{"permission":{"bash":"deny"}}`, `{"permission":{"bash":"deny"}}`},
+		{hook.OpenCode, `{"permission":"deny"}`, `{"permission":"deny"}`},
+		{hook.OpenCode, `{"permissions":[{"action":"*","resource":"*","effect":"deny"}]}`, `{"permissions":[{"action":"*","resource":"*","effect":"deny"}]}`},
 		{hook.OpenCode, `{"permission":"ask"}`, `{"permission":{"*":"ask","bash":{` + commands + `}}}`},
 		{hook.OpenCode, `{"permission":{"bash":"ask"}}`, `{"permission":{"bash":{"*":"ask",` + commands + `}}}`},
 		{hook.OpenCode, `{"permission":{"bash":{"*":"ask","git push *":"deny","rm tmp":"allow"}}}`,

@@ -26,7 +26,10 @@ func addPermissions(root *object, policy []byte) error {
 	if err != nil {
 		return err
 	}
-	merged := weave(bash, rules,
+	var catchAll gate.Decision
+	// A catch-all that is no single word denies nothing outright.
+	_, _ = get(permission, "*", &catchAll), get(bash, "*", &catchAll)
+	merged := weave(bash, under(catchAll, rules),
 		func(m member) string { return m.key },
 		func(r gate.CommandRule) member { return member{r.Pattern, encode(r.Decision)} })
 	if len(merged) > len(bash) {
@@ -65,10 +68,24 @@ func addToList(root *object, rules []gate.CommandRule) error {
 		}
 		return p.Resource
 	}
-	root.set("permissions", encode(weave(listed, rules, pattern, func(r gate.CommandRule) json.RawMessage {
+	var catchAll permission
+	for _, raw := range listed {
+		if pattern(raw) == "*" {
+			_ = json.Unmarshal(raw, &catchAll) // pattern has read it
+		}
+	}
+	root.set("permissions", encode(weave(listed, under(catchAll.Effect, rules), pattern, func(r gate.CommandRule) json.RawMessage {
 		return encode(permission{"shell", r.Pattern, r.Decision})
 	})))
 	return nil
+}
+
+// under leaves out the rules that would open what the user's catch-all denies.
+func under(catchAll gate.Decision, rules []gate.CommandRule) []gate.CommandRule {
+	if catchAll == gate.Deny {
+		return nil
+	}
+	return rules
 }
 
 // weave adds the rules whose patterns are missing. The last match wins, so each
