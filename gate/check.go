@@ -163,7 +163,7 @@ func (r *run) checkPolicyEdit(c change.Change, edit *policyedit.Hunks, source Fi
 	case f.Status == card.Deleted:
 		after = nil
 	case fits && !edit.IsIn(before) && (before == nil) == (f.Status == card.Added):
-	case fromHEAD:
+	case fromHEAD && (edit.IsIn(before) || len(r.Blocking()) == 0):
 		return rule.Result{}, errPolicyDoesNotFit
 	default:
 		return rule.Skip("the diff's edit of the policy does not fit a committed file, so the result is unknown"), nil

@@ -58,6 +58,7 @@ func wantCards(t *testing.T, want ...string) {
 
 func TestTheSingleFileLedger(t *testing.T) {
 	enterLedger(t)
+	t.Setenv("PATH", "") // it needs no git
 	if exit, out, _ := invoke(t, ledgerRun, ""); exit != 0 {
 		t.Fatalf("exit %d:\n%s", exit, out)
 	}

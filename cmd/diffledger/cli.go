@@ -15,18 +15,38 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 )
 
-// cli lists the commands. Each has a method Run(*session) error.
-type cli struct {
-	Check    checkCommand    `cmd:"" help:"Hold a change to its scope, its budget and the secret scan."`
-	Evaluate evaluateCommand `cmd:"" help:"Judge a change again: drift, test integrity, layers, tests and review."`
-	Review   reviewCommand   `cmd:"" help:"Print the prompt for a model's review, or check its answer."`
-	Apply    applyCommand    `cmd:"" help:"Check a saved diff, apply it, and check the index again."`
-	Hook     hookCommand     `cmd:"" help:"Answer a coding agent's hook: before a write or a command, and on stop."`
-	Init     initCommand     `cmd:"" help:"Write a first policy and a report-only workflow."`
-	Backtest backtestCommand `cmd:"" help:"Show what the policy would have done to the changes already merged."`
-	Explain  explainCommand  `cmd:"" help:"Say what a rule means, or list the rules."`
-	Version  versionCommand  `cmd:"" help:"Print the release."`
-	Action   actionCommand   `cmd:"" help:"Run as a GitHub Action; the entry point of the container."`
+// command is a word of the command line.
+type command struct {
+	name   string
+	option kong.Option
+}
+
+// declare takes a struct of flags with a method Run(*session) error, or one of further commands.
+func declare[Flags any](name, help string) command {
+	return command{name, kong.DynamicCommand(name, help, "", new(Flags))}
+}
+
+// grammar gives the parser the command that is asked for or, for help and
+// mistakes, all of them. To build them all is a large share of a short run.
+func grammar(asked string) (options []kong.Option) {
+	for _, c := range []command{
+		declare[checkCommand]("check", "Hold a change to its scope, its budget and the secret scan."),
+		declare[evaluateCommand]("evaluate", "Judge a change again: drift, test integrity, layers, tests and review."),
+		declare[reviewCommand]("review", "Print the prompt for a model's review, or check its answer."),
+		declare[applyCommand]("apply", "Check a saved diff, apply it, and check the index again."),
+		declare[hookCommand]("hook", "Answer a coding agent's hook: before a write or a command, and on stop."),
+		declare[initCommand]("init", "Write a first policy and a report-only workflow."),
+		declare[backtestCommand]("backtest", "Show what the policy would have done to the changes already merged."),
+		declare[explainCommand]("explain", "Say what a rule means, or list the rules."),
+		declare[versionCommand]("version", "Print the release."),
+		declare[actionCommand]("action", "Run as a GitHub Action; the entry point of the container."),
+	} {
+		if c.name == asked {
+			return []kong.Option{c.option}
+		}
+		options = append(options, c.option)
+	}
+	return options
 }
 
 // session is what a command has of its process.
@@ -53,10 +73,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if len(args) == 0 {
 		args, exit = []string{"--help"}, exitError
 	}
-	parser := kong.Must(&cli{}, kong.Name("diffledger"), kong.Writers(stdout, stderr),
+	parser := kong.Must(&struct{}{}, append(grammar(args[0]), kong.Name("diffledger"), kong.Writers(stdout, stderr),
 		kong.Description("Holds a change to a frozen scope, a budget and a secret scan."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Exit(func(int) { helped = true }))
-	command, err := parser.Parse(args)
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Exit(func(int) { helped = true }))...)
+	parsed, err := parser.Parse(args)
 	switch {
 	case helped:
 		return exit
@@ -67,7 +87,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		}
 		return exit
 	}
-	if err := command.Run(s); err != nil {
+	if err := parsed.Run(s); err != nil {
 		return s.complain(err)
 	}
 	return s.exit

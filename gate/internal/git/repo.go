@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,6 +42,9 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !mayBeInRepository(dir) {
+		return nil, ErrNoRepository
+	}
 	out, err := Output(command(ctx, dir, os.Environ(), "rev-parse", "--show-object-format",
 		"--is-inside-work-tree", "--path-format=absolute", "--git-dir",
 		"--git-path", "objects", "--git-path", "index", "--git-path", "shallow", "--show-cdup"))
@@ -69,6 +73,20 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 		return nil, fmt.Errorf("make a scratch repository: %w", err)
 	}
 	return r, nil
+}
+
+// mayBeInRepository rules a repository out without git, which a saved diff
+// outside one then does not need. Git has the last word on anything else.
+func mayBeInRepository(dir string) bool {
+	for _, mark := range []string{".git", "HEAD"} {
+		if _, err := os.Lstat(filepath.Join(dir, mark)); !errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+	}
+	if parent := filepath.Dir(dir); parent != dir {
+		return mayBeInRepository(parent)
+	}
+	return os.Getenv("GIT_DIR") != ""
 }
 
 func (r *Repo) seal() error {

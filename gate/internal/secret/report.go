@@ -16,7 +16,8 @@ import (
 // maxFindings is how many findings of one rule are listed. One more counts the rest.
 const maxFindings = 1000
 
-func (l *ledger) report() rule.Result {
+// report words the findings. The one that counts the unlisted stands for the whole subject.
+func (l *ledger) report(subject card.Subject) rule.Result {
 	result := rule.Result{Detail: "no new credential"}
 	counts := map[card.Rule]int{}
 	report := func(r rule.Rule, h rule.Hit) {
@@ -56,7 +57,7 @@ func (l *ledger) report() rule.Result {
 		n := counts[total.rule.ID]
 		if rest := max(0, n-maxFindings) + total.dropped; rest > 0 {
 			result.Report(total.rule, rule.Hit{
-				Content: fmt.Sprint("unlisted ", rest),
+				Content: "unlisted " + subject.Head + subject.DiffSHA256,
 				Message: fmt.Sprintf("the list leaves out %s", text.Count(rest, "further finding")),
 				Fix:     "deal with those that are listed, or split the change, and check again.",
 			})

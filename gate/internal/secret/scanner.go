@@ -156,5 +156,5 @@ func (s *Scanner) Finish(c change.Change) (rule.Result, error) {
 		s.ledger.series.finish(c.Files)
 	}
 	s.ledger.record(scanNames(c.Files))
-	return s.ledger.report(), nil
+	return s.ledger.report(c.Subject), nil
 }
