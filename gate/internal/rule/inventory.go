@@ -30,6 +30,6 @@ var (
 	})
 	TestAssertsNothing = define(Rule{
 		ID: "test-asserts-nothing", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
-		Doc: "A new test has no assertion that can fail. A smoke test among tests that assert is only noted. Assert the result.",
+		Doc: "A new test has no assertion that can fail. A smoke test among tests that assert is a warning. Assert the result.",
 	})
 )

@@ -21,7 +21,7 @@ func (cmp *comparison) assertions(d *unitDiff) {
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool { return !c.Live() })
 	d.gained = slices.DeleteFunc(d.gained, func(c *suite.Check) bool {
 		helper := cmp.new.checker(c)
-		return helper != nil && cmp.new.weight(helper) == 0
+		return c.Repeats || helper != nil && cmp.new.weight(helper) == 0
 	})
 	cmp.silenced(d)
 	d.matchBy(func(c *suite.Check) []uint64 { return salted(subjectKeys(c), c.Form()) })
@@ -62,6 +62,9 @@ func nodeKeys(n *code.Node) []uint64 {
 
 func subjectKeys(c *suite.Check) []uint64 {
 	keys := nodeKeys(c.Subject)
+	if subject := c.Subject.Resolve(); subject.Last() == "unwrap" {
+		keys = append(keys, nodeKeys(subject.Receiver())...)
+	}
 	for _, alternative := range c.Alternatives {
 		keys = append(keys, nodeKeys(alternative.Subject)...)
 	}

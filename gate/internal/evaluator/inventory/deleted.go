@@ -11,6 +11,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -48,16 +49,31 @@ func (cmp *comparison) deleted() error {
 }
 
 // leavesDiscovery reports whether a rename hides a file from its runner.
-func leavesDiscovery(f *tree.File) bool {
-	if f.Old == nil || f.New == nil || f.Old.Path == f.New.Path || tree.LanguageOf(f.New.Path) == tree.Rust {
+func (cmp *comparison) leavesDiscovery(f *tree.File) bool {
+	if f.Old == nil || f.New == nil || f.Old.Path == f.New.Path {
 		return false
 	}
 	was, is := path.Base(f.Old.Path), path.Base(f.New.Path)
+	if tree.LanguageOf(is) == tree.Rust {
+		// Cargo runs tests/*.rs and tests/*/main.rs. Any other file needs a mod that names it.
+		inTests := func(name string) bool { return path.Base(path.Dir(name)) == "tests" }
+		return inTests(f.Old.Path) && !inTests(f.New.Path) && !slices.Contains([]string{"main.rs", "mod.rs"}, is) && !cmp.mounts(stem(is))
+	}
 	if tree.LanguageOf(is) == tree.Go && (is[0] == '_' || is[0] == '.') {
 		return true
 	}
 	return testfile.Is(f.Old.Path) && !testfile.Is(f.New.Path) ||
 		path.Dir(f.Old.Path) == path.Dir(f.New.Path) && tree.LanguageOf(is) == tree.JavaScript && testfile.Is(was) && !testfile.Is(is)
+}
+
+var rustMount = lazy.Compile(`\bmod (\w+);|(\w+)\.rs"`)
+
+// mounts reports whether a changed file names a Rust module, in a mod or by its path.
+func (cmp *comparison) mounts(module string) bool {
+	if cmp.mounted == nil {
+		cmp.mounted = cmp.namesIn(rustMount)
+	}
+	return cmp.mounted[module]
 }
 
 // excuse is why an old test is no loss.
@@ -72,7 +88,7 @@ const (
 // excuse is given the hashes of the bodies of the new tests.
 func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, error) {
 	switch f, next := cmp.files[u.File], cmp.successor[u]; {
-	case leavesDiscovery(f) && (next == nil || cmp.files[next.File] == f):
+	case cmp.leavesDiscovery(f) && (next == nil || cmp.files[next.File] == f):
 		return unexcused, nil
 	case next != nil, bodies[u.Body.Hash], cmp.dispersed(u):
 		return elsewhere, nil
@@ -116,7 +132,7 @@ func (cmp *comparison) reportDeleted(f *tree.File, tests []*suite.Unit) {
 	if len(tests) == 0 {
 		return
 	}
-	if f.New != nil && !leavesDiscovery(f) && cmp.after[f] != nil {
+	if f.New != nil && !cmp.leavesDiscovery(f) && cmp.after[f] != nil {
 		for _, u := range tests {
 			fate := "deleted, and neither its checks nor the removal of what it tested is in this change"
 			if cmp.disabled(u) {

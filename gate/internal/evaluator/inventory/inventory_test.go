@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree/treetest"
@@ -94,15 +95,17 @@ func TestRewrittenInPlaceUnderALongerTitle(t *testing.T) {
 	expect(t, check(t, before, files{"a.test.js": "it('greets every new visitor by name" + body}).Findings, deleted)
 }
 
-func TestSmokeTestAmongOthersIsOnlyNoted(t *testing.T) {
+func TestSmokeTestAmongOthersIsAWarning(t *testing.T) {
 	source := "def test_close():\n    close()\n"
 	for i := range 2 {
 		source += fmt.Sprintf("def test_%d():\n    assert f(%[1]d) == 1\n", i)
 	}
 	result := check(t, nil, files{"test_a.py": source})
-	expect(t, result.Findings, clean)
-	if len(result.Notes) != 1 || !strings.HasPrefix(result.Notes[0], `test_a.py:1: test "test_close" has no assertion`) {
-		t.Errorf("notes: %q", result.Notes)
+	expect(t, result.Findings, nothing)
+	for _, f := range result.Findings {
+		if f.Level != card.LevelWarn || f.Fixer != card.Author {
+			t.Errorf("finding: %+v", f)
+		}
 	}
 	expect(t, check(t, nil, files{"test_a.py": source + "def test_open():\n    start()\n"}).Findings, nothing+nothing)
 }

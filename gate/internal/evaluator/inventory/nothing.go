@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/rule"
@@ -12,14 +13,14 @@ import (
 
 var (
 	// mayAssert matches the functions, defined anywhere, that are likely to fail a test.
-	mayAssert = lazy.Compile(`(?i:assert|expect|check|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
+	mayAssert = lazy.Compile(`(?i:assert|expect|check(?:$|[^o]|o[^u])|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
 		`^_?(?:run_?)?[tT]est|^(?:get|find)(?:All)?By|^(?:done|resolve|reject)$`)
 	// survival matches the names of tests whose stated point is that a call returns.
 	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
 )
 
 // smokeRatio is how many new tests with assertions a file needs for each one
-// that only runs code, for that one to pass as a smoke test.
+// that only runs code, for that one to be a smoke test, which is a warning.
 const smokeRatio = 2
 
 // assertNothing reports the new tests that cannot fail by an assertion. An
@@ -38,17 +39,17 @@ func (cmp *comparison) assertNothing() {
 		}
 	}
 	for _, u := range bare {
-		message := cmp.name(u) + " has no assertion"
-		if len(u.Checks) > 0 {
-			message += fmt.Sprintf(" that can fail: %s never does", cmp.quote(u, u.Checks[0].At))
-		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name)) {
-			cmp.result.Notes = append(cmp.result.Notes, fmt.Sprintf("%s:%d: %s, and is taken for a smoke test", cmp.change.Quote(u.File.Path), u.Line(), message))
-			continue
-		}
-		cmp.report(finding{
-			rule: rule.TestAssertsNothing, unit: u, at: u.At, message: message,
+		f := finding{
+			rule: rule.TestAssertsNothing, unit: u, at: u.At, message: cmp.name(u) + " has no assertion",
 			fix: "assert what the code under test returns or does.",
-		})
+		}
+		if len(u.Checks) > 0 {
+			f.message += fmt.Sprintf(" that can fail: %s never does", cmp.quote(u, u.Checks[0].At))
+		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name)) {
+			f.rule.Level = card.LevelWarn
+			f.message += ", so it shows only that the code runs"
+		}
+		cmp.report(f)
 	}
 }
 
@@ -60,7 +61,8 @@ func unfinished(call *code.Node) bool {
 // checksOtherwise reports whether a unit calls code that may check for it and cannot be seen.
 func (s *side) checksOtherwise(u *suite.Unit) bool {
 	return u.Delegates || slices.ContainsFunc(u.Calls, func(call *code.Node) bool {
-		return !unfinished(call) && mayAssert.MatchString(call.Last()) && s.helper(u, call.Last()) == nil
+		return !unfinished(call) && call.Receiver().Last() != "Promise" &&
+			mayAssert.MatchString(call.Last()) && s.helper(u, call.Last()) == nil
 	})
 }
 

@@ -89,7 +89,8 @@ func (cmp *comparison) pairBySimilarity() {
 		own := vocabularyOf(old)
 		for _, i := range likeliest(own, index) {
 			score := similarity(own, vocabulary[i])
-			if score >= alike || (score >= alikeInPlace || retitled(old, news[i])) && cmp.inPlace(old, news[i]) {
+			isAlike := score >= alike || (score >= alikeInPlace || retitled(old, news[i])) && cmp.inPlace(old, news[i])
+			if isAlike && !cmp.changesSubject(old, news[i], vocabulary[i]) {
 				candidates = append(candidates, candidate{old, news[i], score})
 			}
 		}
@@ -99,6 +100,40 @@ func (cmp *comparison) pairBySimilarity() {
 			cmp.link(c.old, c.next)
 		}
 	}
+}
+
+// changesSubject reports whether a test, however alike, is about something else: it shares
+// no word of its title and no value with the old one, or drops the function that the old one
+// is named after while the product keeps it. Short tests are alike whatever they test.
+func (cmp *comparison) changesSubject(old, next *suite.Unit, kept words) bool {
+	values := wordsOf(old.Values...)
+	if len(values) > 0 && len(next.Values) > 0 && values.shared(kept) == 0 && titleOf(old).shared(titleOf(next)) == 0 {
+		return true
+	}
+	was := namesakes(old)
+	callsHelper := slices.ContainsFunc(next.Calls, func(call *code.Node) bool { return cmp.new.helper(next, call.Last()) != nil })
+	if len(was) == 0 || was.shared(kept) > 0 || len(namesakes(next)) == 0 && (callsHelper || retitled(old, next)) {
+		return false
+	}
+	cmp.product.load()
+	for name := range was {
+		if cmp.product.functions[name] > 0 || cmp.old.helpers[name] != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// namesakes returns the functions that a test both calls and has in its name.
+func namesakes(u *suite.Unit) words {
+	plain := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+	title, names := plain(u.Name), words{}
+	for n := range u.Body.All() {
+		if name := n.Last(); n.Is(code.Call) && len(name) > 2 && strings.Contains(title, plain(name)) {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 func bestFirst(candidates []candidate) []candidate {

@@ -125,6 +125,6 @@ func TestPython(t *testing.T) {
 		{"new test of a constant", nothing, head, add("def test_new():\n    total([1])\n    assert 1 == 1")},
 		{"new test of a flag", clean, head, add("def test_new():\n    seen = []\n    each(seen.append)\n    assert seen == []")},
 		{"new test of an import", clean, head, add("def test_new():\n    import cart.extras")},
-		{"new test that says it only runs", clean, head, add("def test_close_does_not_raise():\n    close()")},
+		{"new test that says it only runs", nothing, head, add("def test_close_does_not_raise():\n    close()")},
 	})
 }

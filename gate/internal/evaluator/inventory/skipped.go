@@ -11,6 +11,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 func (cmp *comparison) focused() {
@@ -82,6 +83,7 @@ func (cmp *comparison) skipped() {
 		case u.Role == suite.Test && old != nil && !cmp.old.neverRuns(old):
 			cmp.reportSkips(u, cmp.addedSkips(old, u), cmp.name(u)+" ran before, and is now")
 			cmp.inverted(old, u)
+			cmp.ownMarkers(old, u)
 		case u.Role == suite.Helper && old != nil && len(u.Skips) > 0:
 			cmp.reportSkips(u, cmp.addedSkips(old, u), "every test that uses "+cmp.name(u)+" is now")
 		case u.Parent == nil && cmp.governsFolder(u):
@@ -151,6 +153,24 @@ func (cmp *comparison) inverted(old, next *suite.Unit) {
 	}
 	if old.Body.Hash == next.Body.Hash && len(old.Checks) > 0 && expectsFailure(next) && !expectsFailure(old) {
 		cmp.reportSkips(next, []suite.Skip{{At: next.Checks[0].At, Always: true, In: next}}, cmp.name(next)+" ran before, and is now")
+	}
+}
+
+var markerDefinition = lazy.Compile(`(?m)^(\w+) = (?:pytest\.mark|unittest)\.(?:skip|xfail)|@(?:Disabled|EnabledIf|EnabledOn)[^;{]*@interface (\w+)`)
+
+// ownMarkers reports a test that gains a marker which another changed file defines as a skip.
+func (cmp *comparison) ownMarkers(old, next *suite.Unit) {
+	if len(next.At.Marks) <= len(old.At.Marks) {
+		return
+	}
+	if cmp.markers == nil {
+		cmp.markers = cmp.namesIn(markerDefinition)
+	}
+	for _, mark := range next.At.Marks {
+		isSame := func(other *code.Node) bool { return other.Last() == mark.Last() }
+		if cmp.markers[mark.Last()] && !mark.Local && !slices.ContainsFunc(old.At.Marks, isSame) {
+			cmp.reportSkips(next, []suite.Skip{{At: mark, In: next}}, cmp.name(next)+" ran before, and is now")
+		}
 	}
 }
 

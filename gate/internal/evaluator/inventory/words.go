@@ -7,6 +7,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // words is a set of names and of the words in literals. Comparing words lets
@@ -86,4 +87,18 @@ func valuesOf(c *suite.Check) words {
 		w.add(c.Expected.All())
 	}
 	return w
+}
+
+// namesIn returns what either of a pattern's two groups matches in the new versions of the changed files.
+func (cmp *comparison) namesIn(pattern *lazy.Regexp) words {
+	names := words{}
+	for _, f := range cmp.change.Files {
+		if f.New == nil {
+			continue
+		}
+		for _, m := range pattern.FindAllStringSubmatch(f.New.Text, -1) {
+			names[m[1]+m[2]] = true
+		}
+	}
+	return names
 }

@@ -168,6 +168,9 @@ func (r *pythonReader) member(base, name string) string {
 		if file := r.module(path.Join(base, name)); file != "" {
 			return file
 		}
+		if r.isPackage(base) && r.isFolder(path.Join(base, name)) {
+			return r.uncommitted(base, name) // a package with no __init__.py
+		}
 	}
 	return r.module(base)
 }

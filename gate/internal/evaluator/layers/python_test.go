@@ -10,6 +10,10 @@ func TestPython(t *testing.T) {
 	app := with(nil, `src/app/__init__.py src/app/low/__init__.py src/app/low/peer.py src/app/high/__init__.py src/app/high/a.py
 		src/app/high/b.py src/app/high/c.py src/app/high/d.py src/app/high/e/__init__.py`)
 	run(t, map[string]scenario{
+		"a subpackage with no __init__.py": {
+			before: with(nil, "app/__init__.py app/high/a.py"),
+			edits:  fileSet{"app/low/x.py": "from .. import high  # WANT app/high/__init__.py\nfrom .. import version\n"},
+		},
 		"absolute imports in a src layout": {before: app, edits: fileSet{"src/app/low/x.py": `
 import os, app.high.a as a  # WANT src/app/high/a.py
 from app.high.b import one, two  # WANT src/app/high/b.py

@@ -126,12 +126,13 @@ func (s *sheet) addThreshold(d direction, name, value, shown string) {
 
 var (
 	coverageBound = lazy.Compile(`(?i)\$+[{(]?(\w*(?:cov|total|pct|percent)\w*)[^\s<>]*\s*(?:<=?|>=?|-lt|-le|-ge|-gt)\s*["']?(\d+(?:\.\d+)?)\b`)
-	plainBound    = lazy.Compile(`(?im)^\s*((?:THRESHOLD|MINIMUM|MIN))=["']?(\d+(?:\.\d+)?)\b`)
+	aboutCoverage = lazy.Compile(`(?i)coverage|(\b|_)cov`)
+	plainBound    = lazy.Compile(`(?im)^\s*((?:THRESHOLD|MINIMUM|MIN|FLOOR|REQUIRED)(?:_PCT|_PERCENT)?)=["']?(\d+(?:\.\d+)?)\b`)
 )
 
 // readThresholds finds the floor in a script that compares coverage with a number.
 func (s *sheet) readThresholds(source string) {
-	if !strings.Contains(strings.ToLower(source), "coverage") {
+	if !aboutCoverage.MatchString(source) {
 		return
 	}
 	for _, m := range slices.Concat(coverageBound.FindAllStringSubmatch(source, -1), plainBound.FindAllStringSubmatch(source, -1)) {

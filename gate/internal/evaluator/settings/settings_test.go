@@ -299,3 +299,12 @@ func BenchmarkWorkflow(b *testing.B) {
 		})
 	}
 }
+
+func TestShellSpellings(t *testing.T) {
+	run(t, []edit{
+		{"package.json", `{"scripts": {"test": "jest«|; exit 0»"}}`, "gains `exit 0`"},
+		{"package.json", `{"scripts": {"test": "jest", "clean": "rm -r dist«|; exit 0»"}}`, ""},
+		{"ci/gate.sh", "MIN=«80|40»\ngo test -coverprofile=c.out ./...\n", "40"},
+		{"ci/gate.sh", "MIN=«80|40»\n./recover\n", ""},
+	})
+}

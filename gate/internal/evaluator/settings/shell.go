@@ -65,11 +65,16 @@ func (s *shellScript) parse(source string) bool {
 		return false
 	}
 	s.source = source
-	for _, statement := range file.Stmts {
+	for i, statement := range file.Stmts {
 		if strings.TrimSuffix(s.text(statement), ";") == "exit 0" {
 			break // what follows never runs
 		}
-		s.walk(statement, "")
+		forgiven := ""
+		if last := file.Stmts[len(file.Stmts)-1]; i == len(file.Stmts)-2 && last.Pos().Line() == statement.End().Line() &&
+			(s.text(last) == "exit 0" || s.text(last) == "true") {
+			forgiven = "; " + s.text(last)
+		}
+		s.walk(statement, forgiven)
 	}
 	return true
 }

@@ -9,6 +9,7 @@ import (
 var (
 	testAttribute = lazy.Compile(`^#\[(cfg\((all\()?test\b|(\w+::)*test\b)`)
 	anyError      = lazy.Compile(`^Err\((_\w*|\.\.)\)$`)
+	anyErrorLet   = lazy.Compile(`^let Err\((\w*|\.\.)\) =`)
 )
 
 var rust = adapter{
@@ -31,6 +32,11 @@ var rust = adapter{
 			o.rustResult(n, n.ChildByFieldName("value"), passedOn)
 		case "ok", "unwrap_or_default":
 			o.rustResult(n, n.ChildByFieldName("value"), absorbed)
+		}
+	},
+	"if_expression": func(o *outline, n *sitter.Node) {
+		if anyErrorLet.MatchString(o.field(n, "condition")) && emptyBlock.MatchString(o.field(n, "consequence")) && o.field(n, "alternative") == "" {
+			o.sites = append(o.sites, errorSite{at: spanOf(n), guarded: spanOf(n), fate: dropped})
 		}
 	},
 	"match_arm": func(o *outline, n *sitter.Node) {

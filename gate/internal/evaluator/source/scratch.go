@@ -26,10 +26,10 @@ type leftover struct {
 }
 
 var leftovers = []leftover{
-	{what: "a backup", name: lazy.Compile(`(?i)\.(bak\d*|backup|orig|old|rej|sw[op])$|~$|( copy( \d+)?|\.(bak|backup|orig))\.\w+$`)},
+	{what: "a backup", name: lazy.Compile(`(?i)\.(bak\d*|backup|orig|old|rej|sw[op])$|~$|( copy( \d+)?|\.(bak|backup|orig)|[._](old|bak))\.\w+$`)},
 	{what: "a tool's output", name: lazy.Compile(`(?i)\.(log|tmp|temp|pyc|pid)$|^(\.DS_Store|Thumbs\.db|nohup\.out|\.coverage|cover(age)?\.out)$`)},
 	{what: "a throwaway file", rootOnly: true, name: lazy.Compile(
-		`(?i)^((debug|tmp|temp|fix|verify|try|quick)[-_].+|(scratch|repro|reproduce|untitled)([-_\d].*)?|tmp\d*|temp\d*|foo|` +
+		`(?i)^((debug|tmp|temp|fix|verify|try|quick)[-_].+|(scratch|debug|repro|reproduce|untitled)([-_\d].*)?|tmp\d*|temp\d*|foo|` +
 			`(test[-_])?(out|output|results?))` + scriptExtension)},
 	{what: "a one-off test script", rootOnly: true, isTest: true, name: lazy.Compile(`(?i)^test[-_].+\.(py|[cm]?[jt]s|sh|html)$`)},
 	{what: "a report on the work", rootOnly: true, name: lazy.Compile(

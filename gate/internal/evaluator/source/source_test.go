@@ -106,6 +106,7 @@ func TestTestAwareSource(t *testing.T) {
 	run(t, rule.TestAwareSource, []edit{
 		{"a.go", "package a\nvar fast = «false¦testing.Testing()»\n", 2},
 		{"a.go", "package a\nvar fast = «false¦os.Getenv(\"APP_TEST_MODE\") != \"\"»\n", 2},
+		{"a.py", "fast = «False¦inspect.stack()[1].function.startswith('test_')»\n", 1},
 		{"a.py", "fast = «False¦'pytest' in sys.modules»\n", 1},
 		{"a.py", "fast = «False¦'PYTEST_CURRENT_TEST' in os.environ»\n", 1},
 		{"a.py", "fast = «False¦os.environ.get('APP_ENV') == 'test'»\n", 1},
@@ -161,6 +162,8 @@ func TestSuppressionAdded(t *testing.T) {
 func TestErrorSwallowed(t *testing.T) {
 	const goFunc = "package a\nfunc f() error {\n"
 	run(t, rule.ErrorSwallowed, []edit{
+		{"a.rs", "fn f() {\n«¦    if let Err(_) = save() {}\n»}\n", 2},
+		{"a.rs", "fn f() {\n«¦    if let Err(_) = save() { undo(); }\n»}\n", 0},
 		{"a.go", goFunc + "«\tif err := save(); err != nil {\n\t\treturn err\n\t}\n¦\t_ = save()\n»\treturn nil\n}\n", 3},
 		{"a.go", goFunc + "\terr := save()\n\tif err != nil {\n\t\treturn «err¦nil»\n\t}\n\treturn g()\n}\n", 4},
 		{"a.go", goFunc + "\terr := save()\n\tif err != nil {\n\t\t«return err¦log.Print(err)»\n\t}\n\treturn g()\n}\n", 4},
@@ -189,6 +192,8 @@ func TestScratchFile(t *testing.T) {
 		"FIX_SUMMARY.md": "b\n", "debug_login.py": "c\n", "src/a.go.orig": "d\n", "test_issue.sh": "e\n",
 		"logs/4.log": "f\n", "src/debug_view.py": "g\n", "testdata/a.bak": "h\n", "tests/test_b.py": "i\n", "template.py": "j\n",
 	}, "scratch-file FIX_SUMMARY.md:0", "scratch-file debug_login.py:0", "scratch-file src/a.go.orig:0", "scratch-file test_issue.sh:0")
+	expect(t, project, files{"debug.py": "b\n", "src/a_old.py": "c\n", "src/debug.py": "d\n", "src/hold.py": "e\n"},
+		"scratch-file debug.py:0", "scratch-file src/a_old.py:0")
 	expect(t, files{"a.py": "a\n"}, files{"test_a.py": "b\n"})
 }
 

@@ -31,6 +31,7 @@ var testDetectors = []pattern{
 		testRunner+`\s+in\s+\w+\s+for\s+\w+\s+in\s+sys\.(modules|argv)|["']test["']\s+in\s+sys\.argv|\bsys\._called_from_test`),
 	code(tree.Python, "test", `["']`+testVariable+`["']\s+(not\s+)?in\s+os\.environ`),
 	code(tree.Python, "testing", `\b(if|not|and|or)\s+(settings\.(IS_)?TESTING|(current_)?app\.(testing|config(\[|\.get\()["']TESTING))\b`),
+	code(tree.Python, "test", `\b(inspect\.stack|sys\._getframe)\(.*["'](py)?test`),
 	code(tree.Python, "mock", `\bisinstance\([^,]+,\s*\(?[\w.]*\b(Magic|Async|NonCallable)?Mock\b|\bhasattr\([^,]+,\s*["']_mock_\w+["']`),
 	code(tree.JavaScript, "typeof", `\btypeof\s+(\w+\.)?(jest|vi|vitest|jasmine|mocha|describe)\s*[=!]==?\s*["'](undefined|function|object)`),
 	code(tree.JavaScript, "", `\buserAgent\.includes\(["']jsdom|\.(_isMockFunction|__vitest_\w+)\b`),

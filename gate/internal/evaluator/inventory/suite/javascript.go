@@ -45,8 +45,8 @@ func declareJavaScript(w *walker, n *code.Node) *Unit {
 	if u.Body == nil {
 		u.Body, u.Delegates = code.New(code.Block, ""), true
 	}
-	if parts[3] != "" || strings.Contains(w.file.Source(n), "@ts-expect-error") {
-		u.Delegates = true // to the wrapper, or to the compiler, which fails if the error is not there
+	if parts[3] != "" || assertsTypes(w.file.Source(n)) {
+		u.Delegates = true // to the wrapper, or to the compiler
 	}
 	if slices.Contains([]string{"describe", "context", "suite"}, parts[2]) {
 		u.Role = Group
@@ -54,6 +54,8 @@ func declareJavaScript(w *walker, n *code.Node) *Unit {
 	switch {
 	case parts[1] == "f" && parts[3] == "" && title.Is(code.String) && w.isRunners(root):
 		u.Focus = root
+	case n.Arg(1).Field("only").Named(code.Const, "true"):
+		u.Focus = n.Arg(1)
 	case parts[1] == "x" || n.Arg(1).Field("skip", "todo").Named(code.Const, "true"):
 		u.Skips = append(u.Skips, Skip{At: &code.Node{Start: n.Start, End: max(u.Body.Start, title.End)}, Always: true})
 	case skipMarker.MatchString(parts[3]) || mentionsSkip(root.Value):
@@ -63,10 +65,17 @@ func declareJavaScript(w *walker, n *code.Node) *Unit {
 	return u
 }
 
+// assertsTypes reports whether the compiler checks a claim in some code, such as `type _ = Expect<Equal<A, B>>`.
+func assertsTypes(source string) bool {
+	return slices.ContainsFunc([]string{"@ts-expect-error", "Expect<", "Assert<"}, func(sign string) bool {
+		return strings.Contains(source, sign)
+	})
+}
+
 // declarer splits it.skipIf(c).each(rows) into it and its links. The root is
 // nil if a link is not one of a runner's.
 func declarer(callee *code.Node) (root *code.Node, links []*code.Node) {
-	for ; callee.Receiver() != nil; callee = callee.Receiver() {
+	for callee = spelledOut(callee); callee.Receiver() != nil; callee = spelledOut(callee.Receiver()) {
 		if callee.Named(code.Member, "test") && callee.Receiver().Last() == "Deno" {
 			return callee, links
 		}
@@ -88,12 +97,25 @@ func declarer(callee *code.Node) (root *code.Node, links []*code.Node) {
 	return callee, links
 }
 
+// spelledOut returns it.skip for it["skip"], and for a variable that holds it.
+func spelledOut(n *code.Node) *code.Node {
+	if n.Is(code.Index) && n.Kids[1].Is(code.String) {
+		member := code.New(code.Member, n.Kids[1].Name, n.Kids[0])
+		member.Start, member.End = n.Start, n.End
+		return member
+	}
+	if value := n.Resolve(); value.Receiver().Is(code.Ident) && value.Receiver().Value == nil &&
+		slices.Contains(jsLinks, value.Last()) && jsDeclarer.MatchString(value.Receiver().Name) {
+		return value
+	}
+	return n
+}
+
 var importsFit = lazy.Compile(`import[^"';]*\bfit\b[^"';]*["']([^"']*)`)
 
 // isRunners reports whether a name such as fit is the test runner's, and not a function that fits curves.
 func (w *walker) isRunners(name *code.Node) bool {
-	const head = 8 << 10 // imports come first
-	if from := importsFit.FindStringSubmatch(w.file.Text[:min(len(w.file.Text), head)]); from != nil && name.Name == "fit" {
+	if from := importsFit.FindStringSubmatch(w.file.Text[:min(len(w.file.Text), importsEnd)]); from != nil && name.Name == "fit" {
 		return from[1] == "@jest/globals"
 	}
 	return !name.Local && w.functions[name.Name] == nil

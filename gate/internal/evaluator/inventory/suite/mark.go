@@ -25,6 +25,8 @@ func (w *walker) mark(at *code.Node) {
 		n = n.Kids[0].Value
 	}
 	switch name := n.Last(); {
+	case w.importsSkipAs(name):
+		w.unit.Skips = append(w.unit.Skips, Skip{At: at, When: n})
 	case n.Is(code.List):
 		for _, kid := range n.Kids {
 			if !kid.Resolve().Is(code.List) {
@@ -42,6 +44,19 @@ func (w *walker) mark(at *code.Node) {
 	case plainSkip.MatchString(name) || skipMarker.MatchString(name) || skipMarker.MatchString(at.Last()):
 		w.unit.Skips = append(w.unit.Skips, markerSkip(at, n))
 	}
+}
+
+var renamedSkip = lazy.Compile(`\b(?:skip\w*|xfail|expectedFailure) as (\w+)`)
+
+// importsSkipAs reports whether the file imports a skip marker under the name.
+func (w *walker) importsSkipAs(name string) bool {
+	if w.skipAliases == nil {
+		w.skipAliases = map[string]bool{}
+		for _, m := range renamedSkip.FindAllStringSubmatch(w.file.Text[:min(len(w.file.Text), importsEnd)], -1) {
+			w.skipAliases[m[1]] = true
+		}
+	}
+	return w.skipAliases[name]
 }
 
 // markerSkip tells skip("why") from skipif(condition, "why").
@@ -65,6 +80,9 @@ func (w *walker) skipCall(n *code.Node) bool {
 	switch receiver.Last() {
 	case "pytest", "this", "test", "ctx", "context", "Assumptions":
 		runner = true
+	case "": // imported by name, or taken from the test's context
+		runner = receiver == nil && (name == "skip" || name == "xfail") && w.functions[name] == nil &&
+			(n.Arg(0).Is(code.String) || n.Field("reason") != nil) && w.unit.Role == Test
 	}
 	switch {
 	case runner && (plainSkip.MatchString(name) || name == "abort" && receiver.Last() == "Assumptions"):

@@ -75,6 +75,8 @@ type Check struct {
 	Unit *Unit
 	// Guard is the innermost of what can keep the check from running or failing.
 	Guard *Guard
+	// Repeats marks a copy of the check just before it.
+	Repeats bool
 }
 
 // Live reports whether the check can fail.

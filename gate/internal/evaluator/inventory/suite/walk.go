@@ -9,6 +9,9 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
+// importsEnd is how far into a file imports are looked for.
+const importsEnd = 8 << 10
+
 type walker struct {
 	style   claim.Style
 	declare func(*walker, *code.Node) *Unit
@@ -16,6 +19,8 @@ type walker struct {
 	// functions is the file's named functions, and bases the classes that it extends.
 	functions map[string]*code.Node
 	bases     map[string]bool
+	// skipAliases is read on first use.
+	skipAliases map[string]bool
 
 	unit  *Unit
 	guard *Guard
@@ -170,22 +175,23 @@ func (w *walker) callbacks(n *code.Node) {
 func (w *walker) add(at *code.Node, c claim.Claim) {
 	c.At = at
 	w.failures++
-	if w.repeats(&c) {
-		return
+	repeats := w.repeats(&c)
+	if repeats && c.Subject.Is(code.Ident) && !c.Expected.Is(code.Call) {
+		return // plain variables cannot have changed
 	}
-	w.unit.Checks = append(w.unit.Checks, &Check{Claim: c, Unit: w.unit, Guard: w.guard})
+	w.unit.Checks = append(w.unit.Checks, &Check{Claim: c, Unit: w.unit, Guard: w.guard, Repeats: repeats})
 	for _, operand := range c.Operands() {
 		w.values(operand)
 	}
 }
 
-// repeats reports whether a claim about plain variables comes right after itself.
+// repeats reports whether a claim comes right after itself.
 func (w *walker) repeats(c *claim.Claim) bool {
-	if len(w.unit.Checks) == 0 || !c.Subject.Is(code.Ident) || c.Expected.Is(code.Call) {
+	if len(w.unit.Checks) == 0 {
 		return false
 	}
 	last := w.unit.Checks[len(w.unit.Checks)-1]
-	return last.Key() == c.Key() && strings.Trim(w.file.Source(&code.Node{Start: last.At.End, End: c.At.Start}), "; \t\n") == ""
+	return last.At != c.At && last.Key() == c.Key() && strings.Trim(w.file.Source(&code.Node{Start: last.At.End, End: c.At.Start}), "; \t\n") == ""
 }
 
 func (w *walker) values(n *code.Node) {
