@@ -6,16 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/artifact"
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-var attemptInName = regexp.MustCompile(attemptMark + `(\d+)(-\w+)?$`)
+var attemptInName = lazy.Compile(attemptMark + `(\d+)(-\w+)?$`)
 
 // gateCard finds the gate's card among the run's artifacts, whatever they are
 // called. A matrix leaves several, and so do partial re-runs. The latest that

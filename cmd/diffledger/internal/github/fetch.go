@@ -6,12 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/diffledger/diffledger/internal/lazy"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -23,11 +23,11 @@ const (
 )
 
 var (
-	commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	commitID = lazy.Compile(`^[0-9a-f]{40}$`)
 	// brokeOff matches what git says of a transfer that ended early, which the relay cannot repeat.
-	brokeOff = regexp.MustCompile(`(?i)curl (18|28|52|56)|early EOF|unexpected disconnect|empty reply|transfer closed|too slow`)
+	brokeOff = lazy.Compile(`(?i)curl (18|28|52|56)|early EOF|unexpected disconnect|empty reply|transfer closed|too slow`)
 	// overloaded matches the statuses on which the relay has given up.
-	overloaded = regexp.MustCompile(`(error:|HTTP) (429|5\d\d)`)
+	overloaded = lazy.Compile(`(error:|HTTP) (429|5\d\d)`)
 )
 
 // Fetch makes dir a bare repository with the history that lies between base
