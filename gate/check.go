@@ -71,8 +71,6 @@ func (r *run) check(ctx context.Context, o Options) {
 	r.keepEvidence(o.Evidence)
 }
 
-const batchSkip = "this was judged on each pull request of the batch"
-
 func (r *run) readChange(c Change, sink change.Sink) (change.Change, error) {
 	if c.Diff != nil {
 		return patch.Read(c.Diff, sink)
@@ -121,7 +119,8 @@ func (r *run) checkScope(c change.Change, t task.Task, o Options) {
 	case r.brokenPolicy != nil:
 		r.SkipRest("the base's policy cannot be read", scopeCheck, budgetCheck, protectedCheck)
 	case o.Request.Batch:
-		r.Record(scopeCheck, scope.Check(c, t.Scope, 0, r.undo(o.Change)), nil)
+		result, err := r.checkBatch(c, t.Scope, o.Request.Entries)
+		r.Record(scopeCheck, result, err)
 		r.SkipRest(batchSkip, budgetCheck, protectedCheck)
 	default:
 		r.Record(scopeCheck, scope.Check(c, t.Scope, t.Budget.Files.Max, r.undo(o.Change)), nil)

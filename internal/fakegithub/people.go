@@ -199,7 +199,7 @@ func writeComment(w http.ResponseWriter, r *http.Request, c *Comment) {
 func (s *Server) matchingRefs(w http.ResponseWriter, r *http.Request) {
 	var all []Object
 	for ref := range strings.FieldsSeq(s.Repo.Git("for-each-ref", "--format=%(refname)", "refs/"+r.PathValue("prefix")+"*")) {
-		all = append(all, Object{"ref": ref})
+		all = append(all, Object{"ref": ref, "object": Object{"sha": s.Repo.Git("rev-parse", ref)}})
 	}
 	Reply(w, http.StatusOK, page(w, r, all))
 }

@@ -7,6 +7,8 @@ type Request struct {
 	Author, Branch string
 	// Batch marks pull requests that were each judged and now merge together.
 	Batch bool
+	// Entries are the commits at which each pull request joins a batch.
+	Entries []string
 	// Grants, Acceptances and FailedHeads are called at most once, and only
 	// where their answer matters. Each may be nil.
 	Grants      func() []Grant

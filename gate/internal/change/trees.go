@@ -16,11 +16,20 @@ const Context = 3
 // Read has git make the change of a span. The sink gets the content of the
 // change as a whole, and then that of its commits.
 func Read(repo *git.Repo, span git.Span, sink Sink) (Change, error) {
-	c := Change{Subject: span.Subject()}
 	commits, err := repo.Commits(span)
+	if err != nil {
+		return Change{Subject: span.Subject()}, err
+	}
+	c, err := ReadEnds(repo, span, sink)
 	if err != nil {
 		return c, err
 	}
+	return c, readHistory(repo, span, commits, sink)
+}
+
+// ReadEnds is Read without the commits between the span's ends.
+func ReadEnds(repo *git.Repo, span git.Span, sink Sink) (Change, error) {
+	c := Change{Subject: span.Subject()}
 	// A rename is two entries here, and one in the end.
 	changed, err := repo.Changed(span.Old, span.New, 2*MaxFiles)
 	if errors.Is(err, git.ErrTooMany) {
@@ -45,7 +54,7 @@ func Read(repo *git.Repo, span git.Span, sink Sink) (Change, error) {
 	}
 	slices.SortFunc(c.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	c.Subject.DiffSHA256 = hex.EncodeToString(sum.Sum(nil))
-	return c, readHistory(repo, span, commits, sink)
+	return c, nil
 }
 
 func readPatch(repo *git.Repo, p *git.Patch, commit git.OID, sink Sink) ([]File, error) {

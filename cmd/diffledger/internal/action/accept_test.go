@@ -115,3 +115,19 @@ func TestMergeQueue(t *testing.T) {
 	// The policy that an entry ahead has loosened is not yet in force.
 	r.step(r.hub.Enqueue(stray, batch.Head), nil).want(2, card.Fail, "path-outside-allowlist", "secret-pattern")
 }
+
+func TestMergeQueueOfTwoEditsToOneFile(t *testing.T) {
+	t.Parallel()
+	const middle = "1\n2\n3\n4\n"
+	r := newRun(t, gittest.Files{policyFile: "scope: [src/]", "stray": middle})
+	r.env["INPUT_TOKEN"] = r.hub.Token(readAll)
+	first := r.hub.Propose(gittest.Files{"stray": "top\n" + middle})
+	second := r.hub.Propose(gittest.Files{"stray": middle + "end\n"})
+	batch := r.hub.Enqueue(second, r.hub.Enqueue(first, hub.DefaultBranch).Head)
+	const outside = "path-outside-allowlist"
+
+	r.hub.Live(first).Comments = []hub.Comment{accept(hub.Maintainer, r.step(first, nil).card.Findings...)}
+	r.step(batch, nil).want(2, card.Fail, outside, outside)
+	r.hub.Live(second).Comments = []hub.Comment{accept(hub.Maintainer, r.step(second, nil).card.Findings...)}
+	r.step(batch, nil).want(0, card.Pass, outside, outside)
+}

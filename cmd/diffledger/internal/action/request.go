@@ -2,9 +2,9 @@ package action
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/pull"
 	"github.com/diffledger/diffledger/internal/request"
 )
@@ -23,13 +23,11 @@ func (s *step) readRequest(ctx context.Context) request.Request {
 		runID, _ := strconv.ParseInt(s.getenv("GITHUB_RUN_ID"), 10, 64)
 		return reader.Request(s.event.pull, err, s.event.head, runID)
 	case s.event.queued != 0:
-		numbers, err := s.github.Queue(ctx, s.event.baseBranch)
+		entries, err := s.github.Queue(ctx, s.event.baseBranch)
 		if err != nil {
 			s.log("cannot list the queue, so only the last pull request's acceptances count: " + err.Error())
 		}
-		numbers = append(numbers, s.event.queued)
-		slices.Sort(numbers)
-		return reader.Batch(slices.Compact(numbers))
+		return reader.Batch(append(entries, github.Entry{Number: s.event.queued, Commit: s.event.head}))
 	default:
 		return request.Request{}
 	}

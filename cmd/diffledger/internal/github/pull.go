@@ -99,17 +99,23 @@ func QueuedPull(ref string) (number int) {
 	return number
 }
 
-// Queue lists the pull requests in a branch's merge queue.
-func (c *Client) Queue(ctx context.Context, branch string) ([]int, error) {
+// Entry is a pull request in a merge queue, and the commit that the queue made of it.
+type Entry struct {
+	Number int
+	Commit string
+}
+
+// Queue lists a branch's merge queue.
+func (c *Client) Queue(ctx context.Context, branch string) ([]Entry, error) {
 	prefix := (&url.URL{Path: "git/matching-refs/heads/gh-readonly-queue/" + branch + "/pr-"}).EscapedPath()
 	refs, err := list[gh.Reference](ctx, c, prefix)
-	var numbers []int
+	var entries []Entry
 	for _, ref := range refs {
 		if number := QueuedPull(ref.GetRef()); number != 0 {
-			numbers = append(numbers, number)
+			entries = append(entries, Entry{number, ref.GetObject().GetSHA()})
 		}
 	}
-	return numbers, optional(err, "contents: read")
+	return entries, optional(err, "contents: read")
 }
 
 // maxPages bounds one listing, which may not use up the repository's requests for the hour.

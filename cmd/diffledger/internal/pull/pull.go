@@ -5,6 +5,7 @@ package pull
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
 	"github.com/diffledger/diffledger/internal/request"
@@ -43,8 +44,15 @@ func (r *Reader) Request(p github.Pull, unreadable error, head string, runID int
 }
 
 // Batch describes pull requests that a merge queue tests together.
-func (r *Reader) Batch(numbers []int) request.Request {
-	return request.Request{Batch: true, Acceptances: func() (all []request.Acceptance, err error) {
+func (r *Reader) Batch(entries []github.Entry) request.Request {
+	var numbers []int
+	var commits []string
+	for _, e := range entries {
+		numbers, commits = append(numbers, e.Number), append(commits, e.Commit)
+	}
+	slices.Sort(numbers)
+	numbers = slices.Compact(numbers)
+	return request.Request{Batch: true, Entries: commits, Acceptances: func() (all []request.Acceptance, err error) {
 		for _, number := range numbers {
 			p, err := r.client.Pull(r.ctx, number)
 			if err != nil {
