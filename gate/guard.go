@@ -48,6 +48,7 @@ type ToolCall struct {
 func Guard(ctx context.Context, o Options, call ToolCall) Ruling {
 	r := newRun(card.CommandCheck)
 	defer r.close()
+	go secret.Prepare() // while git answers, in case there is a reason to mask
 	var ruling guard.Ruling
 	err := contain(func() error {
 		trusted, err := r.openGuard(ctx, o, call.Writes...)

@@ -75,7 +75,12 @@ func TestGuardHoldsToTheCommittedPolicy(t *testing.T) {
 	repo, o := guarded(t, guardPolicy)
 	loose := gittest.Files{guardPolicyPath: "version: 1\nscope: ['**']\ncommands: {'*': allow}\n"}
 	repo.Git("switch", "-qc", "agent")
-	for _, loosen := range []func(){func() { repo.Write(loose) }, func() { repo.Commit(loose) }} {
+	for _, loosen := range []func(){
+		func() { repo.Write(loose) },
+		func() { repo.Commit(loose) },
+		func() { repo.Git("tag", "refs/remotes/origin/HEAD") },
+		func() { repo.Git("replace", "main", "agent"); repo.Git("config", "core.useReplaceRefs", "true") },
+	} {
 		loosen()
 		wantRuling(t, gate.Guard(t.Context(), o, writing("docs/x.md")), gate.Deny, "path-outside-allowlist")
 		wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "rm x"}), gate.Deny, `"rm *"`)
@@ -83,6 +88,17 @@ func TestGuardHoldsToTheCommittedPolicy(t *testing.T) {
 	}
 	o.Scope.Patterns = []string{"src/a.py"}
 	wantRuling(t, gate.Guard(t.Context(), o, writing("src/b.py")), gate.Deny, "this task may change only src/a.py")
+}
+
+func TestGuardInAPartialClone(t *testing.T) {
+	repo, o := guarded(t, guardPolicy)
+	repo.Git("config", "uploadpack.allowFilter", "true")
+	for _, c := range []struct{ remote, says string }{{repo.Dir, "path-outside-allowlist"}, {t.TempDir(), "could not be judged"}} {
+		o.Change.Dir = t.TempDir()
+		repo.Git("clone", "-q", "--no-checkout", "--filter=blob:none", "file://"+repo.Dir, o.Change.Dir)
+		repo.Git("-C", o.Change.Dir, "remote", "set-url", "origin", "file://"+c.remote)
+		wantRuling(t, gate.Guard(t.Context(), o, writing("docs/x.md")), gate.Deny, c.says)
+	}
 }
 
 func TestGuardWithoutAPolicy(t *testing.T) {

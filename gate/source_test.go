@@ -67,7 +67,8 @@ func TestNothingOutsideTheChangeAltersTheCard(t *testing.T) {
 		r.Git("clone", "-q", "--bare", kind, "file://"+r.Dir, clone)
 		same("a clone with "+kind, gate.Change{Dir: clone, Base: "main", Head: "task"})
 	}
-	const hostile = "[diff]\nnoprefix\nrenames=false\nexternal=false\nrelative\ncontext=9\n[color]\nui=always\n[core]\nbigFileThreshold=1\nabbrev=5\n"
+	const hostile = "[diff]\nnoprefix\nrenames=false\nexternal=false\nrelative\ncontext=9\n[color]\nui=always\n" +
+		"[core]\nbigFileThreshold=1\nabbrev=5\nuseReplaceRefs\n"
 	r.Write(files{".git/info/attributes": "* -diff\n", ".git/hostile": hostile})
 	r.Git("config", "include.path", "hostile")
 	r.Git("replace", "task", "main")

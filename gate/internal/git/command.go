@@ -35,7 +35,7 @@ func (r *Repo) view(args ...string) *exec.Cmd {
 // command trusts the folder whoever owns it, since a container's root reads
 // the runner's files, and in exchange runs none of its hooks or monitors.
 func command(ctx context.Context, dir string, env []string, args ...string) *exec.Cmd {
-	fixed := []string{"-c", "safe.directory=*", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"}
+	fixed := []string{"-c", "safe.directory=*", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null", "-c", "core.useReplaceRefs=false"}
 	cmd := exec.CommandContext(ctx, "git", append(fixed, args...)...)
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(env, []string{"LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=", "GIT_TERMINAL_PROMPT=0"})

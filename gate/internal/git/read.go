@@ -1,120 +1,38 @@
 package git
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
-	"strconv"
 	"strings"
 )
 
-// objectReader is a running `git cat-file --batch`.
-type objectReader struct {
-	cmd *exec.Cmd
-	in  io.WriteCloser
-	out *bufio.Reader
-	// kind is the type of the object that was last asked for.
-	kind string
-}
-
-func (o *objectReader) stop() {
-	if o != nil {
-		_ = o.cmd.Process.Kill()
-		_ = o.cmd.Wait()
-	}
-}
-
-func (r *Repo) startReader() error {
-	cmd := r.view("cat-file", "--batch")
-	in, err := cmd.StdinPipe()
-	if err != nil {
-		return err
-	}
-	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	r.reader = &objectReader{cmd: cmd, in: in, out: bufio.NewReaderSize(out, 64<<10)}
-	return nil
-}
-
-var errMissing = errors.New("is missing from this clone; run `git fetch --refetch`")
-
-// request asks for an object and returns its size. Its content comes next.
-func (r *Repo) request(id OID) (int64, error) {
-	if r.reader == nil {
-		if err := r.startReader(); err != nil {
-			return 0, err
-		}
-	}
-	if _, err := fmt.Fprintln(r.reader.in, id); err != nil {
-		return 0, fmt.Errorf("git cat-file: %w", err)
-	}
-	header, err := r.reader.out.ReadString('\n')
-	if err != nil {
-		return 0, fmt.Errorf("git cat-file: %w", err)
-	}
-	_, rest, _ := strings.Cut(header, " ")
-	r.reader.kind, _, _ = strings.Cut(rest, " ")
-	return parseSize(header)
-}
-
-// parseSize reads cat-file's "ID TYPE SIZE".
-func parseSize(header string) (int64, error) {
-	f := strings.Fields(header)
-	if len(f) != 3 {
-		id, _, _ := strings.Cut(header, " ")
-		return 0, fmt.Errorf("object %s %w", id, errMissing)
-	}
-	return strconv.ParseInt(f[2], 10, 64)
-}
-
 // Stream hands an object's content to read, which need not take all of it.
 func (r *Repo) Stream(id OID, read func(size int64, content io.Reader) error) error {
-	size, err := r.request(id)
-	if errors.Is(err, errMissing) {
+	found := false
+	use := func(h header, content io.Reader) error {
+		found = true
+		return read(h.size, content)
+	}
+	err := r.reader.read(string(id), use)
+	if !found && errors.Is(err, errMissing) {
 		if err = r.fetch([]OID{id}); err == nil {
-			size, err = r.request(id)
+			err = r.reader.read(string(id), use)
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return r.receive(size, read)
+	return err
 }
 
-// readCommit returns a commit that is in this clone, and fetches nothing.
+// readCommit returns a commit that is in this clone.
 func (r *Repo) readCommit(id OID) (commit []byte, err error) {
-	size, err := r.request(id)
-	if err != nil {
-		return nil, err
-	}
-	err = r.receive(size, func(_ int64, content io.Reader) (err error) {
-		if r.reader.kind != "commit" {
+	err = r.reader.read(string(id), func(h header, content io.Reader) (err error) {
+		if h.kind != "commit" {
 			return errors.New("not a commit")
 		}
 		commit, err = io.ReadAll(io.LimitReader(content, 1<<20))
 		return err
 	})
 	return commit, err
-}
-
-func (r *Repo) receive(size int64, read func(size int64, content io.Reader) error) error {
-	content := &io.LimitedReader{R: r.reader.out, N: size}
-	err := read(size, content)
-	// Starting git again is cheaper than draining a large object.
-	if content.N > 1<<20 {
-		r.reader.stop()
-		r.reader = nil
-		return err
-	}
-	_, drainErr := r.reader.out.Discard(int(content.N) + 1)
-	return errors.Join(err, drainErr)
 }
 
 // ErrTooLarge is the error of Read for an object past its limit.
@@ -157,11 +75,10 @@ func (r *Repo) measure(ids []OID, sizes map[OID]int64) (missing []OID, err error
 	cmd.Stdin = lines(ids)
 	out, err := Output(cmd)
 	for line := range strings.Lines(out) {
-		id, _, _ := strings.Cut(line, " ")
-		if size, err := parseSize(line); err == nil {
-			sizes[OID(id)] = size
+		if h, err := parseHeader(line); err == nil {
+			sizes[h.id] = h.size
 		} else {
-			missing = append(missing, OID(id))
+			missing = append(missing, h.id)
 		}
 	}
 	return missing, err

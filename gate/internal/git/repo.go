@@ -1,16 +1,17 @@
 // Package git reads repositories through the git program.
 //
-// Names are resolved in the user's repository. Everything that shapes a result
+// Names are resolved in the user's repository. Everything that shapes a change
 // runs in a sealed view of it: an empty bare repository that borrows its
 // objects, and so has none of its configuration, attributes or replacements.
+// Span makes that view, so a run that only reads a committed file needs none.
 package git
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -29,8 +30,9 @@ type Repo struct {
 	objects, shallowFile string
 	format               string
 	sealed               string
-	reader               *objectReader
 	folders              map[OID][]TreeEntry
+	// own reads the user's repository. reader is own until there is a sealed view.
+	own, reader *objectReader
 }
 
 // Open finds the repository that holds dir. Cancelling ctx stops its commands.
@@ -65,13 +67,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if f[1] == "true" {
 		r.Root = filepath.Join(dir, f[6])
 	}
-	if r.sealed, err = os.MkdirTemp("", "diffledger-"); err != nil {
-		return nil, err
-	}
-	if err := r.seal(); err != nil {
-		r.Close()
-		return nil, fmt.Errorf("make a scratch repository: %w", err)
-	}
+	r.own = &objectReader{git: func(args ...string) *exec.Cmd { return r.Command(ctx, args...) }}
+	r.reader = r.own
 	return r, nil
 }
 
@@ -89,7 +86,15 @@ func mayBeInRepository(dir string) bool {
 	return os.Getenv("GIT_DIR") != ""
 }
 
-func (r *Repo) seal() error {
+// seal makes the sealed view, once.
+func (r *Repo) seal() (err error) {
+	if r.sealed != "" {
+		return nil
+	}
+	if r.sealed, err = os.MkdirTemp("", "diffledger-"); err != nil {
+		return err
+	}
+	r.reader = &objectReader{git: r.view}
 	config := "[core]\nbare = true\nrepositoryformatversion = 1\ncommitGraph = false\n" +
 		"attributesFile = /dev/null\n[extensions]\nobjectformat = " + r.format + "\n"
 	return errors.Join(
@@ -103,6 +108,7 @@ func (r *Repo) seal() error {
 
 // Close stops the repository's processes and removes the sealed view.
 func (r *Repo) Close() {
+	r.own.stop()
 	r.reader.stop()
 	_ = os.RemoveAll(r.sealed)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -39,7 +40,10 @@ func (r *Repo) Span(base, head string, staged bool) (Span, error) {
 		base = cmp.Or(base, "HEAD")
 	}
 	var s Span
-	var err error
+	err := r.seal()
+	if err != nil {
+		return s, fmt.Errorf("make a scratch repository: %w", err)
+	}
 	if s.Base, err = r.Base(base); err != nil {
 		return s, err
 	}
@@ -65,14 +69,29 @@ func (r *Repo) Base(rev string) (OID, error) {
 	case "":
 		return r.defaultBranch()
 	case "HEAD":
-		return r.lookup(rev)
+		return r.head()
 	default:
 		return r.commit(rev)
 	}
 }
 
+// head returns the commit of HEAD, or no id if it has none.
+func (r *Repo) head() (id OID, err error) {
+	err = r.own.read("HEAD^{commit}", func(h header, _ io.Reader) error {
+		id = h.id
+		return nil
+	})
+	if errors.Is(err, errMissing) {
+		return "", nil
+	}
+	return id, err
+}
+
 // lookup returns the commit that rev names, or no id if it names none.
 func (r *Repo) lookup(rev string) (OID, error) {
+	if rev == "HEAD" {
+		return r.head()
+	}
 	if _, ok := r.parents(OID(rev)); ok {
 		return OID(rev), nil
 	}
@@ -140,7 +159,13 @@ func remoteRef(rev string) string {
 	return ""
 }
 
+// defaultBranch lists refs and does not look them up, since a lookup would also
+// find a tag or a branch that is merely named "refs/remotes/origin/HEAD".
 func (r *Repo) defaultBranch() (OID, error) {
+	// The branch will be read, and the reader can start up meanwhile.
+	if err := r.reader.start(); err != nil {
+		return "", err
+	}
 	usual := []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master"}
 	out, err := word(r.Command(r.ctx, append([]string{"for-each-ref", "--format=%(refname) %(objectname)", "refs/heads"}, usual...)...))
 	if err != nil {
@@ -157,7 +182,7 @@ func (r *Repo) defaultBranch() (OID, error) {
 			return id, nil
 		}
 	}
-	if head, err := r.lookup("HEAD"); len(refs) == 1 || head == "" && len(refs) == 0 {
+	if head, err := r.head(); len(refs) == 1 || head == "" && len(refs) == 0 {
 		return only, err
 	}
 	return "", errors.New("the default branch is not known here; name it with --base, or run `git remote set-head origin --auto`")

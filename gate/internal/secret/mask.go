@@ -35,6 +35,9 @@ func MaskCertain(s string) string {
 	return hide(s, text, spans)
 }
 
+// Prepare builds the tables that the first scan or mask would otherwise wait for.
+func Prepare() { detect.Prepare() }
+
 func hide(s string, text []byte, spans []span) string {
 	if len(spans) == 0 {
 		return s

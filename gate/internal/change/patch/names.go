@@ -2,10 +2,11 @@ package patch
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 const devNull = "/dev/null"
@@ -23,9 +24,9 @@ var (
 
 var (
 	// quotedName matches the escapes that git knows. Go knows more.
-	quotedName = regexp.MustCompile(`^"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7][0-7])*"`)
+	quotedName = lazy.Compile(`^"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7][0-7])*"`)
 	// date matches what git takes for a time stamp at the end of a ---/+++ line.
-	date = regexp.MustCompile(`[\t ](?:\d\d)?\d\d-\d\d-\d\d(?: \d\d:\d\d:\d\d(?:\.\d+)?)?(?: [+-]\d\d:?\d\d)?$`)
+	date = lazy.Compile(`[\t ](?:\d\d)?\d\d-\d\d-\d\d(?: \d\d:\d\d:\d\d(?:\.\d+)?)?(?: [+-]\d\d:?\d\d)?$`)
 )
 
 // unquote reads the quoted name at the start of s. It works on bytes, as a
@@ -110,7 +111,7 @@ func parsePlainLabel(s string) (label, error) {
 	if len(l.stamp) > longestStamp {
 		return label{}, errDate
 	}
-	if at := date.FindStringIndex(s); at != nil && at[0] != len(l.name) {
+	if at := date.FindStringSubmatchIndex(s); at != nil && at[0] != len(l.name) {
 		return label{}, errDate
 	}
 	return l, nil

@@ -1,0 +1,105 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+// objectReader is a `git cat-file --batch`, started when it is needed.
+type objectReader struct {
+	git func(args ...string) *exec.Cmd
+
+	cmd    *exec.Cmd
+	in     io.WriteCloser
+	out    *bufio.Reader
+	stderr bytes.Buffer
+}
+
+func (o *objectReader) start() error {
+	if o.cmd != nil {
+		return nil
+	}
+	cmd := o.git("cat-file", "--batch")
+	o.stderr.Reset()
+	cmd.Stderr = &o.stderr
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	o.cmd, o.in, o.out = cmd, in, bufio.NewReaderSize(out, 64<<10)
+	return nil
+}
+
+func (o *objectReader) stop() {
+	if o.cmd != nil {
+		_ = o.cmd.Process.Kill()
+		_ = o.cmd.Wait()
+		o.cmd = nil
+	}
+}
+
+// header is what cat-file says of an object before its content.
+type header struct {
+	id   OID
+	kind string
+	size int64
+}
+
+var errMissing = errors.New("is missing from this clone; run `git fetch --refetch`")
+
+func parseHeader(line string) (h header, err error) {
+	f := strings.Fields(line)
+	if len(f) != 3 {
+		id, _, _ := strings.Cut(line, " ")
+		return header{id: OID(id)}, fmt.Errorf("object %s %w", id, errMissing)
+	}
+	h.id, h.kind = OID(f[0]), f[1]
+	h.size, err = strconv.ParseInt(f[2], 10, 64)
+	return h, err
+}
+
+// read hands the named object to use, which need not take all of its content.
+func (o *objectReader) read(name string, use func(header, io.Reader) error) error {
+	h, err := o.request(name)
+	if err != nil {
+		return err
+	}
+	content := &io.LimitedReader{R: o.out, N: h.size}
+	err = use(h, content)
+	// Starting git again is cheaper than draining a large object.
+	if content.N > 1<<20 {
+		o.stop()
+		return err
+	}
+	_, drainErr := o.out.Discard(int(content.N) + 1)
+	return errors.Join(err, drainErr)
+}
+
+func (o *objectReader) request(name string) (header, error) {
+	if err := o.start(); err != nil {
+		return header{}, err
+	}
+	var line string
+	_, err := fmt.Fprintln(o.in, name)
+	if err == nil {
+		line, err = o.out.ReadString('\n')
+	}
+	if err != nil {
+		o.stop()
+		return header{}, describe(err, &o.stderr)
+	}
+	return parseHeader(line)
+}
