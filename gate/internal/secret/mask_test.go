@@ -11,7 +11,9 @@ import (
 
 func TestMask(t *testing.T) {
 	keyLines := strings.Split(key, "\n")
+	const longName = "removingTheLastItemOfAnOrderLeavesItsShippingAddressAndCouponInPlace"
 	for text, want := range map[string]string{
+		longName:                         longName,
 		pat + " " + otherPat:             "[masked] [masked]",
 		pat + "Longer1, and so on":       "[masked], and so on",
 		"x = " + b64(pat+"..") + "\r\ny": "x = [masked]\r\ny",

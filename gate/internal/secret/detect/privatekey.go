@@ -123,12 +123,9 @@ func (p *pass) bareKey(b *block) {
 		return // Its armor says what it is.
 	case startsAsKey(b.chars) && !bytes.HasPrefix(after, []byte("..")):
 		m.Grade = Certain
-	case !p.hasKeyWidth(m.Start):
+	case !p.hasKeyWidth(m.Start), readsAsWords(b.chars):
 		return
 	case !p.fillsLine(m.Start): // It stands in a comment or a call, which only more of the file would explain.
-		if readsAsWords(b.chars) {
-			return
-		}
 		m.Grade = Unplaced
 	case isKeyFile(p.path):
 		m.Grade = Certain
