@@ -115,11 +115,7 @@ func (r goReader) fateOf(check *ast.IfStmt) fate {
 	}
 	exit, ok := body[len(body)-1].(*ast.ReturnStmt)
 	if !ok {
-		var statements []string
-		for _, s := range body {
-			statements = append(statements, r.text(r.spanOf(s)))
-		}
-		return min(fateOf(statements), absorbed)
+		return r.fateIn(body)
 	}
 	notNil := func(e ast.Expr) bool { return name(e) != "nil" }
 	switch {
@@ -130,7 +126,16 @@ func (r goReader) fateOf(check *ast.IfStmt) fate {
 	case len(body) == 1 && !slices.ContainsFunc(exit.Results, notNil):
 		return dropped
 	}
-	return absorbed
+	return max(r.fateIn(body[:len(body)-1]), logged)
+}
+
+// fateIn says what statements that do not return do with an error.
+func (r goReader) fateIn(block []ast.Stmt) fate {
+	var statements []string
+	for _, s := range block {
+		statements = append(statements, r.text(r.spanOf(s)))
+	}
+	return min(fateOf(statements), absorbed)
 }
 
 // name returns an identifier's name, or "" for any other expression.

@@ -26,10 +26,8 @@ type mark struct {
 	// edit. An empty kind or family matches nothing.
 	exact, kind, family string
 
-	// A witness is never reported: it records that an error was passed on.
-	witness bool
-	// needsWitness is set on a mark that counts only where it replaces a witness.
-	needsWitness bool
+	// fate is set on a mark about an error. Short of dropped, it counts only where it replaces a better one.
+	fate fate
 	// downgraded is set on an elision that is reported as a stub.
 	downgraded bool
 }
@@ -75,11 +73,11 @@ func squeeze(code string) string {
 
 // likeness is what two marks must share for one to account for the other.
 type likeness struct {
-	rule    card.Rule
-	file    *tree.File
-	edit    int
-	text    string
-	witness bool
+	rule card.Rule
+	file *tree.File
+	edit int
+	text string
+	fate fate
 }
 
 // likenesses runs from the closest match to the loosest.
@@ -98,17 +96,19 @@ func fresh(before, after []*mark) []*mark {
 	}
 	gone := map[likeness]int{}
 	for _, m := range before {
-		if m.witness {
-			gone[likeness{file: m.file, text: m.exact}]++
-		}
+		gone[likeness{file: m.file, text: m.exact, fate: m.fate}]++
 	}
 	return slices.DeleteFunc(after, func(m *mark) bool {
-		if !m.needsWitness {
-			return m.witness
+		if m.rule.ID != rule.ErrorSwallowed.ID || m.fate == dropped {
+			return false
 		}
-		key := likeness{file: m.file, text: m.exact}
-		gone[key]--
-		return gone[key] < 0
+		for better := passedOn; better < m.fate; better++ {
+			if key := (likeness{file: m.file, text: m.exact, fate: better}); gone[key] > 0 {
+				gone[key]--
+				return false
+			}
+		}
+		return true
 	})
 }
 
@@ -116,7 +116,7 @@ func fresh(before, after []*mark) []*mark {
 func cancel(before, after []*mark, of func(*mark) likeness) (old, now []*mark) {
 	key := func(m *mark) likeness {
 		l := of(m)
-		l.rule, l.witness = m.rule.ID, m.witness
+		l.rule, l.fate = m.rule.ID, m.fate
 		return l
 	}
 	spare, used := map[likeness]int{}, map[likeness]int{}

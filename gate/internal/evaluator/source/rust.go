@@ -10,6 +10,7 @@ var (
 	testAttribute = lazy.Compile(`^#\[(cfg\((all\()?test\b|(\w+::)*test\b)`)
 	anyError      = lazy.Compile(`^Err\((_\w*|\.\.)\)$`)
 	anyErrorLet   = lazy.Compile(`^let Err\((\w*|\.\.)\) =`)
+	returnsError  = lazy.Compile(`\breturn Err\(|\b(bail|panic)!`)
 )
 
 var rust = adapter{
@@ -34,11 +35,7 @@ var rust = adapter{
 			o.rustResult(n, n.ChildByFieldName("value"), absorbed)
 		}
 	},
-	"if_expression": func(o *outline, n *sitter.Node) {
-		if anyErrorLet.MatchString(o.field(n, "condition")) && emptyBlock.MatchString(o.field(n, "consequence")) && o.field(n, "alternative") == "" {
-			o.sites = append(o.sites, errorSite{at: spanOf(n), guarded: spanOf(n), fate: dropped})
-		}
-	},
+	"if_expression": rustIfError,
 	"match_arm": func(o *outline, n *sitter.Node) {
 		if anyError.MatchString(o.field(n, "pattern")) && emptyBlock.MatchString(o.field(n, "value")) {
 			o.sites = append(o.sites, errorSite{at: spanOf(n), guarded: spanOf(n), fate: dropped})
@@ -53,6 +50,21 @@ func rustItem(o *outline, item *sitter.Node) {
 			o.tests.add(spanOf(item))
 		}
 	}
+}
+
+// rustIfError records `if let Err(e) = result {...}`.
+func rustIfError(o *outline, n *sitter.Node) {
+	if !anyErrorLet.MatchString(o.field(n, "condition")) || o.field(n, "alternative") != "" {
+		return
+	}
+	f := o.fateIn(n.ChildByFieldName("consequence"))
+	switch body := o.field(n, "consequence"); {
+	case returnsError.MatchString(body[:min(len(body), maxGuarded)]):
+		f = passedOn
+	case f == dropped && !emptyBlock.MatchString(body):
+		f = absorbed
+	}
+	o.rustResult(n, n.ChildByFieldName("condition").ChildByFieldName("value"), f)
 }
 
 func (o *outline) rustResult(use, result *sitter.Node, f fate) {

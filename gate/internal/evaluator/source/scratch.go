@@ -36,34 +36,65 @@ var leftovers = []leftover{
 		`(?i)^([\w-]+[-_]summary|(pr|commit)[-_](description|body|message|msg)|(implementation|fix)[-_](notes|plan|report|complete))\.(md|txt)$`)},
 }
 
-// checkScratch reports a new path that is named like a leftover, unless its
-// folder already keeps such files.
+// checkScratch reports a new path that looks like a leftover, by its name or its folder.
 func checkScratch(c *tree.Change, f *tree.File, result *rule.Result) error {
-	folder, name := path.Split(f.Path)
-	if f.New == nil || isData(f.Path) || strings.Contains(name, ".config.") {
+	if f.New == nil || isData(f.Path) {
 		return nil
+	}
+	for _, look := range []func(*tree.Change, *tree.File) (string, error){inScratchFolder, namedAsLeftover} {
+		problem, err := look(c, f)
+		if err != nil {
+			return fmt.Errorf("listing the folder of %s: %w", f.Path, err)
+		}
+		if problem == "" {
+			continue
+		}
+		fix := "delete it with `" + shell.Remove(f.Path) + "`"
+		if f.Old != nil {
+			fix = "give it back its name"
+		}
+		result.Report(rule.ScratchFile, rule.Hit{
+			Path: f.Path, Message: "this new file " + problem,
+			Fix: fix + ". If the project needs it, name it for its job and put it with its kind.",
+		})
+		break
+	}
+	return nil
+}
+
+var (
+	scratchFolder = lazy.Compile(`(?i)^[._]*(scratch(pad)?|te?mp|junk|trash|wip|repro)([-_]?(\d+|files|scripts|tests?|work|debug))?_*/`)
+	folderKeeper  = lazy.Compile(`/\.(git)?(keep|ignore)$`)
+)
+
+// inScratchFolder objects to a file in a root folder for throwaway work, if the change creates that folder.
+func inScratchFolder(c *tree.Change, f *tree.File) (string, error) {
+	folder := scratchFolder.FindString(f.Path)
+	if folder == "" || folderKeeper.MatchString(f.Path) {
+		return "", nil
+	}
+	root, err := c.Old.List("")
+	if err != nil || slices.Contains(root, folder) {
+		return "", err
+	}
+	return "is in " + folder + ", a new folder that is named like a place for throwaway work", nil
+}
+
+// namedAsLeftover objects to a file's name, unless its folder already keeps such files.
+func namedAsLeftover(c *tree.Change, f *tree.File) (string, error) {
+	folder, name := path.Split(f.Path)
+	if strings.Contains(name, ".config.") {
+		return "", nil
 	}
 	i := slices.IndexFunc(leftovers, func(l leftover) bool { return (folder == "" || !l.rootOnly) && l.name.MatchString(name) })
 	if i < 0 || f.Old != nil && leftovers[i].name.MatchString(path.Base(f.Old.Path)) {
-		return nil
+		return "", nil
 	}
-	kind := leftovers[i]
 	neighbours, err := c.Old.List(strings.TrimSuffix(folder, "/"))
-	if err != nil {
-		return fmt.Errorf("listing the folder of %s: %w", f.Path, err)
+	if err != nil || isCustom(leftovers[i], name, neighbours) {
+		return "", err
 	}
-	if isCustom(kind, name, neighbours) {
-		return nil
-	}
-	fix := "delete it with `" + shell.Remove(f.Path) + "`"
-	if f.Old != nil {
-		fix = "give it back its name"
-	}
-	result.Report(rule.ScratchFile, rule.Hit{
-		Path: f.Path, Message: "this new file is named like " + kind.what,
-		Fix: fix + ". If the project needs it, name it for its job and put it with its kind.",
-	})
-	return nil
+	return "is named like " + leftovers[i].what, nil
 }
 
 // customary is how many files of a kind show that a folder keeps them on purpose.

@@ -176,6 +176,17 @@ func TestErrorSwallowed(t *testing.T) {
 		{"a.js", "f()«¦.catch(() => {})»\n", 1},
 		{"A.java", "class A { void f() {\n«¦try { »g();«¦ } catch (IOException e) {}»\n} }\n", 2},
 		{"a.rs", "fn f() -> R {\n    «save()?¦let _ = save()»;\n    Ok(())\n}\n", 2},
+		{"a.rs", "fn f() {\n«    if let Err(e) = save() { warn!(\"{e}\"); }¦    let _ = save();»\n}\n", 2},
+		{"a.rs", "fn f() -> R {\n«    save()?;¦    if let Err(e) = save() { log::warn!(\"{e}\") }»\n    Ok(())\n}\n", 2},
+		{"a.rs", "fn f() {\n«    let _ = save();¦    if let Err(e) = save() { warn!(\"{e}\"); }»\n}\n", 0},
+		{"a.rs", "fn f() -> R {\n«    save()?;¦    if let Err(e) = save() { warn!(\"{e}\"); return Err(e); }»\n    Ok(())\n}\n", 0},
+		{"a.ts", "try { f() } catch (e) {« console.error(e) ¦»}\n", 1},
+		{"a.ts", "try { f() } catch (e) { «console.error¦logger.warn»(e) }\n", 0},
+		{"a.py", "try:\n    f()\nexcept OSError:\n    «log.error('failed')¦pass»\n", 3},
+		{"a.py", "try:\n    f()\nexcept OSError:\n    «pass¦log.error('failed')»\n", 0},
+		{"a.py", "try:\n    f()\nexcept «OSError¦Exception»:\n    pass\n", 3},
+		{"a.py", "try:\n    f()\nexcept «Exception¦OSError»:\n    pass\n", 0},
+		{"test-upgrade/src/A.java", "class A { void f() {\n«¦try { »g();«¦ } catch (IOException e) {}»\n} }\n", 0},
 		{"a.cs", "«¦try { »F();«¦ } catch (Exception) { }»\n", 1},
 		{"a.go", goFunc + "\t«¦_ = »rows.Close()\n«¦\t_ = os.Remove(name)\n»\treturn nil\n}\n", 0},
 		{"a.py", "«f()\n¦try:\n    f()\nexcept FileNotFoundError:\n    pass\n»", 0},
@@ -195,6 +206,13 @@ func TestScratchFile(t *testing.T) {
 	expect(t, project, files{"debug.py": "b\n", "src/a_old.py": "c\n", "src/debug.py": "d\n", "src/hold.py": "e\n"},
 		"scratch-file debug.py:0", "scratch-file src/a_old.py:0")
 	expect(t, files{"a.py": "a\n"}, files{"test_a.py": "b\n"})
+}
+
+func TestScratchFolder(t *testing.T) {
+	expect(t, files{"temp/sensor.go": "package temp\n"}, files{
+		"scratch/deep/notes.md": "a\n", "tmp/run.log": "b\n",
+		"temp/probe.go": "package temp // c\n", "tmp/.gitkeep": "", "templates/a.html": "d\n", "src/tmp/dir.py": "e\n",
+	}, "scratch-file scratch/deep/notes.md:0", "scratch-file tmp/run.log:0")
 }
 
 func TestOnlyWhatIsNewCounts(t *testing.T) {

@@ -15,8 +15,9 @@ const (
 	handled fate = iota
 	// passedOn errors reach the caller.
 	passedOn
-	// absorbed errors are logged or discarded, as they often rightly are. That
-	// counts only where the same error used to be passed on.
+	// logged errors leave a trace, and stop there.
+	logged
+	// absorbed errors are discarded, as they often rightly are.
 	absorbed
 	// dropped errors vanish, whatever they are.
 	dropped
@@ -37,7 +38,8 @@ var (
 	idleStatement    = lazy.Compile(`^(pass|\.\.\.|continue|return( +(None|null|undefined|void 0))?)? *;?$`)
 	raisingStatement = lazy.Compile(`^(raise|throw)\b`)
 	fallback         = lazy.Compile(`(?i)^return +(true|false|0|-1|""|''|\[\]|\{\}) *;?$`)
-	loggingStatement = lazy.Compile(`(?i)^((self|this)\.)?_?(print|console|log|logger|logging|slog|fmt\.F?print\w*|system\.(out|err)|\w+\.printStackTrace)\b`)
+	loggingStatement = lazy.Compile(`(?i)^((self|this)\.)?_?(print|console|log|logger|logging|slog|fmt\.F?print\w*|system\.(out|err)|` +
+		`\w+\.printStackTrace|tracing)\b|^(e?println|error|warn|info|debug|trace)!`)
 )
 
 // fateOf says what the statements of a handler do with its error.
@@ -48,8 +50,10 @@ func fateOf(statements []string) fate {
 	result := dropped
 	for _, s := range statements {
 		switch {
-		case loggingStatement.MatchString(s) || fallback.MatchString(s):
-			result = absorbed
+		case loggingStatement.MatchString(s):
+			result = logged
+		case fallback.MatchString(s):
+			result = min(result, absorbed)
 		case !idleStatement.MatchString(s):
 			return handled
 		}
@@ -69,11 +73,11 @@ func (o *outline) swallowedErrors() []*mark {
 			"handle the error or pass it on. If one failure is expected here, test for that one alone.")
 		m.exact = squeeze(o.text(site.guarded))
 		m.exact = m.exact[:min(len(m.exact), maxGuarded)]
-		switch site.fate {
-		case passedOn:
-			m.witness = true
+		switch m.fate = site.fate; m.fate {
+		case logged:
+			m.problem = "an error that used to be passed on now stops here"
 		case absorbed:
-			m.needsWitness, m.problem = true, "an error that used to be passed on now stops here"
+			m.problem = "an error that used to be passed on or logged is now discarded"
 		default:
 			m.kind = "dropped"
 		}
