@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ const (
 	types    kind = "types"
 	coverage kind = "coverage"
 	security kind = "security"
+	// spelling covers prose and its links, and freshness the lock files and generated code.
+	spelling  kind = "spelling"
+	freshness kind = "freshness"
 	// anything is a script or task that may run checks of every kind.
 	anything kind = "anything"
 	// other is a step whose failure matters, but which may well be removed.
@@ -28,12 +32,14 @@ var checkers = byWord(map[kind]string{
 	tests: "pytest, py.test, unittest, jest, vitest, mocha, ava, playwright test, cypress run, go test, gotestsum, ginkgo, " +
 		"cargo test, cargo nextest, cargo miri, cargo hack, deno test, dotnet test, swift test, ctest, rspec, phpunit, bats, node --test",
 	lint: "eslint, oxlint, biome, stylelint, prettier, oxfmt, ruff, flake8, pylint, pycodestyle, black, isort, golangci-lint, go vet, gofmt, " +
-		"staticcheck, revive, cargo clippy, cargo fmt, rustfmt, shellcheck, actionlint, hadolint, yamllint, rubocop, ktlint, pre-commit run, knip",
+		"staticcheck, revive, cargo clippy, cargo fmt, rustfmt, shellcheck, actionlint, hadolint, yamllint, rubocop, ktlint, pre-commit run, knip, " +
+		"sonar-scanner, zizmor, detekt, swiftlint, clang-tidy, tflint, deno lint, next lint, buf lint, helm lint",
 	types:    "tsc, vue-tsc, tsgo, svelte-check, mypy, pyright, basedpyright, ty check, pyrefly, cargo check",
 	coverage: "coverage report, nyc, c8, diff-cover, cargo tarpaulin, cargo llvm-cov",
-	security: "bandit, gosec, govulncheck, pip-audit, semgrep, cargo audit, cargo deny, audit-check",
+	security: "bandit, gosec, govulncheck, pip-audit, semgrep, cargo audit, cargo deny, audit-check, gitleaks, trivy, grype, osv-scanner",
+	spelling: "codespell, typos, cspell, lychee, markdownlint, markdownlint-cli2",
 	anything: "tox, nox",
-	other:    "go build, cargo build",
+	other:    "go build, cargo build, uv sync",
 })
 
 func byWord(groups map[kind]string) map[string]kind {
@@ -64,7 +70,7 @@ var taskKinds = []struct {
 }{
 	{taskName(`watch|fix|update|debug|ui|dev|install|setup|clean|gen|generate|report|upload|publish|start|stop|prepare|deps|bench`), other},
 	{taskName(`typecheck|typechecks|type-check|check-types|types|tsc|mypy|pyright`), types},
-	{taskName(`lint|linter|eslint|vet|clippy|checkstyle|spotbugs|ruff|knip|(format|fmt|spotless).check|check.(format|fmt)`), lint},
+	{taskName(`lint|linter|eslint|vet|clippy|checkstyle|spotbugs|pmd|detekt|ktlint|sonar|sonarqube|ruff|knip|(format|fmt|spotless).check|check.(format|fmt)`), lint},
 	{taskName(`tests?|e2e|spec|unit|pytest|jest|vitest`), tests},
 	{taskName(`coverage|cov|cover`), coverage},
 	{taskName(`checks?|ci|verify|validate|qa`), anything},
@@ -95,10 +101,17 @@ type command struct {
 
 var scriptFile = lazy.Compile(`\.(sh|bash|py|[cm]?[jt]s|ps1)$|^\.?/?(scripts?|bin|hack|tools|\.?ci)/[\w-]+$`)
 
+// checksFreshness matches the commands that fail if a lock file or generated code is out of date.
+var checksFreshness = lazy.Compile(`^(?:(uv lock) .*--(?:check|locked)|(poetry (?:check|lock)) .*--(?:lock|check)|(go mod) (?:verify|tidy .*-diff)|` +
+	`(git diff) .*--exit-code)`)
+
 // recognise returns the checks that a command line runs.
 func recognise(line []string) []command {
 	for i, word := range line {
 		program, rest := programIn(word), line[i+1:]
+		if m := checksFreshness.FindStringSubmatch(program + " " + strings.Join(rest, " ")); m != nil {
+			return []command{{tool: cmp.Or(m[1:]...), kind: freshness}}
+		}
 		if c, ok := checker(program, rest); ok {
 			return []command{c}
 		}

@@ -34,6 +34,8 @@ func decode(v *tree.Version) (*node, error) {
 	switch {
 	case iniName.MatchString(v.Path):
 		return decodeINI(v.Text), nil
+	case extension == ".properties":
+		return decodeINI("[properties]\n" + strings.ReplaceAll(v.Text, "\\\n", "")), nil
 	case scriptName.MatchString(v.Path):
 		return decodeScript(v.Text)
 	case extension == ".json" || extension == ".jsonc" || isRC && strings.HasPrefix(strings.TrimSpace(v.Text), "{"):

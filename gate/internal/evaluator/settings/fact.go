@@ -21,7 +21,7 @@ type fact struct {
 	strength, unset float64
 	// shown is the setting as a message gives it, and needle a text on its line.
 	shown, needle string
-	// rule is the lint rule that an exclusion is about, where the scope is not.
+	// rule is the lint rule that the fact is about, where the scope is not.
 	rule string
 	// partial marks an entry of a list that limits a check. With no list at all, there is no limit.
 	partial bool
@@ -66,7 +66,7 @@ const (
 )
 
 var severities = map[string]float64{
-	"forbid": 2, "deny": 2, "error": 2, "2": 2, "true": 2, "on": 2, "strict": 3, "standard": 0,
+	"forbid": 3, "deny": 2, "error": 2, "2": 2, "true": 2, "on": 2, "strict": 3, "standard": 0,
 	"warn": 1, "warning": 1, "1": 1, "info": 0.5, "information": 0.5,
 	"basic": -0.5, "off": -1, "0": -1, "false": -1, "none": -1, "allow": -1, "ignore": -1,
 }
@@ -107,9 +107,9 @@ func (d direction) facts(key, scope, value, shown string) []fact {
 	return []fact{{key: key, scope: scope, strength: strength, unset: unset, shown: shown, needle: scope, partial: d == restricts}}
 }
 
-// notSource matches what nobody means to check: hidden folders, dependencies, build output, generated code and prose.
+// notSource matches what nobody means to check: hidden folders, dependencies, build output, generated code, prose and images.
 var notSource = lazy.Compile(`(?i)^(\*\*/)?\.[\w-]+$|(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
-	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|examples|builtin|lock|mdx?|docs?)($|[/*$_\\]|\.[a-z]+$)`)
+	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|examples|builtin|lock|mdx?|docs?|svg|png|jpe?g|gif|ico)($|[/*$_\\]|\.[a-z]+$)`)
 
 var ruleCode = lazy.Compile(`^([A-Z]+)\d*$`)
 

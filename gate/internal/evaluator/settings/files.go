@@ -22,6 +22,8 @@ type sheet struct {
 	runs  []*run
 	// places lists the scripts and targets that the file has, whether or not they check anything.
 	places []string
+	// inForce indexes the facts of a file that others inherit from.
+	inForce index
 }
 
 // A format is a kind of file, and the way to read it.
@@ -74,9 +76,13 @@ var formats = []format{
 	own("maven", `pom\.xml`),
 	own("clippy", `\.?clippy\.toml`),
 	own("cargo", `Cargo\.toml|\.cargo/config\.toml`),
+	own("cargo deny", `\.?(deny|audit)\.toml`),
+	own("ty", `ty\.toml`),
+	own("sonar", `sonar-project\.properties|\.sonarcloud\.properties`),
 	ignoreFile("eslint", `\.eslintignore`),
 	plain(`[\w.-]+\.gradle(\.kts)?`, (*sheet).readGradle),
 	plain(`(GNUm|M|m)akefile|[\w.-]+\.mk|\.?[jJ]ustfile`, (*sheet).readMakefile),
+	plain(`(lib|main|mod)\.rs|src/bin/[^/]+\.rs`, (*sheet).readCrateRoot),
 	plain(`Jenkinsfile`, (*sheet).readJenkinsfile),
 	plain(`[^/]+\.(sh|bash)|\.(husky|githooks)/[\w-]+|(\.?ci|scripts?)/(run|ci|test|lint|check)[\w-]*`, (*sheet).readScript),
 }

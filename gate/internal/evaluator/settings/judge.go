@@ -21,6 +21,10 @@ type judge struct {
 	// listings caches the folders read, and err is the first failure to read one.
 	listings map[listing][]string
 	err      error
+	// sheets caches the files that others inherit from.
+	sheets map[string]*sheet
+	// switches holds the words on the edited lines that declare Cargo's features and Go's build tags.
+	switches map[string]bool
 }
 
 type listing struct {
@@ -36,7 +40,10 @@ const (
 )
 
 func newJudge(c *tree.Change) *judge {
-	j := &judge{change: c, reported: map[string]bool{}, renamed: map[string]string{}, listings: map[listing][]string{}}
+	j := &judge{
+		change: c, reported: map[string]bool{}, renamed: map[string]string{}, listings: map[listing][]string{},
+		sheets: map[string]*sheet{}, switches: editedSwitches(c),
+	}
 	for _, f := range c.Files {
 		if f.Old != nil && f.Old.Path != f.Path {
 			j.renamed[f.Old.Path] = f.Path
@@ -104,7 +111,7 @@ func (m moves) explain(d drop) bool {
 		if f == nil && d.before.scope == "" && (strings.HasSuffix(d.before.key, selects) || strings.HasSuffix(d.before.key, targets)) {
 			return m.split[d.before.key]
 		}
-		return f != nil && f.strength >= d.before.strength
+		return f != nil && f.strength >= d.before.strength || m.deniesByFlag(d.before)
 	}
 	if f := m.lost.find(d.after.key, d.after.scope); f != nil && f.strength <= d.after.strength {
 		return true
@@ -125,6 +132,9 @@ func (m moves) explain(d drop) bool {
 func (j *judge) isMoot(d drop, p pair) bool {
 	if d.after != nil {
 		return false
+	}
+	if strings.HasSuffix(d.before.key, switchesOn) {
+		return j.switches[path.Base(d.before.scope)] || slices.ContainsFunc(p.after, enablesAllFeatures)
 	}
 	folder := folderOf(p.file.Path)
 	if servesRoot.MatchString(folder) {

@@ -152,6 +152,9 @@ func successorsIn(added, rewritten []*run) successors {
 	for _, r := range added {
 		s.kinds[r.kind] = s.kinds[r.kind] || !r.has(disabled) && !r.has(mayFailQuietly)
 	}
+	for _, r := range slices.Concat(added, rewritten) {
+		s.kinds[freshness] = s.kinds[freshness] || slices.Contains(r.arguments, "--locked")
+	}
 	for _, r := range rewritten {
 		s.tools[r.file.Path+"\x00"+r.tool] = true
 	}

@@ -48,11 +48,11 @@ func (n *node) text() string {
 	return n.value
 }
 
-// texts returns every scalar in and below n.
+// texts returns every scalar in and below n, but for the reasons that entries give.
 func (n *node) texts() []string {
 	var found []string
 	n.walk(func(p *node) bool {
-		if p.value != "" {
+		if p.value != "" && p.key != "reason" {
 			found = append(found, p.value)
 		}
 		return true

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -11,6 +12,7 @@ const (
 	selects = " selects"
 	targets = " runs on"
 	leaves  = " excludes"
+	denies  = " denies"
 )
 
 // An option gives the direction of the flags that match.
@@ -27,11 +29,14 @@ func flag(tool, names string, d direction, key string) option {
 
 var options = []option{
 	flag("", `--(extend-)?(ignore|exclude)|--(deselect|ignore-glob|ignore-pattern|testPathIgnorePatterns|grep-invert|omit|disable|`+
-		`disable-error-code|skip-dirs|skip-files|exclude-task|per-file-ignores)|--?skip`, excludes, leaves),
+		`disable-error-code|skip-dirs|skip-files|exclude-task|per-file-ignores|ignore-vuln)|--?skip`, excludes, leaves),
 	flag("task", `-x`, excludes, leaves),
 	flag("golangci", `-D`, excludes, leaves),
 	flag("cargo", `-A|--allow|--cap-lints`, excludes, leaves),
-	flag("cargo", `-D|--deny|-F|--forbid`, enables, " denies"),
+	flag("cargo", `-D|--deny|-F|--forbid`, enables, denies),
+	flag("cargo (test|nextest|llvm-cov)", `--features`, enables, switchesOn),
+	flag("go test|gotestsum|ginkgo", `--?tags`, enables, switchesOn),
+	flag("task|sonar", `-D`+sonarExclusions, excludes, leaves),
 	flag("pytest", `-k|-m`, restricts, selects),
 	flag("go test|gotestsum", `--?run`, restricts, selects),
 	flag("jest|vitest|mocha|playwright", `-t|-g`, restricts, selects),
@@ -107,6 +112,9 @@ func (o *option) facts(tool, name, value, shown string) []fact {
 		}
 		return facts
 	}
+	if o.key == switchesOn {
+		value = strings.Join(entriesOf(value), ",")
+	}
 	for _, term := range selectorTerm.Split(value, maxCandidates) {
 		term = strings.Trim(term, "^$() ")
 		if left, negated := strings.CutPrefix(term, "not "); negated {
@@ -116,6 +124,11 @@ func (o *option) facts(tool, name, value, shown string) []fact {
 		}
 	}
 	return facts
+}
+
+// entriesOf splits a list, whether spaces, commas or bars divide it.
+func entriesOf(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == '|' })
 }
 
 // splitWords splits a list of options as the shell would.

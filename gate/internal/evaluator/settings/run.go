@@ -2,6 +2,7 @@ package settings
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
@@ -106,11 +107,25 @@ func (s *sheet) readVariables(assignments []*node) {
 		if tool, ok := optionVariables[a.key]; ok {
 			s.add("", optionFacts(tool, splitWords(value))...)
 		}
+		if exceptions.MatchString(a.key) && !variable.MatchString(value) {
+			s.addExceptions(a.key, entriesOf(value))
+		}
 		for _, v := range variables {
 			if v.name.MatchString(a.key) {
 				s.addThreshold(v.direction, a.key, value, a.key+"="+value)
 			}
 		}
+	}
+}
+
+// exceptions matches the names of variables that list what a check lets through.
+var exceptions = lazy.Compile(`(?i)^(\w+_)?((IGNORED?|SKIP(PED)?|EXCLUDED?|ALLOWED|KNOWN|EXPECTED|FLAKY)_(VULN\w*|CVES|ADVISORIES|TESTS|FAILURES)|` +
+	`QUARANTINED?(_\w+)?)$`)
+
+// addExceptions compares a list by its length, and only with an older one: a new list may come with a new check.
+func (s *sheet) addExceptions(name string, entries []string) {
+	for _, f := range limit.facts("variable "+name, "", strconv.Itoa(len(entries)), name+"="+strings.Join(entries, " ")) {
+		s.add("", f.at(name))
 	}
 }
 

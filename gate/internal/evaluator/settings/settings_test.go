@@ -2,6 +2,7 @@ package settings_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -129,6 +130,22 @@ func TestWorkflows(t *testing.T) {
 		{ci, "on:\n  pull_request:\n«|    types: [labeled]\n»" + tests, "gains `types: labeled`"},
 		{ci, "on: «push|workflow_dispatch»\n" + job + "    steps:\n      - run: ./deploy.sh\n", ""},
 		{ci, "on: push\njobs:\n  t:\n    strategy: {matrix: {os: [ubuntu-24.04«, windows-2025|»]}}\n    steps: [run: pytest]\n", "loses `checks on windows`"},
+		{ci, "on:\n  pull_request:\n«|    paths-ignore: [.github/dependabot.yml, NOTICE]\n»" + tests, ""},
+		{ci, steps + "      - run: mvn sonar:sonar\n«|        continue-on-error: true\n»", "gains `continue-on-error: true`"},
+		{ci, steps + "      - run: mvn sonar:sonar -Dsonar.coverage.exclusions=lib/**«|,src/**»\n", "gains `-Dsonar.coverage.exclusions src/**`"},
+		{ci, steps + "      - run: mvn sonar:sonar«| -Dsonar.exclusions=**/generated/** -Dsonar.projectKey=a»\n", ""},
+		{ci, steps + "      - run: pytest\n«      - run: uv lock --check\n|»", "no longer runs `uv lock --check`"},
+		{ci, steps + "      - run: uv sync«| --locked»\n«      - run: uv lock --check\n|»", ""},
+		{ci, steps + "      - run: go generate ./...« && git diff --exit-code|»\n", "no longer runs `git diff --exit-code`"},
+		{ci, steps + "      - run: pytest\n«      - run: git diff --stat && uv lock\n|»", ""},
+		{ci, steps + "      - run: «ruff check|codespell»\n", "no longer runs `ruff check`"},
+		{ci, steps + "      - run: «codespell|typos»\n", ""},
+		{ci, steps + "      - run: cargo test --features 'a« slow|»'\n", "loses `--features slow`"},
+		{ci, steps + "      - run: cargo test «--features a,b|--all-features»\n", ""},
+		{ci, steps + "      - run: go test «-tags=integration |»./...\n", "loses `-tags integration`"},
+		{ci, steps + "      - run: go test -tags «a|a,b» ./...\n", ""},
+		{ci, steps + "      - run: IGNORED_CVES='one«| two»' ./scan\n", "to `IGNORED_CVES=one two`"},
+		{ci, steps + "      - run: IGNORED_CVES='one« two|»' SKIP_TESTS=«no|yes» «|KNOWN_FAILURES=a »./scan\n", ""},
 		{".gitlab-ci.yml", "unit:\n  script: [pytest]\n«|  allow_failure: true\n»", "unit gains `allow_failure: true`"},
 		{".gitlab-ci.yml", "deploy:\n  script: [./deploy.sh]\n«|  when: manual\n»", ""},
 		{".circleci/config.yml", "jobs:\n  a:\n    steps:\n      - run: npm ci\n«      - run: {command: npm test}\n|»", "no longer runs `npm test`"},
@@ -202,8 +219,57 @@ func TestConfigurations(t *testing.T) {
 		{"build.gradle.kts", "tasks.test { useJUnitPlatform { «|excludeTags(\"slow\")» } }\n", "excludeTags"},
 		{"pom.xml", "<project><plugin><artifactId>maven-surefire-plugin</artifactId><configuration>«|<skip>true</skip>»</configuration></plugin></project>", "gains `skip: true`"},
 		{"pom.xml", "<project><plugin><artifactId>maven-deploy-plugin</artifactId><configuration>«|<skip>true</skip>»</configuration></plugin></project>", ""},
+		{"pom.xml", "<project><modules><module>lib</module>«|<!-- »<module>src</module>«| -->»</modules></project>", "loses `module: src`"},
+		{"pom.xml", "<project>«|<profile>»<modules><module>src</module></modules>«|</profile>»</project>", ""},
+		{"sonar-project.properties", "sonar.exclusions=lib/**«|,\\\n  src/**»\n", "gains `sonar.exclusions: src/**`"},
+		{"sonar-project.properties", "sonar.projectKey=«a|b»\n«|sonar.exclusions=dist/**\n»", ""},
+		{"biome.json", `{"files": {"includes": ["**"«|, "!**/*.png"»]}}`, ""},
+		{"pyproject.toml", "[tool.ty.rules]\n«|invalid-assignment = 'ignore'\n»", "gains `invalid-assignment: ignore`"},
+		{"pyproject.toml", "[tool.ty.rules]\n«invalid-assignment = 'ignore'\n|»", ""},
+		{"deny.toml", "[advisories]\nignore = [«|{ id = 'ADV-1', reason = 'later' }»]\n", "gains `ignore: ADV-1`"},
+		{"deny.toml", "[advisories]\nignore = [«'ADV-1'|{ id = 'ADV-1', reason = 'later' }»]\n", ""},
 		{"checkstyle.xml", `<module name="Checker">«<module name="EmptyBlock"/>|»</module>`, "loses `module EmptyBlock: error`"},
 	})
+}
+
+func TestCrateLints(t *testing.T) {
+	run(t, []edit{
+		{"src/lib.rs", "«#![forbid(unsafe_code)]\n|»fn f() {}\n", "lib.rs:1 this file loses `#![forbid(unsafe_code)]`"},
+		{"src/main.rs", "//! A tool.\n#![«deny|warn»(clippy::all)]\n", "main.rs:2 this file goes from `#![deny(clippy::all)]` to `#![warn(clippy::all)]`"},
+		{"src/lib.rs", "#![«forbid|deny»(unsafe_code)]\n", "to `#![deny(unsafe_code)]`"},
+		{"src/lib.rs", "#![deny(\n    missing_docs,\n    «|// »unused,\n)]\n", "loses `#![deny(unused)]`"},
+		{"src/lib.rs", "«#![cfg_attr(test, deny(warnings))]\n|»fn f() {}\n", "loses `#![deny(warnings)]`"},
+		{"src/lib.rs", "#![«warn|deny»(a«, |, reason = \"b, c\")]\n#![deny(»«|rustdoc::»b)]\n", ""},
+		{"src/lib.rs", "«//! #![deny(unused)]\nconst A: &str = \"#![deny(unused)]\";\n#![doc(test(attr(deny(warnings))))]\n|»fn f() {}\n", ""},
+		{"src/lib.rs", "«|#![allow(unused)]\n»fn f() {}\n", ""},
+	})
+}
+
+func TestCrateLintsElsewhere(t *testing.T) {
+	const (
+		root, bare = "c/src/lib.rs", "fn f() {}\n"
+		manifest   = "c/Cargo.toml"
+		workspace  = "[workspace.lints.clippy]\nunwrap_used = 'deny'\n"
+		lost       = "loses `#![deny(clippy::unwrap_used)]`"
+	)
+	for name, c := range map[string]struct {
+		before, edits gittest.Files
+		want          []string
+	}{
+		"moved to the manifest": {edits: gittest.Files{manifest: "[lints.clippy]\nunwrap_used = 'deny'\n"}},
+		"moved and lowered":     {edits: gittest.Files{manifest: "[lints.clippy]\nunwrap_used = 'warn'\n"}, want: []string{lost}},
+		"moved to a flag":       {edits: gittest.Files{"Makefile": "lint:\n\tcargo clippy -- -D clippy::unwrap_used\n"}},
+		"held by the workspace": {before: gittest.Files{"Cargo.toml": workspace, manifest: "[lints]\nworkspace = true\n"}},
+		"workspace not joined":  {before: gittest.Files{"Cargo.toml": workspace, manifest: "[package]\n"}, want: []string{lost}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			before, edits := gittest.Files{root: "#![deny(clippy::unwrap_used)]\n" + bare}, gittest.Files{root: bare}
+			maps.Copy(before, c.before)
+			maps.Copy(edits, c.edits)
+			expect(t, check(t, before, edits), c.want...)
+		})
+	}
 }
 
 func TestAcrossFiles(t *testing.T) {
@@ -236,6 +302,14 @@ func TestAcrossFiles(t *testing.T) {
 		"option moved into settings": {
 			files{ci: steps + "      - run: pytest --cov-fail-under=90\n"},
 			files{ci: steps + "      - run: pytest\n", ".coveragerc": "[report]\nfail_under = 90\n"}, nil,
+		},
+		"feature made a default": {
+			files{ci: steps + "      - run: cargo test --features slow\n", "Cargo.toml": "[features]\nslow = []\n"},
+			files{ci: steps + "      - run: cargo test\n", "Cargo.toml": "[features]\nslow = []\ndefault = ['slow']\n"}, nil,
+		},
+		"build tag retired": {
+			files{ci: steps + "      - run: go test -tags slow\n", "a_test.go": "//go:build slow\n\npackage a\n"},
+			files{ci: steps + "      - run: go test\n", "a_test.go": "package a\n"}, nil,
 		},
 		"linter replaced": {files{".flake8": "[flake8]\nselect = B\n"}, files{".flake8": gone, "ruff.toml": "select = ['B']\n"}, nil},
 		"still inherited": {

@@ -111,6 +111,12 @@ var table = map[string][]row{
 		on(`include`, restricts, "checks"),
 		on(`strict`, enables, "strict"),
 	},
+	"ty": {
+		on(`rules\.([\w-]+)`, severity, "rule:$1"),
+		on(`src\.exclude`, excludes, "excludes"),
+		on(`src\.include`, restricts, "checks"),
+		on(`error-on-warning`, strictIfTrue, "error-on-warning"),
+	},
 	"pytest": {
 		on(`addopts`, commandLine, ""),
 		on(`testpaths|python-(?:files|classes|functions)`, restricts, "checks"),
@@ -145,12 +151,17 @@ var table = map[string][]row{
 		on(`settings\.(\w+)\.(check-[\w-]+|enable-all)`, strictIfTrue, "$1:$2"),
 	},
 	"cargo": {
-		on(`lints\.(\w+)\.([\w-]+)(?:\.level)?`, severity, "lint:$1:$2"),
+		on(`lints\.(?:(clippy)|\w+)\.([\w-]+)(?:\.level)?`, severity, "lint:$1:$2"),
 		on(`^lints\.workspace`, strictIfTrue, presets),
 		on(`^(lib|bin|test)\.test`, laxIfFalse, "tests:$1"),
 		on(`^package\.autotests`, laxIfFalse, "autotests"),
 		on(`rustflags`, commandLine, ""),
 	},
+	"cargo deny": {
+		on(`advisories\.ignore`, excludes, "excludes"),
+		on(`(yanked|wildcards|multiple-versions|unknown-registry|unknown-git)`, severity, "$1"),
+	},
+	"sonar": {on(sonarExclusions, excludes, "$1")},
 	"clippy": {
 		on(`([\w-]+-threshold)`, limit, "$1"),
 		on(`(disallowed-\w+)(?:\.path)?`, enables, "$1"),
@@ -164,18 +175,22 @@ var table = map[string][]row{
 		on(mavenPlugin+`\.limit\.minimum`, floor, coverageFloor),
 		on(mavenPlugin+`\.maxallowedviolations`, limit, "violations:$1"),
 		on(`(?:[\w-]+-)?(checkstyle|pmd|spotbugs|jacoco|failsafe|spotless)-[\w-]*plugin\.artifactid`, enables, "plugin:$1"),
+		on(`modules(?:\.module)?`, enables, "modules"),
+		on(sonarExclusions, excludes, "$1"),
 		on(`failonwarning`, strictIfTrue, "failonwarning"),
 	},
 }
 
 const (
-	mavenChecker = `(?:surefire|failsafe|checkstyle|pmd|spotbugs|jacoco|enforcer)`
-	mavenPlugin  = `(?:[\w-]+-)?(` + mavenChecker + `)-[\w-]*plugin(?:\.\w+)*?`
+	sonarExclusions = `(sonar\.(?:coverage\.)?exclusions)`
+	mavenChecker    = `(?:surefire|failsafe|checkstyle|pmd|spotbugs|jacoco|enforcer)`
+	mavenPlugin     = `(?:[\w-]+-)?(` + mavenChecker + `)-[\w-]*plugin(?:\.\w+)*?`
 )
 
 // scopeKeys names, for each tool, the keys by which a block says which files it is about.
 var scopeKeys = map[string][]string{
 	"eslint": {"files"}, "oxlint": {"files"}, "biome": {"include", "includes"}, "mypy": {"module"}, "pyright": {"root"},
+	"ty": {"include"},
 }
 
 func normal(key string) string { return strings.ReplaceAll(strings.ToLower(key), "_", "-") }

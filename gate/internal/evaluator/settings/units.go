@@ -70,7 +70,7 @@ func kindOfTool(tool string) kind {
 	switch tool {
 	case "maven", "gradle":
 		return "build"
-	case "pyright", "mypy":
+	case "pyright", "mypy", "ty":
 		return "Python types"
 	}
 	return cmp.Or(checkers[tool], kind(tool))
@@ -125,6 +125,9 @@ const maxInheritance = 5
 // isInherited reports whether a preset may still hold a setting that is no longer spelled out.
 func (j *judge) isInherited(lost *fact, p pair) bool {
 	key := lost.unit.tool + " " + presets
+	if tree.LanguageOf(p.file.Path) == tree.Rust {
+		return j.inManifest(lost)
+	}
 	if lost.unit.tool == "tsc" {
 		if held, known := j.extended(p.file, p.after, lost, maxInheritance); known {
 			return held
@@ -143,17 +146,31 @@ func (j *judge) extended(from *tree.File, facts []fact, lost *fact, depth int) (
 		if !j.exists(newSide, name) {
 			return false, false
 		}
-		v, err := j.change.New.Read(name)
-		if j.err = cmp.Or(j.err, err); v == nil || len(v.Text) > maxSize {
+		base := j.sheetOf("tsc", name)
+		if base == nil {
 			return false, false
 		}
-		root, _ := decode(v) // a base that does not parse holds nothing
-		base := &sheet{file: &tree.File{Path: name}, version: v}
-		base.readTool("tsc", root)
-		if inForce := newIndex(base.facts).find(lost.key, lost.scope); inForce != nil {
+		if inForce := base.inForce.find(lost.key, lost.scope); inForce != nil {
 			return inForce.strength >= lost.strength, true
 		}
 		return j.extended(base.file, base.facts, lost, depth-1)
 	}
 	return false, lost.key != "tsc "+presets
+}
+
+// sheetOf reads a tool's settings from the new tree, once. It returns nil for a file that is too large.
+func (j *judge) sheetOf(tool, name string) *sheet {
+	s, known := j.sheets[name]
+	if known {
+		return s
+	}
+	v, err := j.change.New.Read(name)
+	if j.err = cmp.Or(j.err, err); v != nil && len(v.Text) <= maxSize {
+		root, _ := decode(v) // a file that does not parse holds nothing
+		s = &sheet{file: &tree.File{Path: name}, version: v}
+		s.readTool(tool, root)
+		s.inForce = newIndex(s.facts)
+	}
+	j.sheets[name] = s
+	return s
 }

@@ -103,7 +103,7 @@ func (s *sheet) readEnvironment(env, job *node) {
 }
 
 var (
-	checkingAction = lazy.Compile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny`)
+	checkingAction = lazy.Compile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny|sonar(qube|cloud)`)
 	helpingAction  = lazy.Compile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
 )
 
@@ -194,7 +194,8 @@ func filters(name string, event *node) []fact {
 }
 
 var (
-	prose      = lazy.Compile(`(?i)\.(txt|rst|png|svg|jpg)$|LICENSE|README|CHANGELOG|\.gitignore|ISSUE_TEMPLATE`)
+	prose = lazy.Compile(`(?i)\.(txt|rst|png|svg|jpg)$|LICENSE|README|CHANGELOG|\.gitignore|_TEMPLATE|` +
+		`NOTICE|CODEOWNERS|AUTHORS|FUNDING|dependabot|renovate|\.editorconfig|\.gitattributes`)
 	mainBranch = lazy.Compile(`^(main|master|trunk)$`)
 )
 
