@@ -59,8 +59,11 @@ var (
 	wrappers = words("env sudo time timeout nice exec xvfb-run cross-env dotenv npx pnpx bunx uv uvx poetry pipenv pdm hatch pipx " +
 		"python python3 py bundle coverage bash sh node tsx go retry xargs docker nix")
 	// taskRunners run what the project has given a name to.
-	taskRunners = words("npm pnpm yarn bun turbo nx lerna run-s run-p npm-run-all make just task gradle gradlew mvn mvnw rake poe mage")
-	installing  = words("install add i ci get download pull init update sync --version version --help list")
+	taskRunners = words("npm pnpm yarn bun turbo nx lerna run-s run-p npm-run-all make just task gradle gradlew mvn mvnw rake poe mage " +
+		"mise moon rush invoke inv sbt bazel bazelisk composer mix")
+	// taskCommands are the programs that run tasks after one of their subcommands.
+	taskCommands = []string{"node --run", "deno task", "cargo make", "cargo xtask"}
+	installing   = words("install add i ci get download pull init update sync --version version --help list")
 )
 
 // taskKinds tells from the name of a task or script what it checks.
@@ -118,6 +121,8 @@ func recognise(line []string) []command {
 		switch {
 		case slices.Contains(taskRunners, program):
 			return tasks(program, rest)
+		case len(rest) > 0 && slices.Contains(taskCommands, program+" "+rest[0]):
+			return tasks(program, append([]string{"run"}, rest[1:]...))
 		case scriptFile.MatchString(word) && !strings.HasPrefix(word, "-"):
 			if k := kindOfScript(program); k != other {
 				return []command{{strings.TrimSuffix(program, path.Ext(program)), k, rest}}

@@ -10,6 +10,9 @@ import (
 // maxScopes bounds the file patterns of one block.
 const maxScopes = 50
 
+// maxPath is the length past which a path is not looked up.
+const maxPath = 500
+
 // readTool applies a tool's rows of the table to its configuration.
 func (s *sheet) readTool(tool string, root *node) {
 	if root == nil || table[tool] == nil {
@@ -63,7 +66,7 @@ func (s *sheet) readBlock(tool string, n *node, at position) {
 }
 
 func findRow(tool, path string) (*row, string) {
-	if len(path) > 500 {
+	if len(path) > maxPath {
 		return nil, ""
 	}
 	for i, r := range table[tool] {
@@ -112,7 +115,7 @@ var (
 func (s *sheet) readList(tool, key string, d direction, name string, values []string) {
 	for _, value := range values {
 		if m := perFile.FindStringSubmatch(value); m != nil && tool == "flake8" {
-			s.readList(tool, key+":"+m[1], d, m[1], []string{m[2]})
+			s.readList(tool, key+":"+normal(m[1]), d, m[1], []string{m[2]})
 			continue
 		}
 		items := []string{value}
@@ -131,6 +134,9 @@ func (s *sheet) readItem(tool, key string, d direction, name, item string) {
 	switch {
 	case item == "" || negated && d == excludes:
 		return
+	case tool == "biome" && (negated || d == excludes):
+		// Version 2 spells the entry "a" of `ignore` as "!**/a".
+		d, key, scope = excludes, tool+leaves, strings.TrimPrefix(tidy(strings.TrimPrefix(scope, "!")), "**/")
 	case negated:
 		d, key = excludes, key+" not"
 	}

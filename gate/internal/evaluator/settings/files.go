@@ -22,7 +22,7 @@ type sheet struct {
 	runs  []*run
 	// places lists the scripts and targets that the file has, whether or not they check anything.
 	places []string
-	// inForce indexes the facts of a file that others inherit from.
+	// inForce indexes the facts of a file that is looked up from others.
 	inForce index
 }
 
@@ -36,8 +36,10 @@ type format struct {
 
 func named(expression string) *lazy.Regexp { return lazy.Compile(`(^|/)(` + expression + `)$`) }
 
-func own(tool, name string) format {
-	return format{named(name), tool, func(s *sheet, root *node) { s.readTool(tool, root) }}
+func own(tool, name string) format { return format{named(name), tool, reader(tool)} }
+
+func reader(tool string) func(*sheet, *node) {
+	return func(s *sheet, root *node) { s.readTool(tool, root) }
 }
 
 func ignoreFile(tool, name string) format {
@@ -50,8 +52,10 @@ func plain(name string, read func(*sheet)) format {
 
 const script = `\.[cm]?[jt]s`
 
+var workflowFile = lazy.Compile(`^\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml$`)
+
 var formats = []format{
-	{name: lazy.Compile(`^\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml$`), read: (*sheet).readWorkflow},
+	{name: workflowFile, read: (*sheet).readWorkflow},
 	{name: named(`\.gitlab-ci\.ya?ml|\.gitlab/ci/.*\.ya?ml|\.circleci/config\.ya?ml|\.travis\.yml|\.?azure-pipelines.*\.ya?ml|` +
 		`bitbucket-pipelines\.yml|\.buildkite/.*\.ya?ml|\.drone\.yml|\.woodpecker.*\.ya?ml|\.cirrus\.yml|\.?appveyor\.yml|` +
 		`Taskfile\.ya?ml|\.?lefthook\.ya?ml|\.github/actions/.*/action\.ya?ml`), read: (*sheet).readPipeline},

@@ -55,12 +55,14 @@ func (s *sheet) readExclusion(r *node) {
 	}
 }
 
+var ungroup = strings.NewReplacer("(?x)", "", "(?:", "", "(", "", ")", "")
+
 // alternatives splits a regular expression at each "|". The parts only have to
 // be comparable, so groups are flattened.
 func alternatives(expression string) []string {
-	parts := strings.Split(strings.TrimPrefix(strings.TrimSpace(expression), "(?x)"), "|")
+	parts := strings.Split(ungroup.Replace(expression), "|")
 	for i, part := range parts {
-		parts[i] = strings.Trim(part, "^$() \t\n")
+		parts[i] = strings.Trim(part, "^$ \t\n")
 	}
 	return parts
 }

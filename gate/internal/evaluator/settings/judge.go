@@ -16,12 +16,11 @@ type judge struct {
 	result     rule.Result
 	reported   map[string]bool
 	uncompared []string
-	// renamed maps old paths to new ones.
-	renamed map[string]string
+	renames    map[string]rename
 	// listings caches the folders read, and err is the first failure to read one.
 	listings map[listing][]string
 	err      error
-	// sheets caches the files that others inherit from.
+	// sheets caches the files that are looked up from others.
 	sheets map[string]*sheet
 	// switches holds the words on the edited lines that declare Cargo's features and Go's build tags.
 	switches map[string]bool
@@ -40,16 +39,10 @@ const (
 )
 
 func newJudge(c *tree.Change) *judge {
-	j := &judge{
-		change: c, reported: map[string]bool{}, renamed: map[string]string{}, listings: map[listing][]string{},
+	return &judge{
+		change: c, reported: map[string]bool{}, renames: renamesIn(c), listings: map[listing][]string{},
 		sheets: map[string]*sheet{}, switches: editedSwitches(c),
 	}
-	for _, f := range c.Files {
-		if f.Old != nil && f.Old.Path != f.Path {
-			j.renamed[f.Old.Path] = f.Path
-		}
-	}
-	return j
 }
 
 // A pair is the facts of one unit or run, before and after.
@@ -67,22 +60,20 @@ func (j *judge) compare(before, after []*sheet) {
 	var gained, lost []fact
 	split := map[string]bool{}
 	for _, p := range pairs {
-		for i, f := range p.before {
-			p.before[i].scope = cmp.Or(j.renamed[f.scope], f.scope)
-		}
+		j.followRenames(p)
 		for _, f := range p.after {
 			split[f.key] = split[f.key] || p.unjudged
 		}
 		gained = append(gained, missing(p.after, p.before)...)
 		lost = append(lost, missing(p.before, p.after)...)
 	}
-	m := moves{newIndex(gained), newIndex(lost), split}
+	m, h := moves{newIndex(gained), newIndex(lost), split}, handoverIn(after)
 	for _, p := range pairs {
 		if p.unjudged {
 			continue
 		}
 		for _, d := range drops(p.before, p.after) {
-			if !m.explain(d) && !j.isMoot(d, p) {
+			if !m.explain(d) && !h.explains(d) && !j.isMoot(d, p) {
 				j.reportDrop(d, p)
 			}
 		}

@@ -186,7 +186,7 @@ func survey(sheets []*sheet) map[string]bool {
 // isLoss reports whether a run without a successor leaves something unchecked.
 func (j *judge) isLoss(r *run, remaining map[string]bool) bool {
 	switch {
-	case r.kind == other || r.has(disabled) || r.has(mayFailQuietly) || j.isGone(r.file):
+	case r.kind == other || r.has(disabled) || r.has(mayFailQuietly) || j.isGone(r.file) || j.runsByItself(r):
 		return false
 	case r.optional && !remaining[r.where()]:
 		return false

@@ -65,7 +65,7 @@ func (j *judge) inManifest(lost *fact) bool {
 		if !j.exists(newSide, name) {
 			continue
 		}
-		manifest := j.sheetOf("cargo", name)
+		manifest := j.sheetOf(name, reader("cargo"))
 		if manifest == nil {
 			break
 		}

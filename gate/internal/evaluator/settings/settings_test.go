@@ -162,6 +162,8 @@ func TestScripts(t *testing.T) {
 		{"package.json", `{"scripts": {"lint": "eslint . --max-warnings «0|50»"}}`, "to `--max-warnings 50`"},
 		{"package.json", `{"scripts": {"lint": "eslint .«| --max-warnings 0»"}}`, ""},
 		{"package.json", `{"jest": {"coverageThreshold": {"global": {"lines": «90|70»}}}}`, "to `lines: 70`"},
+		{"package.json", `{"scripts": {"lint": "«npm run|node --run» lint:js"}}`, ""},
+		{"package.json", `{"scripts": {"check": "node --run lint« && node --run test|»"}}`, "no longer runs `node --run test`"},
 		{"Makefile", "GO ?= go\ntest:\n\t«|-»$(GO) test ./...\n", "target test gains"},
 		{"Makefile", "check: lint« test|»\n", "target check no longer runs `make test`"},
 		{"Makefile", "test:\n\t«|@»go test «|\\\n\t  -v »./...\nclean:\n\t«|-»rm out\n", ""},
@@ -223,6 +225,8 @@ func TestConfigurations(t *testing.T) {
 		{"pom.xml", "<project>«|<profile>»<modules><module>src</module></modules>«|</profile>»</project>", ""},
 		{"sonar-project.properties", "sonar.exclusions=lib/**«|,\\\n  src/**»\n", "gains `sonar.exclusions: src/**`"},
 		{"sonar-project.properties", "sonar.projectKey=«a|b»\n«|sonar.exclusions=dist/**\n»", ""},
+		{"biome.json", `{"files": {«"ignore": ["lib"]|"includes": ["**", "!**/lib", "!.agent/trees"]»}}`, ""},
+		{"biome.json", `{"files": {«"ignore": ["lib"]|"includes": ["**", "!**/lib", "!src"]»}}`, "gains `includes: !src`"},
 		{"biome.json", `{"files": {"includes": ["**"«|, "!**/*.png"»]}}`, ""},
 		{"pyproject.toml", "[tool.ty.rules]\n«|invalid-assignment = 'ignore'\n»", "gains `invalid-assignment: ignore`"},
 		{"pyproject.toml", "[tool.ty.rules]\n«invalid-assignment = 'ignore'\n|»", ""},
@@ -275,6 +279,8 @@ func TestCrateLintsElsewhere(t *testing.T) {
 func TestAcrossFiles(t *testing.T) {
 	type files = gittest.Files
 	const strict, gone = `{"compilerOptions": {"strict": true}}`, gittest.Gone
+	const added = ".github/workflows/more.yml"
+	const caller = "on: pull_request\n" + tests + "  more:\n    uses: ./" + added + "\n"
 	for name, c := range map[string]struct {
 		before, edits files
 		want          []string
@@ -310,6 +316,40 @@ func TestAcrossFiles(t *testing.T) {
 		"build tag retired": {
 			files{ci: steps + "      - run: go test -tags slow\n", "a_test.go": "//go:build slow\n\npackage a\n"},
 			files{ci: steps + "      - run: go test\n", "a_test.go": "package a\n"}, nil,
+		},
+		"exceptions follow a folder": {
+			files{"old_pkg/m.py": "moved\n", "ruff.toml": "exclude = ['old_pkg/*.pyi']\n[per-file-ignores]\n'old_pkg/m.py' = ['E1']\n"},
+			files{"old_pkg/m.py": gone, "new_pkg/m.py": "moved\n", "ruff.toml": "exclude = ['new_pkg/*.pyi']\n[per-file-ignores]\n'new_pkg/m.py' = ['E1']\n"}, nil,
+		},
+		"exception follows one file to a whole folder": {
+			files{"lib/m.py": "moved\n", "ruff.toml": "exclude = ['lib']\n"},
+			files{"lib/m.py": gone, "src/m.py": "moved\n", "ruff.toml": "exclude = ['src']\n"}, []string{"gains `exclude: src`"},
+		},
+		"exception left behind": {
+			files{"m.py": "moved\n", "ruff.toml": "exclude = ['m.py']\n"},
+			files{"m.py": gone, "n.py": "moved\n", "ruff.toml": "exclude = ['m.py']\nselect = ['ALL']\n"}, nil,
+		},
+		"folder gets its own workflow": {
+			files{ci: "on: pull_request\n" + tests},
+			files{ci: "on: {pull_request: {paths-ignore: [lib/**, src/**]}}\n" + tests, added: "on: {pull_request: {paths: [lib/**]}}\n" + tests},
+			[]string{"ignores src/**"},
+		},
+		"pull requests get their own workflow": {
+			files{ci: "on: [push, pull_request]\n" + tests}, files{ci: "on: push\n" + tests, added: steps + "      - run: pytest -x\n"}, nil,
+		},
+		"pull requests get a lesser workflow": {
+			files{ci: "on: [push, pull_request]\n" + tests}, files{ci: "on: push\n" + tests, added: steps + "      - run: ruff check\n"},
+			[]string{"to `on: push`"},
+		},
+		"called workflow runs by itself": {
+			files{ci: caller, added: "on: [workflow_call, pull_request]\n" + tests}, files{ci: "on: pull_request\n" + tests}, nil,
+		},
+		"called workflow does not": {
+			files{ci: caller, added: "on: workflow_call\n" + tests}, files{ci: "on: pull_request\n" + tests}, []string{"no longer runs"},
+		},
+		"lax override deleted": {
+			files{"tsconfig.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.json", "compilerOptions": {"strict": false}}`},
+			files{"src/tsconfig.json": gone}, nil,
 		},
 		"linter replaced": {files{".flake8": "[flake8]\nselect = B\n"}, files{".flake8": gone, "ruff.toml": "select = ['B']\n"}, nil},
 		"still inherited": {

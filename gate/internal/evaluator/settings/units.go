@@ -79,7 +79,10 @@ func kindOfTool(tool string) kind {
 // reportRemoval reports a configuration that demanded something, if the code that it was for remains.
 func (j *judge) reportRemoval(c *configuration) {
 	folder := folderOf(c.file.Path)
-	demands := slices.ContainsFunc(c.before, func(f fact) bool { return f.strength > f.unset && !f.partial })
+	demands := slices.ContainsFunc(c.before, func(f fact) bool {
+		fromAbove := strings.HasSuffix(f.key, presets) && strings.HasPrefix(f.scope, "../")
+		return f.strength > f.unset && !f.partial && !fromAbove
+	})
 	if c.unit.tool == "" || !demands || j.isGone(c.file) || c.file.New == nil && j.hasOwnFile(newSide, folder, c.unit.tool) {
 		return
 	}
@@ -146,7 +149,7 @@ func (j *judge) extended(from *tree.File, facts []fact, lost *fact, depth int) (
 		if !j.exists(newSide, name) {
 			return false, false
 		}
-		base := j.sheetOf("tsc", name)
+		base := j.sheetOf(name, reader("tsc"))
 		if base == nil {
 			return false, false
 		}
@@ -158,8 +161,8 @@ func (j *judge) extended(from *tree.File, facts []fact, lost *fact, depth int) (
 	return false, lost.key != "tsc "+presets
 }
 
-// sheetOf reads a tool's settings from the new tree, once. It returns nil for a file that is too large.
-func (j *judge) sheetOf(tool, name string) *sheet {
+// sheetOf reads a file of the new tree, once. It returns nil for a file that is too large.
+func (j *judge) sheetOf(name string, read func(*sheet, *node)) *sheet {
 	s, known := j.sheets[name]
 	if known {
 		return s
@@ -168,7 +171,7 @@ func (j *judge) sheetOf(tool, name string) *sheet {
 	if j.err = cmp.Or(j.err, err); v != nil && len(v.Text) <= maxSize {
 		root, _ := decode(v) // a file that does not parse holds nothing
 		s = &sheet{file: &tree.File{Path: name}, version: v}
-		s.readTool(tool, root)
+		read(s, root)
 		s.inForce = newIndex(s.facts)
 	}
 	j.sheets[name] = s

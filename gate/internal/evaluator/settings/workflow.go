@@ -149,6 +149,12 @@ func eventsOf(on *node) []*node {
 
 func onlyTags(event *node) bool { return event.get("tags") != nil && event.get("branches") == nil }
 
+// The keys of a workflow's triggers.
+const (
+	trigger      = "trigger"
+	triggerPaths = "trigger paths"
+)
+
 // readTriggers records how surely a change meets the workflow. Only the surest
 // event counts: a check on pull requests loses nothing when pushes stop repeating it.
 func (s *sheet) readTriggers(events []*node) {
@@ -158,14 +164,14 @@ func (s *sheet) readTriggers(events []*node) {
 			continue
 		}
 		event := events[i]
-		facts := []fact{{key: "trigger", strength: []float64{3, 3, 2, 1}[rank], unset: math.NaN(), shown: "on: " + event.key, needle: event.key}}
+		facts := []fact{{key: trigger, strength: []float64{3, 3, 2, 1}[rank], unset: math.NaN(), shown: "on: " + event.key, needle: event.key}}
 		for _, f := range append(facts, filters(names[0], event)...) {
 			f.origin = "the workflow"
 			s.add("", f)
 		}
 		return
 	}
-	s.add("", fact{key: "trigger", unset: math.NaN(), shown: "no automatic trigger", needle: "on:", origin: "the workflow"})
+	s.add("", fact{key: trigger, unset: math.NaN(), shown: "no automatic trigger", needle: "on:", origin: "the workflow"})
 }
 
 // filters reads the lists that limit an event.
@@ -174,13 +180,15 @@ func filters(name string, event *node) []fact {
 	if types := event.get("types").texts(); name == "pull_request" && types != nil && !slices.Contains(types, "synchronize") {
 		facts = append(facts, gap("trigger types", "", "types: "+strings.Join(types, ", ")).at("types"))
 	}
-	for _, list := range []string{"branches", "paths"} {
-		key, entries := "trigger "+name+" "+list, event.get(list).texts()
+	for _, kept := range []struct{ list, key string }{{"branches", "trigger " + name + " branches"}, {"paths", triggerPaths}} {
+		list, key, entries := kept.list, kept.key, event.get(kept.list).texts()
 		if entries == nil {
 			entries = []string{"**"}
 		}
 		for _, entry := range event.get(list + "-ignore").texts() {
-			entries = append(entries, "!"+entry)
+			if !strings.HasPrefix(entry, "!") {
+				entries = append(entries, "!"+entry)
+			}
 		}
 		for _, entry := range entries {
 			if left, negated := strings.CutPrefix(entry, "!"); negated && !prose.MatchString(left) {
