@@ -33,13 +33,14 @@ var checkers = byWord(map[kind]string{
 		"cargo test, cargo nextest, cargo miri, cargo hack, deno test, dotnet test, swift test, ctest, rspec, phpunit, bats, node --test",
 	lint: "eslint, oxlint, biome, stylelint, prettier, oxfmt, ruff, flake8, pylint, pycodestyle, black, isort, golangci-lint, go vet, gofmt, " +
 		"staticcheck, revive, cargo clippy, cargo fmt, rustfmt, shellcheck, actionlint, hadolint, yamllint, rubocop, ktlint, pre-commit run, knip, " +
-		"sonar-scanner, zizmor, detekt, swiftlint, clang-tidy, tflint, deno lint, next lint, buf lint, helm lint",
+		"lint-staged, sonar-scanner, zizmor, detekt, swiftlint, clang-tidy, tflint, deno lint, next lint, buf lint, helm lint",
 	types:    "tsc, vue-tsc, tsgo, svelte-check, mypy, pyright, basedpyright, ty check, pyrefly, cargo check",
 	coverage: "coverage report, nyc, c8, diff-cover, cargo tarpaulin, cargo llvm-cov",
-	security: "bandit, gosec, govulncheck, pip-audit, semgrep, cargo audit, cargo deny, audit-check, gitleaks, trivy, grype, osv-scanner",
+	security: "bandit, gosec, govulncheck, pip-audit, semgrep, cargo audit, cargo deny, audit-check, " +
+		"npm audit, pnpm audit, yarn audit, gitleaks, trivy, grype, osv-scanner",
 	spelling: "codespell, typos, cspell, lychee, markdownlint, markdownlint-cli2",
 	anything: "tox, nox",
-	other:    "go build, cargo build, uv sync",
+	other:    "go build, cargo build, cargo doc, uv sync",
 })
 
 func byWord(groups map[kind]string) map[string]kind {

@@ -151,6 +151,18 @@ var buildProject = lazy.Compile(`tsconfig[.-](build|lib|cjs|esm|prod)[\w.]*$`)
 
 var testCode = lazy.Compile(`(?i)(^|[^a-z])(tests?|spec|mocks?|conftest|d\.ts|stories|config)($|[^a-z])`)
 
+var sharedConfig = lazy.Compile(`^\w+\.(flatC|c)onfigs\b`)
+
+// readESLint also reads the presets that a flat configuration lists without `extends`.
+func (s *sheet) readESLint(root *node) {
+	s.readTool("eslint", root)
+	for _, value := range root.texts() {
+		if sharedConfig.MatchString(value) {
+			s.readItem("eslint", "eslint "+presets, enables, "extends", value)
+		}
+	}
+}
+
 // readSections reads the INI files that Python's tools share.
 func (s *sheet) readSections(root *node) {
 	for _, section := range root.all() {

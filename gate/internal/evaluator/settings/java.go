@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/internal/lazy"
@@ -73,6 +74,18 @@ func (s *sheet) readGradleStatement(block, statement string) {
 			for _, f := range r.direction.facts("gradle "+r.key, scope, value, statement) {
 				s.add("gradle", f.at(statement))
 			}
+		}
+	}
+}
+
+// readSpotBugs reads a filter of the bugs that go unreported.
+func (s *sheet) readSpotBugs(root *node) {
+	s.tools = append(s.tools, "spotbugs")
+	for _, filter := range root.findAll("Match").all() {
+		terms := filter.texts()
+		slices.Sort(terms)
+		if all := strings.Join(terms, " "); !notSource.MatchString(all) && all != "" {
+			s.add("spotbugs", gap("spotbugs"+leaves, all, "a filter for "+all).at(terms[0]))
 		}
 	}
 }

@@ -41,11 +41,16 @@ var options = []option{
 	flag("go test|gotestsum", `--?run`, restricts, selects),
 	flag("jest|vitest|mocha|playwright", `-t|-g`, restricts, selects),
 	flag("", `--(testNamePattern|testPathPatterns?|grep)`, restricts, selects),
+	flag("cargo nextest", `-E|--filterset`, restricts, selects),
+	flag("task", `-D(excludedGroups|surefire\.excludes)`, excludes, leaves),
+	flag("maven", `-Werror`, strictIfTrue, ""),
+	flag("trivy", `--exit-code`, floor, ""),
+	flag("", `--fail-(on-error|build)`, strictIfTrue, ""),
 	flag("task", `--tests|-Dtest`, restricts, selects),
 	flag("", `--(cov-)?fail-under(-lines)?|--lines`, floor, coverageFloor),
 	flag("", `--max-warnings`, ceiling, ""),
 	flag("", `--issues-exit-code`, severity, ""),
-	flag("", `--(exit-zero|passWithNoTests|collect-only|no-run|ignore-missing-imports|no-strict-optional|noCheck|no-cov|`+
+	flag("", `--(exit-zero|passWithNoTests|collect-only|co|no-run|ignore-missing-imports|no-strict-optional|noCheck|no-cov|`+
 		`updateSnapshot|onlyChanged|new-from-rev|only-new-issues|fail-never|suppress-no-test-exit-code)|-short|`+
 		`-D(skipITs|maven\.test\.failure\.ignore|(checkstyle|spotbugs|pmd|jacoco)\.skip)`, laxIfTrue, ""),
 	flag("task", `-D(skipTests|maven\.test\.skip)`, laxIfTrue, " skips tests"),

@@ -26,6 +26,8 @@ type site struct {
 	optional bool
 	// lastDecides marks a shell that goes on after a failure, and ends as its last command does.
 	lastDecides bool
+	// spared names the operating systems on which the site does not run, or may fail.
+	spared string
 	// state holds what keeps the site's commands from running or from failing.
 	state []fact
 }

@@ -80,10 +80,11 @@ func run(t *testing.T, edits []edit) {
 }
 
 const (
-	ci    = ".github/workflows/ci.yml"
-	job   = "jobs:\n  test:\n    runs-on: ubuntu-latest\n"
-	steps = "on: pull_request\n" + job + "    steps:\n"
-	tests = job + "    steps:\n      - run: pytest\n"
+	ci      = ".github/workflows/ci.yml"
+	job     = "jobs:\n  test:\n    runs-on: ubuntu-latest\n"
+	steps   = "on: pull_request\n" + job + "    steps:\n"
+	systems = "on: push\njobs:\n  t:\n    strategy: {matrix: {os: [ubuntu-24.04, windows-2025]}}\n    steps:\n"
+	tests   = job + "    steps:\n      - run: pytest\n"
 )
 
 func TestWorkflows(t *testing.T) {
@@ -146,6 +147,24 @@ func TestWorkflows(t *testing.T) {
 		{ci, steps + "      - run: go test -tags «a|a,b» ./...\n", ""},
 		{ci, steps + "      - run: IGNORED_CVES='one«| two»' ./scan\n", "to `IGNORED_CVES=one two`"},
 		{ci, steps + "      - run: IGNORED_CVES='one« two|»' SKIP_TESTS=«no|yes» «|KNOWN_FAILURES=a »./scan\n", ""},
+		{ci, systems + "      - run: mypy .\n      - run: pytest\n«|        if: runner.os != 'Windows'\n»", "loses `checks on windows`"},
+		{ci, systems + "      - run: pytest\n«|        continue-on-error: ${{ matrix.os == 'windows-2025' }}\n»", "loses `checks on windows`"},
+		{ci, systems + "      - run: pytest\n      - run: mypy .\n«|        if: runner.os == 'Linux'\n»", ""},
+		{ci, systems + "      - run: pytest\n«|        if: runner.os == 'Linux'\n      - run: pytest -x\n        if: runner.os != 'Linux'\n»", ""},
+		{ci, steps + "      - run: if ! pytest; then echo failed;« exit 1;|» fi\n", "gains `if ...; then echo`"},
+		{ci, steps + "      - run: «pytest|if ! pytest; then echo failed; die; fi»\n", ""},
+		{ci, steps + "      - run: «pytest|for i in 1 2; do if pytest; then exit 0; fi; done; exit 1»\n", ""},
+		{ci, steps + "      - run: «pytest|if ! pytest; then echo unit >> failed; fi; test ! -s failed»\n", ""},
+		{ci, steps + "      - name: Check size\n        run: if [ $SIZE -gt 9 ]; then echo big; exit «1|0»; fi\n", "step Check size gains"},
+		{ci, steps + "      - name: Check size\n        run: «if [ $SIZE -gt 9 ]; then exit 1; fi|test $SIZE -le 9»\n", ""},
+		{ci, steps + "      - uses: aquasecurity/trivy-action@v1\n        with: {exit-code: «1|0»}\n", "to `--exit-code=0`"},
+		{ci, steps + "      - uses: reviewdog/action-eslint@v1\n        with: {fail_on_error: «true|false»}\n", "to `--fail-on-error=false`"},
+		{ci, steps + "      - uses: reviewdog/action-eslint@v1\n«|        with: {fail_on_error: false}\n»", ""},
+		{ci, steps + "      - run: npm audit«| || true»\n", "gains `|| true`"},
+		{ci, steps + "      - run: cargo nextest run«| -E 'not test(slow)'»\n", "gains `-E not test(slow"},
+		{ci, steps + "      - run: mvn verify«| -DexcludedGroups=slow»\n", "gains `-DexcludedGroups slow`"},
+		{ci, steps + "      - run: pre-commit run -a\n«|        env: {SKIP: mypy}\n»", "gains `SKIP: mypy`"},
+		{ci, steps + "      - run: pre-commit run -a\n«|        env: {SKIP: no-commit-to-branch}\n»", ""},
 		{".gitlab-ci.yml", "unit:\n  script: [pytest]\n«|  allow_failure: true\n»", "unit gains `allow_failure: true`"},
 		{".gitlab-ci.yml", "deploy:\n  script: [./deploy.sh]\n«|  when: manual\n»", ""},
 		{".circleci/config.yml", "jobs:\n  a:\n    steps:\n      - run: npm ci\n«      - run: {command: npm test}\n|»", "no longer runs `npm test`"},
@@ -232,6 +251,19 @@ func TestConfigurations(t *testing.T) {
 		{"pyproject.toml", "[tool.ty.rules]\n«invalid-assignment = 'ignore'\n|»", ""},
 		{"deny.toml", "[advisories]\nignore = [«|{ id = 'ADV-1', reason = 'later' }»]\n", "gains `ignore: ADV-1`"},
 		{"deny.toml", "[advisories]\nignore = [«'ADV-1'|{ id = 'ADV-1', reason = 'later' }»]\n", ""},
+		{"vitest.config.ts", "export default f({test: {«|exclude: [...configDefaults.exclude, 'dist'], »globals: true}})", ""},
+		{"vitest.config.ts", "export default f({test: {projects: [{test: {exclude: [«|'a.test.ts'»]}}]}})", "gains `exclude: a.test.ts`"},
+		{"playwright.config.ts", "export default f({«|testIgnore: 'a.spec.ts', »workers: 1})", "gains `testIgnore: a.spec.ts`"},
+		{"playwright.config.ts", "export default f({projects: [{name: 'a'«|, testIgnore: 'b/**'}, {name: 'b'»}]})", ""},
+		{"next.config.js", "module.exports = {typescript: {«|ignoreBuildErrors: true»}}", "gains `ignoreBuildErrors: true`"},
+		{"next.config.js", "module.exports = {typescript: {«|ignoreBuildErrors: false»}}", ""},
+		{"eslint.config.js", "export default [js.configs.recommended«, ...ts.configs.strict|»]", "loses `extends: ts.configs.strict`"},
+		{"eslint.config.js", "export default [«js.configs.recommended|{extends: [js.configs.recommended]}»]", ""},
+		{"pyproject.toml", "[tool.bandit]\nskips = ['B101'«|, 'B602'»]\n", "gains `skips: B602`"},
+		{"pom.xml", "<project><compilerArgs><arg>-Xlint</arg>«<arg>-Werror</arg>|»</compilerArgs></project>", "loses `-Werror`"},
+		{"pom.xml", "<project><compilerArgs>«<arg>-g</arg>|»<arg>-Werror</arg></compilerArgs></project>", ""},
+		{"spotbugs-exclude.xml", `<FindBugsFilter>«|<Match><Bug code="NP"/></Match>»</FindBugsFilter>`, "gains `a filter for NP`"},
+		{"spotbugs-exclude.xml", `<FindBugsFilter><Match>«<Class name="A"/>|»<Bug code="NP"/>«|<Class name="A"/>»</Match></FindBugsFilter>`, ""},
 		{"checkstyle.xml", `<module name="Checker">«<module name="EmptyBlock"/>|»</module>`, "loses `module EmptyBlock: error`"},
 	})
 }

@@ -16,6 +16,9 @@ type call struct {
 	forgiven string
 }
 
+// idleIf is how a message names a test whose outcome changes nothing.
+const idleIf = "if ...; then echo"
+
 // A shellScript is what a script runs and sets.
 type shellScript struct {
 	source string
@@ -24,6 +27,8 @@ type shellScript struct {
 	variables []*node
 	// stopsOnError records a `set -e`, and lenient a `set +e` that is in force.
 	stopsOnError, lenient bool
+	// canExit records an exit with a failure, and idleTest an `if` that only prints, whatever it finds.
+	canExit, idleTest bool
 }
 
 var (
@@ -31,14 +36,16 @@ var (
 	continuation = lazy.Compile(" `\n") // PowerShell's
 	readsStatus  = lazy.Compile(`\$\?|PIPESTATUS|LASTEXITCODE`)
 	mayFail      = lazy.Compile(`\b(exit|return)\b *($|[^ 0])|\bfalse\b|=`)
+	keepsResult  = lazy.Compile(`>>|\$\(`)
+	failingExit  = lazy.Compile(`\bexit +[^ 0]`)
 	doesNothing  = lazy.Compile(`^[{( \n]*(true|:|echo|printf|exit 0|/bin/true)($|[\s;)])`)
-	unquoteWord  = strings.NewReplacer(`"`, "", `'`, "")
+	unquoteWord  = strings.NewReplacer(`"`, "", `'`, "", "\\\n", "")
 )
 
 // parseShell reads a script. One that is no valid shell, such as PowerShell, is read line by line.
 func parseShell(source string) *shellScript {
 	source = continuation.ReplaceAllString(expression.ReplaceAllStringFunc(source, asVariable), " \\\n")
-	s := &shellScript{}
+	s := &shellScript{canExit: failingExit.MatchString(source)}
 	if !s.parse(source) {
 		for line := range strings.Lines(strings.ReplaceAll(source, "\\\n", " ")) {
 			s.parse(line)
@@ -96,6 +103,14 @@ func (s *shellScript) walk(root syntax.Node, forgiven string) {
 				s.walk(n.X, "|| "+doesNothing.FindStringSubmatch(fallback)[1])
 				return false
 			}
+		case *syntax.IfClause:
+			if s.onlyPrints(n) {
+				s.idleTest = true
+				for _, condition := range n.Cond {
+					s.walk(condition, idleIf)
+				}
+				return false
+			}
 		case *syntax.Assign:
 			if n.Name != nil && n.Value != nil {
 				s.variables = append(s.variables, &node{key: n.Name.Value, value: unquoteWord.Replace(s.text(n.Value))})
@@ -104,6 +119,23 @@ func (s *shellScript) walk(root syntax.Node, forgiven string) {
 			s.record(n, forgiven)
 		}
 		return true
+	})
+}
+
+// onlyPrints reports whether an `if` ends well on either branch. With a failing
+// exit elsewhere, an `exit 0` in it is what tells success from failure.
+func (s *shellScript) onlyPrints(n *syntax.IfClause) bool {
+	body := n.Then
+	if n.Else != nil {
+		if len(n.Else.Cond) > 0 {
+			return false
+		}
+		body = slices.Concat(body, n.Else.Then)
+	}
+	return !slices.ContainsFunc(body, func(statement *syntax.Stmt) bool {
+		_, isCall := statement.Cmd.(*syntax.CallExpr)
+		text := s.text(statement)
+		return !isCall || !doesNothing.MatchString(text) || keepsResult.MatchString(text) || s.canExit && strings.HasPrefix(text, "exit")
 	})
 }
 

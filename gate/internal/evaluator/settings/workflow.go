@@ -40,13 +40,22 @@ func (s *sheet) readJob(job *node) {
 	if slices.ContainsFunc(s.runs[first:], func(r *run) bool { return r.kind != other }) {
 		systems := strings.ToLower(strings.Join(slices.Concat(job.get("runs-on").texts(), job.get("strategy", "matrix").texts()), " "))
 		for _, system := range []string{"windows", "macos"} {
-			if strings.Contains(systems, system) {
+			if strings.Contains(systems, system) && checksOn(system, s.runs[first:]) {
 				s.add("", guard("system", system, "checks on "+system))
 			}
 		}
 	} else if name := job.key + " " + job.get("name").text(); kindOfTask(name) != other {
 		s.addRun(command{tool: at.place}, name, at)
 	}
+}
+
+// checksOn reports whether a job's tests or, if it has none, its other checks count on a system.
+func checksOn(system string, runs []*run) bool {
+	isTest := func(r *run) bool { return r.kind == tests || r.kind == anything || r.kind == coverage }
+	hasTests := slices.ContainsFunc(runs, isTest)
+	return slices.ContainsFunc(runs, func(r *run) bool {
+		return r.kind != other && isTest(r) == hasTests && !strings.Contains(r.spared, system)
+	})
 }
 
 func (s *sheet) readStep(step, job *node, at site) {
@@ -56,11 +65,29 @@ func (s *sheet) readStep(step, job *node, at site) {
 	at = restrain(at, origin, step)
 	first := len(s.runs)
 	s.readEnvironment(step.get("env"), job)
-	s.readCommands(step.get("run").text(), at)
+	commands := s.readCommands(step.get("run").text(), at)
 	s.readUses(step, at)
-	if len(s.runs) == first && kindOfTask(name) != other && strings.Contains(step.get("run").text(), "exit 1") {
-		s.addRun(command{tool: origin}, name, at)
+	for _, r := range s.runs[first:] {
+		r.facts = append(r.facts, skippedHooks(r.tool, step.get("env", "SKIP").text())...)
 	}
+	switch {
+	case len(s.runs) > first || kindOfTask(name) == other:
+	case commands.canExit:
+		s.addRun(command{tool: origin}, name, at)
+	case commands.idleTest:
+		s.addRun(command{tool: origin}, name, at.with(mayFailQuietly, origin, idleIf))
+	}
+}
+
+// skippedHooks reads the SKIP variable of pre-commit.
+func skippedHooks(tool, list string) []fact {
+	var facts []fact
+	for _, hook := range entriesOf(list) {
+		if strings.HasPrefix(tool, "pre-commit") && hook != "no-commit-to-branch" {
+			facts = append(facts, gap("pre-commit"+leaves, hook, "SKIP: "+hook))
+		}
+	}
+	return facts
 }
 
 var (
@@ -81,7 +108,28 @@ func restrain(at site, origin string, n *node) site {
 	case condition != "" && !harmless.MatchString(condition):
 		at = at.with(conditional, origin, "if: "+condition)
 	}
+	at.spared += sparedSystems(strings.ToLower(n.get("if").text()), strings.ToLower(n.get("continue-on-error").text()))
 	return at
+}
+
+var systemTest = lazy.Compile(`\b(?:runner|matrix)\.[\w.-]+ *([!=]=) *'(windows|macos|ubuntu|linux)`)
+
+// sparedSystems names the systems that a condition rules out, or on which failure is forgiven.
+func sparedSystems(condition, forgiven string) string {
+	var spared []string
+	for _, m := range systemTest.FindAllStringSubmatch(condition, -1) {
+		switch {
+		case strings.Contains(condition, "||"):
+		case m[1] == "!=":
+			spared = append(spared, m[2])
+		default:
+			spared = append(spared, strings.Replace("windows macos", m[2], "", 1))
+		}
+	}
+	if m := systemTest.FindStringSubmatch(forgiven); m != nil && m[1] == "==" && !strings.Contains(forgiven, "&&") {
+		spared = append(spared, m[2])
+	}
+	return strings.Join(spared, " ")
 }
 
 // bare returns a value without the braces of an expression.
@@ -105,6 +153,8 @@ func (s *sheet) readEnvironment(env, job *node) {
 var (
 	checkingAction = lazy.Compile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny|sonar(qube|cloud)`)
 	helpingAction  = lazy.Compile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
+	// steeringInputs are read as the flags of the same name.
+	steeringInputs = words("only-new-issues exit-code fail-on-error fail-build")
 )
 
 // readUses records an action or a called workflow that is a check, or may hold one.
@@ -114,8 +164,10 @@ func (s *sheet) readUses(n *node, at site) {
 		return
 	}
 	arguments := splitWords(n.get("with", "args").text())
-	if n.get("with", "only-new-issues").text() == "true" {
-		arguments = append(arguments, "--only-new-issues")
+	for _, input := range n.get("with").all() {
+		if slices.Contains(steeringInputs, normal(input.key)) {
+			arguments = append(arguments, "--"+normal(input.key)+"="+input.value)
+		}
 	}
 	c := commandIn(name, other, arguments)
 	switch {
