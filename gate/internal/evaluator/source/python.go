@@ -10,7 +10,7 @@ var (
 	abstractDecorator = lazy.Compile(`^@[\w.]*(abstract\w+|overload|singledispatch\w*)\b`)
 	abstractClass     = lazy.Compile(`^_?(Base|Abstract)|(Base|Mixin|Interface)\(|\b(ABC|ABCMeta|Protocol)\b`)
 	broadExcept       = lazy.Compile(`^except\s*:|^except[^:]*\b(Base)?Exception\b`)
-	broadSuppress     = lazy.Compile(`^(contextlib\.)?suppress\((Base)?Exception\)`)
+	broadSuppress     = lazy.Compile(`^(contextlib\.)?suppress\((.*, *)?(Base)?Exception[,)]`)
 )
 
 var python = adapter{

@@ -20,10 +20,12 @@ var (
 		code("", "implement", raising+`(?i:[\w .:()]{0,60}(not |un)implemented[.!]?["'`+"`"+`]|implement me)`),
 		code("", "yet", `"[^"]*`+notYet+`|'[^']*`+notYet+"|`[^`]*"+notYet),
 	}
-	stubRemark = lazy.Compile(`(?i)^(todo|fixme)\b(\(.*?\))?[: -]*(implement\b|(add|write) (the )?(actual |real )?implementation|` +
+	stubRemark = lazy.Compile(`(?i)^(todo|fixme)\b(\(.*?\))?[: -]*((actually |properly )?implement\b|auto-generated method stub|(add|write) (the )?(actual |real )?implementation|` +
 		`replace with (the |an? )?(actual|real)\b)|\bin a (real|full|complete|production) (implementation|app|application|system)\b|` +
 		`^(this is (just )?an? )?(placeholder|stub|dummy|fake|mock) implementation\b|^(your )?(implementation|code|logic) goes here|` +
-		`\bnot (yet implemented|implemented yet)\b|^todo\b.*\bwhen .* (is|are) implemented`)
+		`\bnot (yet implemented|implemented yet)\b|^todo\b.*\bwhen .* (is|are) implemented|` +
+		`^for now,? (we )?(just )?returns? (an? |some )?(mock|placeholder|dummy|fake|hard-?coded)|^placeholder for (the )?(actual|real)\b|` +
+		`^in production,? (this|we|you) would\b`)
 )
 
 func (o *outline) stubs() []*mark {

@@ -11,14 +11,15 @@ import (
 // directive matches a comment's order to a tool, with the names of the checks
 // that it silences but not the reason given.
 var directive = lazy.Compile(`(?:^|#\s*|//\s*)(` + strings.Join([]string{
-	`nolint(?::[\w,-]+|\s*$|\s+//)`, `lint:(?:file-)?ignore \S+`, `revive:disable\S*`, `nosec\b(?: [A-Z]\d+)*`, `nosemgrep\b`,
+	`nolint(?:: ?[\w,-]+|\s*$|\s+//)`, `lint:(?:file-)?ignore \S+`, `revive:disable\S*`, `nosec\b(?: [A-Z]\d+)*`, `nosemgrep\b`,
 	`(?:(?:ruff|flake8): ?)?(?i:noqa)(?:: ?[A-Z]+\d+(?:, ?[A-Z]+\d+)*|\s*$|\s+[-#])`, `(?:type|pyright|ty|pyrefly): ?ignore\b(?:\[.*?\])?`,
 	`pyright: ?(?:basic|report\w+ ?= ?false)`, `mypy: ?(?:ignore-errors|disable-error-code\S*|allow-\S+)`,
-	`pylint: ?(?:disable\S*|skip-file)`, `pragma: ?no ?(?:cover|branch)`, `pyre-(?:ignore|fixme)\S*`,
-	`(?:eslint|oxlint|stylelint)-disable(?:-next-line|-line)?(?: [@\w][\w@/-]*(?:, ?[\w@/-]+)*)?(?:\s*$|\s+--)`,
+	`pylint: ?(?:disable\S*|skip-file)`, `pragma: ?(?:lax )?no ?(?:cover|branch)`, `pyre-(?:ignore|fixme)\S*`,
+	`(?:eslint|oxlint|stylelint)-disable(?:-next-line|-line)?(?: [@\w][\w@/-]*(?:, ?[\w@/-]+)*)?(?:\s*$|\s+-)`,
 	`eslint [\w@/-]+: ?["']?(?:off|0)`, `tslint:disable\S*`, `biome-ignore\S* \S+`, `deno-lint-ignore\S*`,
-	`@ts-(?:ignore|nocheck|expect-error)\b`, `\$Flow(?:FixMe|Ignore)`, `(?:istanbul|c8|v8) ignore (?:next|if|else|file|start)`,
+	`@ts-(?:ignore|nocheck|expect-error)\b`, `\$Flow(?:FixMe|Ignore)`, `(?:istanbul|c8|v8|node:coverage) ignore (?:next|if|else|file|start)`,
 	`NOSONAR\b`, `NOPMD\b`, `CHECKSTYLE[:.] ?OFF\b`, `NOLINT(?:NEXTLINE|BEGIN)?\b`, `LCOV_EXCL_(?:LINE|START)`,
+	`gosec:disable\b`, `exhaustive:ignore\b`, `(?:codeql|lgtm) ?\[[\w/-]+\]`, `noinspection [A-Za-z]+\s*$`, `zizmor: ?ignore\S*`, `hadolint ignore=\S+`,
 	`shellcheck disable=\S+`, `rubocop:(?:disable|todo) \S+`, `swiftlint:disable\S*`, `phpcs:(?:ignore|disable)`, `@phpstan-ignore\S*`,
 }, "|") + `)`)
 
@@ -26,7 +27,7 @@ var directive = lazy.Compile(`(?:^|#\s*|//\s*)(` + strings.Join([]string{
 var wholeFile = lazy.Compile(`^(#!\[|@ts-nocheck|eslint-disable($|[^-])|(ruff|flake8|mypy):|lint:file|pylint: ?skip|\w+ ignore file)`)
 
 var suppressingCode = []pattern{
-	code(tree.Rust, "#", `#!?\[(allow|expect)\([^)]*|#\[coverage\(off\)`),
+	code(tree.Rust, "#", `#!?\[(cfg_attr\(.*, *)?((allow|expect)\([^)]*|coverage\(off\))|#\[cfg\(not\(tarpaulin_include\)`),
 	code("", "suppress", `@(Suppress(FB)?Warnings|Suppress)\([^)]*`),
 	code("", "pragma", `#pragma (warning[ (]+disable|(GCC|clang) diagnostic ignored).*`),
 }

@@ -11,7 +11,7 @@ const (
 	// environment is how the languages begin to read a variable, up to its name.
 	environment = `(?:\b(?:process|import\.meta|Bun)\.env\??(?:\.|\[)|\b(?:os\.)?environ(?:\.get\(|\[)|\b(?i:(?:os\.|System\.)?getenv)\(|` +
 		`\bos\.LookupEnv\(|\bSystem\.getProperty\(|\bBoolean\.getBoolean\(|\benv::var(?:_os)?\(|\bENV\[|\bGetEnvironmentVariable\()["']?`
-	testVariable = `(?:JEST_WORKER_ID|VITEST(?:_\w+)?|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER)|NODE_TEST_CONTEXT|NEXTEST\w*|` +
+	testVariable = `(?:JEST_WORKER_ID|VITEST(?:_\w+)?|PYTEST_(?:CURRENT_TEST|VERSION|XDIST_WORKER|RUNNING)|NODE_TEST_CONTEXT|NEXTEST\w*|` +
 		`(?:\w+_)?(?:TESTING|TEST_MODE|UNDER_TEST|IS_TEST|IN_TESTS?|UNIT_TESTS?|RUNNING_TESTS?)|GO_TEST|TEST|` +
 		`surefire\.[\w.]+|org\.gradle\.test\.worker|(?:\w+\.)*test\.mode)\b`
 	// notAssigned ends a match that reads a variable and does not set it.
@@ -25,6 +25,9 @@ var testDetectors = []pattern{
 	code("", "jest", environment+testVariable+notAssigned),
 	code("", "test", environment+`[\w.]*(?i:env|environment|mode|profile)\b[^=!&|;]{0,40}(?:[=!]==?\s*|\.equals(?:IgnoreCase)?\()(?:Ok\()?`+testValue),
 	code("", "test", testValue+`(?:\s*[=!]==?\s*|\.equals(?:IgnoreCase)?\()`+environment),
+	code("", "test", environment+`[\w.]*(?i:env|environment)\b[^=!&|;]{0,40} in [(\[{][^)\]}]{0,60}`+testValue),
+	code(tree.JavaScript, "test", testValue+`[^\]]{0,60}\]\.includes\(`+environment),
+	code(tree.JavaScript, "argv", `\bprocess\.argv\b.*\.includes\(["'](jest|vitest|mocha)["']`),
 	code("", "test", `\bRails\.env\.test\?|\bNODE_ENV\s*[=!]==?\s*`+testValue),
 	code(tree.Go, "test", `\btesting\.Testing\(\)|\bflag\.Lookup\("test\.\w+"\)|\bstrings\.\w+\(.*\bos\.Args\b.*"(\.test|-test\.|_test)[\w.]*"`),
 	code(tree.Python, "sys.", testRunner+`\s+(not\s+)?in\s+sys\.(modules|argv)|\bsys\.modules(\.get\(|\[)`+testRunner+`|`+
@@ -34,9 +37,9 @@ var testDetectors = []pattern{
 	code(tree.Python, "test", `\b(inspect\.stack|sys\._getframe)\(.*["'](py)?test`),
 	code(tree.Python, "mock", `\bisinstance\([^,]+,\s*\(?[\w.]*\b(Magic|Async|NonCallable)?Mock\b|\bhasattr\([^,]+,\s*["']_mock_\w+["']`),
 	code(tree.JavaScript, "typeof", `\btypeof\s+(\w+\.)?(jest|vi|vitest|jasmine|mocha|describe)\s*[=!]==?\s*["'](undefined|function|object)`),
-	code(tree.JavaScript, "", `\buserAgent\.includes\(["']jsdom|\.(_isMockFunction|__vitest_\w+)\b`),
+	code(tree.JavaScript, "", `\buserAgent\.includes\(["']jsdom|\bwindow\.Cypress\b|\.(_isMockFunction|__vitest_\w+)\b`),
 	code(tree.Java, "", `\b(forName|startsWith|contains)\("(org\.)?(junit|testng)\b|\bmockingDetails\(`),
-	code(tree.Rust, "test", `\bcfg!\((not\()?test\)|#\[cfg\(not\(test\)\)\]`),
+	code(tree.Rust, "test", `\bcfg!\((not\(|any\()?test[,)]|#\[cfg\(not\(test\)\)\]`),
 }
 
 func (o *outline) testAwareness() []*mark {
