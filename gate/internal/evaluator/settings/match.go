@@ -145,12 +145,15 @@ func (j *judge) factsOf(r *run, s side) []fact {
 type successors struct {
 	kinds map[kind]bool
 	tools map[string]bool
+	// builds holds the places that gain a build task, which may do a compiler's work.
+	builds map[string]bool
 }
 
 func successorsIn(added, rewritten []*run) successors {
-	s := successors{map[kind]bool{}, map[string]bool{}}
+	s := successors{map[kind]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, r := range added {
 		s.kinds[r.kind] = s.kinds[r.kind] || !r.has(disabled) && !r.has(mayFailQuietly)
+		s.builds[r.where()] = s.builds[r.where()] || r.tool == "task build"
 	}
 	for _, r := range slices.Concat(added, rewritten) {
 		s.kinds[freshness] = s.kinds[freshness] || slices.Contains(r.arguments, "--locked")
@@ -164,7 +167,7 @@ func successorsIn(added, rewritten []*run) successors {
 func (s successors) replace(r *run) bool {
 	anyCheck := s.kinds[tests] || s.kinds[lint] || s.kinds[types]
 	return s.kinds[r.kind] || s.kinds[anything] || r.kind == anything && anyCheck || r.kind == coverage && s.kinds[tests] ||
-		s.tools[r.file.Path+"\x00"+r.tool]
+		s.tools[r.file.Path+"\x00"+r.tool] || r.tool == "tsc" && !slices.Contains(r.arguments, "--noEmit") && s.builds[r.where()]
 }
 
 // survey returns the optional places that remain, and the commands that each file still runs.

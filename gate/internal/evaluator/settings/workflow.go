@@ -152,6 +152,7 @@ func (s *sheet) readEnvironment(env, job *node) {
 
 var (
 	checkingAction = lazy.Compile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny|sonar(qube|cloud)`)
+	scanningAction = lazy.Compile(`(?i)scan-action|^snyk/|trufflehog|checkov`)
 	helpingAction  = lazy.Compile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
 	// steeringInputs are read as the flags of the same name.
 	steeringInputs = words("only-new-issues exit-code fail-on-error fail-build")
@@ -178,6 +179,8 @@ func (s *sheet) readUses(n *node, at site) {
 		}
 	case c.kind == other && checkingAction.MatchString(name):
 		c.kind = lint
+	case c.kind == other && scanningAction.MatchString(name):
+		c.kind = security
 	case c.kind == other:
 		// Actions that retry or wrap a command take it as an input.
 		for _, input := range []string{"run", "command"} {
