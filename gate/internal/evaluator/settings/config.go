@@ -144,7 +144,12 @@ func (s *sheet) readItem(tool, key string, d direction, name, item string) {
 	if strings.HasSuffix(key, " uncovered") && testCode.MatchString(scope) || d != enables && buildProject.MatchString(s.version.Path) {
 		return
 	}
-	s.add(tool, d.facts(key, tidy(scope), "", name+": "+item)...)
+	for _, f := range d.facts(key, tidy(scope), "", name+": "+item) {
+		if strings.HasSuffix(key, leaves+":"+normal(name)) {
+			f.files = tidy(name)
+		}
+		s.add(tool, f)
+	}
 }
 
 var buildProject = lazy.Compile(`tsconfig[.-](build|lib|cjs|esm|prod)[\w.]*$`)

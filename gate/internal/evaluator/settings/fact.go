@@ -23,6 +23,8 @@ type fact struct {
 	shown, needle string
 	// rule is the lint rule that the fact is about, where the scope is not.
 	rule string
+	// files is the pattern that an exclusion is limited to, where the scope is a rule.
+	files string
 	// partial marks an entry of a list that limits a check. With no list at all, there is no limit.
 	partial bool
 	// origin is set on a fact that cannot move elsewhere, and names its job or step.

@@ -16,7 +16,7 @@ type judge struct {
 	result     rule.Result
 	reported   map[string]bool
 	uncompared []string
-	renames    map[string]rename
+	renames    renames
 	// listings caches the folders read, and err is the first failure to read one.
 	listings map[listing][]string
 	err      error
@@ -127,19 +127,42 @@ func (j *judge) isMoot(d drop, p pair) bool {
 	if strings.HasSuffix(d.before.key, switchesOn) {
 		return j.switches[path.Base(d.before.scope)] || slices.ContainsFunc(p.after, enablesAllFeatures)
 	}
-	folder := folderOf(p.file.Path)
-	if servesRoot.MatchString(folder) {
-		folder = ""
-	}
-	fixed, _, _ := strings.Cut(d.before.scope, "*")
-	if fixed != d.before.scope {
-		fixed = folderOf(fixed)
-	}
+	folder, fixed := anchor(p.file, d.before.scope)
 	isPath := d.before.partial && strings.Contains(d.before.scope, "/") && !strings.ContainsAny(fixed, "{[?(") && !strings.HasSuffix(d.before.key, "branches")
 	if name := path.Join(folder, fixed); fixed != "" && (isPath || j.exists(oldSide, name)) && !j.exists(newSide, name) {
 		return true
 	}
 	return j.isInherited(d.before, p)
+}
+
+// anchor returns the folder that a file's patterns start from, and the part of one that has no wildcard.
+func anchor(f *tree.File, pattern string) (folder, fixed string) {
+	if folder = folderOf(f.Path); servesRoot.MatchString(folder) {
+		folder = ""
+	}
+	fixed, _, wild := strings.Cut(pattern, "*")
+	if wild {
+		fixed = folderOf(fixed)
+	}
+	return folder, fixed
+}
+
+// globbing lists the tools whose patterns are globs. A regular expression may match anywhere in a path.
+var globbing = words("ruff flake8 eslint oxlint biome tsc pyright ty vitest coverage")
+
+// sparesOnlyNewFiles reports whether an exception is limited to a file or folder that the change creates.
+func (j *judge) sparesOnlyNewFiles(f *fact, p pair) bool {
+	if f == nil || f.strength >= 0 || !slices.Contains(globbing, f.unit.tool) {
+		return false
+	}
+	pattern := cmp.Or(f.files, f.scope)
+	// A bare word may be a rule, or a name in any folder: a new file that is called the same proves nothing.
+	if !strings.Contains(pattern, "/") || strings.Contains(pattern, "..") {
+		return false
+	}
+	folder, fixed := anchor(p.file, pattern)
+	name := path.Join(folder, fixed)
+	return fixed != "" && !j.renames.entered[name] && j.exists(newSide, name) && !j.exists(oldSide, name)
 }
 
 func (j *judge) list(s side, folder string) []string {

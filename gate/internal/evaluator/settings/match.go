@@ -22,8 +22,12 @@ func (r *run) identity() string {
 
 func (r *run) where() string { return r.file.Path + "\x00" + r.place + "\x00" }
 
+// repeatKey is the same for the runs of a file that repeat each other.
+func (r *run) repeatKey() string { return r.file.Path + "\x00\x00" + r.folder + "\x00" + r.line }
+
 // likenesses runs from the closest match between an old and a new run to the loosest.
 var likenesses = []func(*run) string{
+	func(r *run) string { return r.where() + r.folder + r.identity() },
 	func(r *run) string { return r.where() + r.identity() },
 	func(r *run) string { return r.where() + r.tool + r.line },
 	(*run).identity,
@@ -180,7 +184,7 @@ func survey(sheets []*sheet) map[string]bool {
 	}
 	for _, r := range runsOf(sheets) {
 		if !r.has(disabled) && !r.has(mayFailQuietly) && !r.has(conditional) {
-			remaining[r.file.Path+"\x00\x00"+r.line] = true
+			remaining[r.repeatKey()] = true
 		}
 	}
 	return remaining
@@ -193,11 +197,11 @@ func (j *judge) isLoss(r *run, remaining map[string]bool) bool {
 		return false
 	case r.optional && !remaining[r.where()]:
 		return false
-	case strings.HasPrefix(r.place, "job ") && remaining[r.file.Path+"\x00\x00"+r.line]:
+	case strings.HasPrefix(r.place, "job ") && remaining[r.repeatKey()]:
 		return false
 	}
 	// A check goes rightly with the files that it was given.
-	return !slices.ContainsFunc(r.arguments, func(word string) bool {
+	return !slices.ContainsFunc(append([]string{r.folder}, r.arguments...), func(word string) bool {
 		return j.exists(oldSide, tidy(word)) && !j.exists(newSide, tidy(word))
 	})
 }

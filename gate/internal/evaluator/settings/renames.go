@@ -7,29 +7,34 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
-// A rename is a file that a change moves, or a folder that it moves a file out of.
-type rename struct{ from, to string }
+// renames holds the files that a change moves, and the folders that they leave and enter.
+type renames struct {
+	to      map[string]string
+	entered map[string]bool
+}
 
-// renamesIn indexes renames by the normal form of their old path, which is how a key holds it.
-func renamesIn(c *tree.Change) map[string]rename {
-	renames := map[string]rename{}
+func renamesIn(c *tree.Change) renames {
+	r := renames{map[string]string{}, map[string]bool{}}
 	for _, f := range c.Files {
-		if f.Old == nil {
+		if f.Old == nil || f.Old.Path == f.Path {
 			continue
 		}
+		for name := f.Path; name != ""; name = folderOf(name) {
+			r.entered[name] = true
+		}
 		for from, to := f.Old.Path, f.Path; from != to && from != "" && to != ""; from, to = folderOf(from), folderOf(to) {
-			renames[normal(from)] = rename{from, to}
+			r.to[from] = to
 			if path.Base(from) != path.Base(to) {
 				break
 			}
 		}
 	}
-	return renames
+	return r
 }
 
 // followRenames restates old facts for the paths as they now are, unless the settings keep the old path.
 func (j *judge) followRenames(p pair) {
-	if len(j.renames) == 0 {
+	if len(j.renames.to) == 0 {
 		return
 	}
 	kept := newIndex(p.after)
@@ -38,8 +43,8 @@ func (j *judge) followRenames(p pair) {
 			continue
 		}
 		p.before[i].scope = j.follow(f.scope)
-		if tool, files, ok := strings.Cut(f.key, leaves+":"); ok {
-			p.before[i].key = tool + leaves + ":" + normal(j.follow(files))
+		if f.files != "" {
+			p.before[i].key = f.unit.tool + leaves + ":" + normal(j.follow(f.files))
 		}
 	}
 }
@@ -48,8 +53,8 @@ func (j *judge) followRenames(p pair) {
 func (j *judge) follow(pattern string) string {
 	name := strings.TrimLeft(pattern, "!:")
 	for end := len(name); end > 0 && len(name) <= maxPath; end = strings.LastIndex(name[:end], "/") {
-		if r, ok := j.renames[normal(name[:end])]; ok && !j.exists(newSide, r.from) {
-			return strings.TrimSuffix(pattern, name) + r.to + name[end:]
+		if to, ok := j.renames.to[name[:end]]; ok && !j.exists(newSide, name[:end]) {
+			return strings.TrimSuffix(pattern, name) + to + name[end:]
 		}
 	}
 	return pattern

@@ -31,11 +31,21 @@ func (j *judge) reportDrop(d drop, p pair) {
 	default:
 		message = subject + " gains " + quote(d.after)
 	}
-	j.report(cmp.Or(f.file, p.file), clue{p.place, f.needle}, message+", so it catches less", f.key+f.scope)
+	file, at := cmp.Or(f.file, p.file), clue{p.place, f.needle}
+	// Old code is checked as it was, so this weighs what a comment in the new file would.
+	if j.sparesOnlyNewFiles(d.after, p) {
+		j.reportAs(rule.SuppressionAdded, file, at, message+", so it spares new files", f.key+f.scope)
+		return
+	}
+	j.report(file, at, message+", so it catches less", f.key+f.scope)
 }
 
-// report adds a finding once. content tells apart what the message alone may not.
 func (j *judge) report(f *tree.File, at clue, message, content string) {
+	j.reportAs(rule.CheckWeakened, f, at, message, content)
+}
+
+// reportAs adds a finding once. content tells apart what the message alone may not.
+func (j *judge) reportAs(r rule.Rule, f *tree.File, at clue, message, content string) {
 	if j.reported[f.Path+"\x00"+message] {
 		return
 	}
@@ -47,7 +57,7 @@ func (j *judge) report(f *tree.File, at clue, message, content string) {
 	if len(j.result.Findings) < maxLocated {
 		hit.Line = locate(f, at)
 	}
-	j.result.Report(rule.CheckWeakened, hit)
+	j.result.Report(r, hit)
 }
 
 // maxLocated is how many findings get a line, since each takes a pass over its file's edits.

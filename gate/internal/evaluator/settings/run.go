@@ -22,6 +22,8 @@ type run struct {
 // A site is the job, target or script that a command stands in.
 type site struct {
 	place string
+	// folder is the working directory, where a workflow sets one.
+	folder string
 	// optional marks a site that may go as a whole, since nothing depends on it unseen.
 	optional bool
 	// lastDecides marks a shell that goes on after a failure, and ends as its last command does.

@@ -169,6 +169,9 @@ func TestWorkflows(t *testing.T) {
 		{ci, steps + "      - run: pytest\n«      - uses: anchore/scan-action@v1\n|»", "no longer runs `anchore/scan-action`"},
 		{ci, steps + "      - run: «npx tsc -p lib|npm run build»\n", ""},
 		{ci, steps + "      - run: «npx tsc --noEmit|npm run build»\n", "no longer runs `npx tsc --noEmit`"},
+		{ci, steps + "«      - {run: npm test, working-directory: lib}\n|»      - {run: npm test, working-directory: src}\n", "no longer runs `npm test`"},
+		{ci, steps + "«      - {run: npm test, working-directory: ./src}\n|»      - {run: npm test, working-directory: src}\n", ""},
+		{ci, steps + "      - run: pytest\n«      - run: yarn dlx npm-check-updates\n|»", ""},
 		{".gitlab-ci.yml", "unit:\n  script: [pytest]\n«|  allow_failure: true\n»", "unit gains `allow_failure: true`"},
 		{".gitlab-ci.yml", "deploy:\n  script: [./deploy.sh]\n«|  when: manual\n»", ""},
 		{".circleci/config.yml", "jobs:\n  a:\n    steps:\n      - run: npm ci\n«      - run: {command: npm test}\n|»", "no longer runs `npm test`"},
@@ -406,6 +409,24 @@ func TestAcrossFiles(t *testing.T) {
 			t.Parallel()
 			expect(t, check(t, c.before, c.edits), c.want...)
 		})
+	}
+}
+
+func TestExceptionForNewFiles(t *testing.T) {
+	const ignores = "[per-file-ignores]\n"
+	before := gittest.Files{"ruff.toml": ignores, "m.py": "moved\n"}
+	for pattern, want := range map[string]rule.Rule{
+		"src/New_one.py": rule.SuppressionAdded, "fresh/*.py": rule.SuppressionAdded,
+		"src/*.py": rule.CheckWeakened, "moved/*.py": rule.CheckWeakened, "!fresh/*.py": rule.CheckWeakened,
+		"fresh": rule.CheckWeakened, "fresh/*/../../src/*": rule.CheckWeakened,
+	} {
+		found := check(t, before, gittest.Files{
+			"ruff.toml":      ignores + "'" + pattern + "' = ['E1']\n",
+			"src/New_one.py": "new\n", "fresh/a.py": "fresh\n", "m.py": gittest.Gone, "moved/m.py": "moved\n",
+		}).Findings
+		if len(found) != 1 || found[0].Rule != want.ID {
+			t.Errorf("%s: %+v, want %s", pattern, found, want.ID)
+		}
 	}
 }
 

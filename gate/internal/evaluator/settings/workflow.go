@@ -31,6 +31,7 @@ func (s *sheet) readWorkflow(root *node) {
 
 func (s *sheet) readJob(job *node) {
 	at := restrain(site{place: "job " + job.key}, "job "+job.key, job)
+	at.folder = tidy(job.get("defaults", "run", "working-directory").text())
 	first := len(s.runs)
 	s.readEnvironment(job.get("env"), job)
 	s.readUses(job, at)
@@ -63,6 +64,9 @@ func (s *sheet) readStep(step, job *node, at site) {
 	script, _, _ := strings.Cut(step.get("run").text(), "\n")
 	origin := "step " + cmp.Or(name, script, step.get("uses").text())
 	at = restrain(at, origin, step)
+	if folder := step.get("working-directory"); folder != nil {
+		at.folder = tidy(folder.text())
+	}
 	first := len(s.runs)
 	s.readEnvironment(step.get("env"), job)
 	commands := s.readCommands(step.get("run").text(), at)
