@@ -18,7 +18,7 @@ const (
 	types    kind = "types"
 	coverage kind = "coverage"
 	security kind = "security"
-	// spelling covers prose and its links, and freshness the lock files and generated code.
+	// spelling covers prose and its links, and freshness the lock files.
 	spelling  kind = "spelling"
 	freshness kind = "freshness"
 	// anything is a script or task that may run checks of every kind.
@@ -105,9 +105,8 @@ type command struct {
 
 var scriptFile = lazy.Compile(`\.(sh|bash|py|[cm]?[jt]s|ps1)$|^\.?/?(scripts?|bin|hack|tools|\.?ci)/[\w-]+$`)
 
-// checksFreshness matches the commands that fail if a lock file or generated code is out of date.
-var checksFreshness = lazy.Compile(`^(?:(uv lock) .*--(?:check|locked)|(poetry (?:check|lock)) .*--(?:lock|check)|(go mod) (?:verify|tidy .*-diff)|` +
-	`(git diff) .*--exit-code)`)
+// checksFreshness matches the commands that fail if a lock file is out of date.
+var checksFreshness = lazy.Compile(`^(?:(uv lock) .*--(?:check|locked)|(poetry (?:check|lock)) .*--(?:lock|check)|(go mod) (?:verify|tidy .*-diff))`)
 
 // recognise returns the checks that a command line runs.
 func recognise(line []string) []command {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"math"
 	"strings"
 	"unicode"
 
@@ -118,6 +119,9 @@ func (o *option) facts(tool, name, value, shown string) []fact {
 		return facts
 	}
 	if o.key == switchesOn {
+		if variable.MatchString(value) {
+			return []fact{{key: key, strength: 1, unset: math.NaN()}}
+		}
 		value = strings.Join(entriesOf(value), ",")
 	}
 	for _, term := range selectorTerm.Split(value, maxCandidates) {
