@@ -94,6 +94,9 @@ func onlyIf(condition bool, keys []uint64) []uint64 {
 
 // loss says how a pair's new check is weaker, unless it only follows a removal from the product.
 func (cmp *comparison) loss(p checkPair) claim.Loss {
+	if claim.Coerces(p.old.Claim, p.next.Claim) {
+		return claim.LooseEquality
+	}
 	if p.old.DeepKey() == p.next.DeepKey() {
 		return ""
 	}

@@ -96,3 +96,32 @@ func TestJavaScript(t *testing.T) {
 		{"new todo", clean, head, add(`it.todo("refunds")`)},
 	})
 }
+
+func TestLooseEquality(t *testing.T) {
+	const (
+		legacy = `import assert from "node:assert"`
+		strict = `import assert from "node:assert/strict"`
+		body   = "\ntest('adds', () => {\n  assert.strictEqual(sum(), 5)\n  assert.deepStrictEqual(parts(), [2, 3])\n  expect(unit()).toBe('kg')\n})\n"
+	)
+	for _, c := range []struct{ imports, shallow, deep string }{
+		{legacy, weakened, weakened},
+		{"", weakened, weakened},
+		{`const assert = require("assert")`, weakened, weakened},
+		{`import { assert, expect } from "chai"`, weakened, clean},
+		{strict, clean, clean},
+		{`import { strict as assert } from "assert"`, clean, clean},
+		{`const assert = require("assert").strict`, clean, clean},
+		{`import * as assert from "uvu/assert"`, clean, clean},
+	} {
+		t.Run(c.imports, func(t *testing.T) {
+			runEdits(t, "a.test.js", c.imports+body, []edit{
+				{"equal", c.shallow, "strictEqual", "equal"},
+				{"deepEqual", c.deep, "deepStrictEqual", "deepEqual"},
+				{"from another library", clean, "expect(unit()).toBe('kg')", "assert.equal(unit(), 'kg')"},
+			})
+		})
+	}
+	const short = "\ntest('adds', () => { assert.equal(sum(), 5) })\n"
+	runEdits(t, "a.test.js", strict+short, []edit{{"strict mode left", weakened, strict, legacy}})
+	runEdits(t, "a.test.js", legacy+short, []edit{{"strict mode entered", clean, legacy, strict}})
+}

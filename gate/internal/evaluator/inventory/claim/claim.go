@@ -51,6 +51,8 @@ type Claim struct {
 	// Incidental marks a check that a step worked, such as err == nil, as
 	// opposed to one on what it produced.
 	Incidental bool
+	// Coercion is set for the equalities of JavaScript's assert.
+	Coercion Coercion
 	// At is the assertion.
 	At *code.Node
 }

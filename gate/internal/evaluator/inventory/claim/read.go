@@ -17,6 +17,8 @@ type Style struct {
 	Suites []string
 	// ExpectedFirst is JUnit's order: an optional message, expected, actual.
 	ExpectedFirst bool
+	// Coercing names the functions of assert that compare with JavaScript's ==.
+	Coercing []string
 }
 
 var (
@@ -28,7 +30,7 @@ var (
 func (s Style) Read(n *code.Node) []Claim {
 	claims := s.read(n)
 	for i := range claims {
-		claims[i].At = n
+		claims[i].At, claims[i].Coercion = n, s.coercion(n)
 	}
 	return claims
 }

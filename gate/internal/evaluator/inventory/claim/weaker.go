@@ -14,6 +14,7 @@ const (
 	CannotFail     Loss = "cannot fail"
 	SelfComparison Loss = "compares a value with itself"
 	LooserMatcher  Loss = "uses a looser matcher"
+	LooseEquality  Loss = "compares with == and not with ==="
 	LooserValue    Loss = "accepts more values"
 	WiderBound     Loss = "has a wider bound"
 	OnlyPart       Loss = "checks only a part of the value"

@@ -6,13 +6,38 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 var javascript = adapter{
-	style:      always(claim.Style{Handles: []string{"t"}}),
+	style:      styleOfJavaScript,
 	holdsTests: supportsTests,
 	declare:    declareJavaScript,
+}
+
+var (
+	strictAssert = lazy.Compile(`\bstrict(?: as |: *)assert\b|\bassert *= *[^\n;]*\.strict\b`)
+	// The group is the module that assert comes from.
+	importsAssert = lazy.Compile(`\b(?:import|const|let|var)\b[\w\s{,*]*\bassert\b[\w\s,}]*(?:from|= *require\()\s*["']([^"']+)`)
+)
+
+// styleOfJavaScript finds which assert a file uses. Without an import it is taken for Node's.
+func styleOfJavaScript(v *tree.Version) claim.Style {
+	style, imports, module := claim.Style{Handles: []string{"t"}}, v.Text[:min(len(v.Text), importsEnd)], "assert"
+	if !strings.Contains(v.Text, "assert.") || strictAssert.MatchString(imports) {
+		return style
+	}
+	if m := importsAssert.FindStringSubmatch(imports); m != nil {
+		module = strings.TrimPrefix(m[1], "node:")
+	}
+	switch module {
+	case "assert":
+		style.Coercing = []string{"equal", "deepEqual"}
+	case "chai", "vitest":
+		style.Coercing = []string{"equal"}
+	}
+	return style
 }
 
 var (
