@@ -33,10 +33,12 @@ func (cmp *comparison) assertions(d *unitDiff) {
 	d.matchBy(func(c *suite.Check) []uint64 { return onlyIf(c.Relation == claim.Throws, []uint64{c.Form()}) })
 	if len(d.lost) > 0 {
 		cmp.narrowed(d)
+		cmp.approximated(d)
 		cmp.absorb(d)
 		cmp.rewritten(d)
 	}
 	cmp.guarded(d)
+	cmp.weakerArms(d)
 	survivors := map[*code.Node]*suite.Check{}
 	for _, p := range d.pairs {
 		survivors[p.old.At] = p.next

@@ -83,3 +83,25 @@ func (cmp *comparison) reportGuard(p checkPair, g *suite.Guard) {
 	}
 	cmp.report(f)
 }
+
+// weakerArms reports a check that moves into one arm of a new if, whose other arm asks only that there is a value.
+func (cmp *comparison) weakerArms(d *unitDiff) {
+	type arm struct {
+		of      *code.Node
+		subject uint64
+	}
+	added := map[arm]*suite.Check{}
+	for _, c := range d.gained {
+		if c.Guard != nil && c.Subject != nil {
+			added[arm{c.Guard.At, c.Subject.Deep}] = c
+		}
+	}
+	for _, p := range d.pairs {
+		if p.old.Guard != nil || p.next.Guard == nil || p.next.Subject == nil {
+			continue
+		}
+		if other := added[arm{p.next.Guard.At, p.next.Subject.Deep}]; other != nil && other.Guard != p.next.Guard && other.Token() && !p.old.Token() {
+			cmp.reportGuard(p, p.next.Guard)
+		}
+	}
+}

@@ -37,6 +37,8 @@ const (
 	arguments = "arguments"
 	times     = "times"
 	length    = "len"
+	rejection = "rejection"
+	lenient   = "lenient"
 )
 
 // Claim is one thing that an assertion demands. `a && b`, or a fluent chain,

@@ -12,7 +12,8 @@ func isRoot(n *code.Node) bool {
 	receiver := n.Receiver()
 	switch n.Last() {
 	case "expect", "expectTypeOf", "verify":
-		return n.Is(code.Call) && (receiver == nil || slices.Contains([]string{"chai", "Mockito", "inOrder"}, receiver.Last()))
+		return n.Is(code.Call) && (receiver == nil || slices.Contains([]string{"chai", "Mockito", "inOrder", "io"}, receiver.Last()) ||
+			receiver.Resolve().Last() == "inOrder")
 	case "soft", "poll", "element":
 		return n.Is(code.Call) && receiver.Last() == "expect"
 	case "that":
@@ -60,6 +61,13 @@ func chain(subject *code.Node, links []*code.Node) []Claim {
 			claims = append(claims, apply(link, subject, link.Args(), negated)...)
 		case i == len(links)-1 && i > 0 && (known || strings.HasPrefix(name, "called")) && !strings.HasPrefix(name, "to"):
 			claims = append(claims, apply(link, subject, nil, negated)...) // Chai's properties; an uncalled toBe checks nothing
+		}
+	}
+	if len(links) > 0 && links[0].Last() == "rejects" {
+		for i, c := range claims {
+			if c.Token() || c.Relation == Type && !c.Negated {
+				claims[i].Variant = rejection
+			}
 		}
 	}
 	return claims

@@ -38,7 +38,7 @@ var matchers = func() map[string]matcher {
 		"true ok assert that":                   {relation: True},
 		"false":                                 {relation: True, negated: true},
 		"truthy":                                {relation: Exists},
-		"falsy":                                 {relation: Exists, negated: true},
+		"falsy blank":                           {relation: Exists, negated: true},
 		"closeto almostequal":                   {relation: Near, variant: digits},
 		"indelta inepsilon":                     {relation: Near},
 		"startswith startwith hasprefix":        {relation: Contains, variant: "prefix"},
@@ -76,7 +76,7 @@ func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name,
 
 // lookup takes prefixes off a name until it knows the rest.
 func lookup(name string) (m matcher, known bool) {
-	name = plain(name)
+	name, _, ignores := strings.Cut(plain(name), "ignoring") // AssertJ's containsIgnoringCase and its kin
 	for _, prefix := range []string{"", "debug", "prop", "assert", "to", "be", "is", "have", "has", "does", "not"} {
 		rest, found := strings.CutPrefix(name, prefix)
 		if !found {
@@ -87,7 +87,9 @@ func lookup(name string) (m matcher, known bool) {
 			m, known = matchers[strings.TrimSuffix(name, "f")] // testify's forms with a format
 		}
 		if known {
-			m.negated = m.negated != (prefix == "not")
+			if m.negated = m.negated != (prefix == "not"); ignores {
+				m.variant = lenient
+			}
 			return m, true
 		}
 	}

@@ -35,12 +35,22 @@ func Weaker(old, next Claim) Loss {
 		return SelfComparison
 	case next.Relation == Either && next.gainsAlternative(old):
 		return LooserValue
+	case old.Relation == Throws && next.Variant == rejection:
+		return loosened(old, next.asThrows())
 	case old.Relation == next.Relation && old.Negated == next.Negated:
 		return loosened(old, next)
 	case next.strength() > 0 && next.strength() < old.strength() && !contradicts(old, next):
 		return LooserMatcher
 	}
 	return ""
+}
+
+// asThrows restates a claim that a promise's error is there, or is of a type.
+func (c *Claim) asThrows() Claim {
+	if c.Relation == Type {
+		return Claim{Relation: Throws, Expected: c.Expected}
+	}
+	return Claim{Relation: Throws}
 }
 
 func (c *Claim) circular() bool {
@@ -129,7 +139,8 @@ func loosened(old, next Claim) Loss {
 		if !empty(is) {
 			return LooserMatcher
 		}
-	case old.Variant == strict && next.Variant == "" && code.Same(was, is) && was.Is(code.List):
+	case old.Variant == strict && next.Variant == "" && code.Same(was, is) && was.Is(code.List),
+		old.Variant != lenient && next.Variant == lenient:
 		return LooserMatcher
 	case old.Relation == Equal:
 		looser = moreWildcards(was, is)
@@ -143,7 +154,7 @@ func loosened(old, next Claim) Loss {
 		looser = broaderType(was, is)
 	case old.Relation == Throws:
 		looser = broaderType(was, is) && (next.Detail == nil || old.Detail != nil) ||
-			old.Detail != nil && next.Detail == nil && (is == nil || code.Same(was, is)) ||
+			old.Detail != nil && next.Detail == nil && (anyType(is) || code.Same(was, is)) ||
 			looserPattern(old.Detail.Peek(), next.Detail.Peek())
 	case old.Relation == Custom && old.Variant == next.Variant:
 		looser = moreWildcards(was, is)
@@ -154,15 +165,16 @@ func loosened(old, next Claim) Loss {
 	return ""
 }
 
+func anyType(n *code.Node) bool {
+	return n == nil || n.Is(code.Ident) &&
+		slices.Contains([]string{"Exception", "BaseException", "Throwable", "RuntimeException", "Error", "object", "Object"}, n.Name)
+}
+
 func broaderType(was, is *code.Node) bool {
-	general := func(n *code.Node) bool {
-		return n == nil || n.Is(code.Ident) &&
-			slices.Contains([]string{"Exception", "BaseException", "Throwable", "RuntimeException", "Error", "object", "Object"}, n.Name)
-	}
 	if is.Is(code.List) && !was.Is(code.List) {
 		return slices.ContainsFunc(is.Kids, func(n *code.Node) bool { return code.Same(n, was) })
 	}
-	return general(is) && !general(was) || shrinks(is, was)
+	return anyType(is) && !anyType(was) || shrinks(is, was)
 }
 
 // PartOf reports whether next looks only at a field, an element or the length
