@@ -59,6 +59,9 @@ func (cmp *comparison) leavesDiscovery(f *tree.File) bool {
 		inTests := func(name string) bool { return path.Base(path.Dir(name)) == "tests" }
 		return inTests(f.Old.Path) && !inTests(f.New.Path) && !slices.Contains([]string{"main.rs", "mod.rs"}, is) && !cmp.mounts(stem(is))
 	}
+	if tree.LanguageOf(is) == tree.Java && cmp.extends(stem(is)) {
+		return false // its subclasses run its tests
+	}
 	if tree.LanguageOf(is) == tree.Go && (is[0] == '_' || is[0] == '.') {
 		return true
 	}
@@ -74,6 +77,16 @@ func (cmp *comparison) mounts(module string) bool {
 		cmp.mounted = cmp.namesIn(rustMount)
 	}
 	return cmp.mounted[module]
+}
+
+var javaBase = lazy.Compile(`\bclass \w+\s+(?:extends (\w+)|implements (\w+))`)
+
+// extends reports whether a class of a changed file inherits from a Java type.
+func (cmp *comparison) extends(base string) bool {
+	if cmp.bases == nil {
+		cmp.bases = cmp.namesIn(javaBase)
+	}
+	return cmp.bases[base]
 }
 
 // excuse is why an old test is no loss.

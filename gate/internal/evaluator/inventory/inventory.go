@@ -42,8 +42,8 @@ type comparison struct {
 	folders  map[string]*folder
 	reported map[place]bool
 	result   rule.Result
-	// mounted and markers are read on first use.
-	mounted, markers words
+	// mounted, markers and bases are read on first use.
+	mounted, markers, bases words
 }
 
 // Check reports the tests and assertions that a change deletes, skips, focuses

@@ -30,7 +30,9 @@ func (cmp *comparison) assertNothing() {
 	credit := map[*suite.File]int{}
 	for _, u := range cmp.new.units {
 		switch {
-		case u.Role != suite.Test || cmp.predecessor[u] != nil || len(u.Children) > 0 || cmp.new.neverRuns(u):
+		case u.Role != suite.Test || cmp.predecessor[u] != nil || len(u.Children) > 0:
+		case cmp.new.neverRuns(u):
+			cmp.placeholder(u)
 		case cmp.new.weight(u) > 0:
 			credit[u.File]++
 		default:
@@ -51,6 +53,21 @@ func (cmp *comparison) assertNothing() {
 		}
 		cmp.report(f)
 	}
+}
+
+// placeholder warns of a new test that is skipped and empty. The runner shows
+// it as skipped, so it misleads less than one that passes. A todo says what it is.
+func (cmp *comparison) placeholder(u *suite.Unit) {
+	isTodo := func(skip suite.Skip) bool { return skip.At.Last() == "todo" }
+	if len(u.Checks)+len(u.Calls) > 0 || u.Delegates || u.Overrides || slices.ContainsFunc(u.Skips, isTodo) {
+		return
+	}
+	f := finding{
+		rule: rule.TestAssertsNothing, unit: u, at: u.At, message: cmp.name(u) + " is empty and skipped, so it tests nothing",
+		fix: "write the test and let it run, or take it out.",
+	}
+	f.rule.Level = card.LevelWarn
+	cmp.report(f)
 }
 
 // unfinished reports whether a call is an expect(x) that no matcher follows.

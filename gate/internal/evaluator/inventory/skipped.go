@@ -84,6 +84,9 @@ func (cmp *comparison) skipped() {
 			cmp.reportSkips(u, cmp.addedSkips(old, u), cmp.name(u)+" ran before, and is now")
 			cmp.inverted(old, u)
 			cmp.ownMarkers(old, u)
+		case u.Overrides && old == nil && cmp.predecessor[u.Parent] != nil && !cmp.old.neverRuns(cmp.predecessor[u.Parent]):
+			off := slices.DeleteFunc(slices.Clone(u.Skips), func(skip suite.Skip) bool { return !skip.Always })
+			cmp.reportSkips(u, off, cmp.name(u)+" overrides an inherited test, which is now")
 		case u.Role == suite.Helper && old != nil && len(u.Skips) > 0:
 			cmp.reportSkips(u, cmp.addedSkips(old, u), "every test that uses "+cmp.name(u)+" is now")
 		case u.Parent == nil && cmp.governsFolder(u):

@@ -69,6 +69,9 @@ func alternatives(side *code.Node, claims []Claim) []Claim {
 // predicate reads the standard libraries' ways to compare two values.
 func predicate(n *code.Node, negated bool) []Claim {
 	operands := n.Args()
+	if len(operands) > 1 && n.Receiver() == nil && operands[0].Literal() && operands[1].Literal() {
+		return nil // the product's own matches("a*", "ab")
+	}
 	if len(operands) < 2 {
 		operands = append([]*code.Node{n.Receiver()}, operands...)
 	}

@@ -28,6 +28,9 @@ func (l *sitterLowering) macro(text string, start int) *Node {
 		return New(Ident, head[1]) // #[test], or #[ignore = "why"]
 	}
 	name, inner, offset := New(Ident, head[1]), text[len(head[0]):len(text)-1], start+len(head[0])
+	if strings.HasPrefix(text, "case::") { // what follows is the title of one of rstest's rows
+		name = New(Ident, "case")
+	}
 	if !holdsRust.MatchString(text) {
 		return call(name, tokens(inner))
 	}

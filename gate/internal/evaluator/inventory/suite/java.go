@@ -18,9 +18,11 @@ var java = adapter{
 }
 
 var (
-	javaTest   = lazy.Compile(`^(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property|Theory)$`)
-	javaHook   = lazy.Compile(`^(?:Before|After)(?:Each|All|Class|Method)?$`)
-	javaHidden = lazy.Compile(`^(?:private|static)$`)
+	javaTest     = lazy.Compile(`^(?:(?:Parameterized|Repeated|RepeatedIfExceptions|Retrying|Cartesian)?Test|TestFactory|TestTemplate|Property|Theory)$`)
+	javaHook     = lazy.Compile(`^(?:Before|After)(?:Each|All|Class|Method)?$`)
+	javaDisabled = lazy.Compile(`^(?:Disabled|Ignore)$`)
+	javaOverride = lazy.Compile(`^Override$`)
+	javaHidden   = lazy.Compile(`^(?:private|static)$`)
 )
 
 func declareJava(w *walker, n *code.Node) *Unit {
@@ -31,7 +33,8 @@ func declareJava(w *walker, n *code.Node) *Unit {
 	case !n.Is(code.Func) || hasMark(n, javaHidden) != nil && hasMark(n, javaHook) == nil:
 	case hasMark(n, javaHook) != nil || n.Name == "setUp":
 		return function(Hook, n)
-	case hasMark(n, javaTest) != nil, strings.HasPrefix(n.Name, "test") && w.bases["TestCase"]:
+	case hasMark(n, javaTest) != nil, strings.HasPrefix(n.Name, "test") && w.bases["TestCase"],
+		hasMark(n, javaOverride) != nil && hasMark(n, javaDisabled) != nil:
 		return w.javaTest(n)
 	}
 	return nil
@@ -39,7 +42,7 @@ func declareJava(w *walker, n *code.Node) *Unit {
 
 func (w *walker) javaTest(n *code.Node) *Unit {
 	outer, u := w.unit, function(Test, n)
-	w.unit = u
+	w.unit, u.Overrides = u, hasMark(n, javaOverride) != nil
 	for _, mark := range n.Marks {
 		switch mark.Last() {
 		case "Test":

@@ -68,6 +68,9 @@ func markerSkip(at, marker *code.Node) Skip {
 	if when == nil {
 		return Skip{At: at, When: code.New(code.Ident, name), Always: plainSkip.MatchString(name)}
 	}
+	if when.Is(code.String) || when.Is(code.Number) || when.Is(code.List) {
+		return Skip{At: at, When: when} // these name a condition, as in @EnabledIf("online")
+	}
 	holds, known := claim.Truth(when)
 	inverted := name == "runIf" || name == "skipUnless" || name == "assumeTrue"
 	return Skip{At: at, When: when, Always: known && holds != inverted}

@@ -57,6 +57,8 @@ type Unit struct {
 	// Delegates marks a unit that leaves the checking to something else, such as
 	// a function that it hands the running test to.
 	Delegates bool
+	// Overrides marks a test that takes the place of an inherited one.
+	Overrides bool
 }
 
 // Skip keeps a test from running, or from failing.
