@@ -58,39 +58,24 @@ func ignoredErrors(u *suite.Unit) map[uint64]int {
 }
 
 // absorb drops the lost checks that something wider stands for: a table, a
-// helper, or a check of the whole value.
-func (cmp *comparison) absorb(d *unitDiff) {
-	material, capacity := cmp.newMaterial(d)
-	kept := wordsOf(d.next.Body)
-	pinned, examined, asserted := map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}
-	for _, c := range d.next.Checks {
-		if c.Subject == nil || !c.Live() {
-			continue
-		}
-		pinned[c.Subject.Deep] = pinned[c.Subject.Deep] || c.Exact() && c.Variant != "times" && !c.Incidental
-		examined[c.Subject.Deep], asserted[c.DeepKey()] = true, true
-		for _, whole := range claim.Wholes(c.Subject) {
-			examined[whole.Deep] = true
-		}
-	}
-	for _, c := range d.old.Checks {
-		if c.Subject != nil && !c.Token() {
-			examined[c.Subject.Deep] = true
-		}
-	}
+// helper, or a check of the whole value. moved counts the checks that were
+// found again word for word, which may be all that a helper makes.
+func (cmp *comparison) absorb(d *unitDiff, moved int) {
+	calls := newCalls(d)
+	material, capacity := cmp.newMaterial(d, calls)
+	capacity -= moved
+	kept, rest, waits := wordsOf(d.next.Body), remainderOf(d), waitsIn(calls)
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool {
 		opposite := c.Claim
 		opposite.Negated = false
 		switch {
 		case cmp.commentedOut(c):
 			return false
-		case c.Negated && c.Relation == claim.Equal && asserted[opposite.DeepKey()] && cmp.product.changes():
+		case c.Negated && c.Relation == claim.Equal && rest.asserted[opposite.DeepKey()] && cmp.product.changes():
 			return true // "differs until a step" became "is equal at once"
-		case c.Token() && c.Subject.Is(code.Ident) && !kept[c.Subject.Name] && len(asserted) > 0:
+		case c.Token() && c.Subject.Is(code.Ident) && !kept[c.Subject.Name] && len(rest.asserted) > 0 && (!c.Counts() || cmp.product.changes()):
 			return true // it guarded set-up that is gone
-		case c.Token() && examined[c.Subject.Deep], valuesOf(c).within(material):
-			return true
-		case slices.ContainsFunc(claim.Wholes(c.Subject), func(whole *code.Node) bool { return pinned[whole.Deep] }):
+		case rest.implies(c), waits.cover(c), valuesOf(c).within(material):
 			return true
 		}
 		capacity--
@@ -98,9 +83,61 @@ func (cmp *comparison) absorb(d *unitDiff) {
 	})
 }
 
+// remainder is what a unit still checks.
+type remainder struct {
+	// pinned holds the subjects that must equal a value, and repinned those for which that value is new.
+	pinned, repinned map[uint64]bool
+	// examined holds the values that a check looks into, and asserted the checks' keys.
+	examined, asserted map[uint64]bool
+}
+
+func remainderOf(d *unitDiff) remainder {
+	r := remainder{map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}}
+	had := map[uint64]bool{}
+	for _, c := range d.old.Checks {
+		if had[c.DeepKey()] = true; c.Subject != nil && !c.Token() {
+			r.examined[c.Subject.Deep] = true
+			for _, whole := range claim.Wholes(c.Subject) {
+				r.examined[whole.Deep] = true
+			}
+		}
+	}
+	for _, c := range d.next.Checks {
+		if c.Subject == nil || !c.Live() {
+			continue
+		}
+		subject := c.Subject.Deep
+		if c.Exact() && !c.Counts() && !c.Incidental {
+			r.pinned[subject], r.repinned[subject] = true, r.repinned[subject] || !had[c.DeepKey()]
+		}
+		r.examined[subject], r.asserted[c.DeepKey()] = true, true
+		for _, whole := range claim.Wholes(c.Subject) {
+			r.examined[whole.Deep] = true
+		}
+	}
+	return r
+}
+
+func (r remainder) implies(c *suite.Check) bool {
+	return c.Token() && r.examined[c.Subject.Deep] || c.Relation == claim.Contains && r.repinned[c.Subject.Deep] ||
+		slices.ContainsFunc(claim.Wholes(c.Subject), func(whole *code.Node) bool { return r.pinned[whole.Deep] })
+}
+
+// newCalls returns the calls of functions that a unit makes more often than before.
+func newCalls(d *unitDiff) []*code.Node {
+	had := map[string]int{}
+	for _, call := range d.old.Calls {
+		had[call.Last()]++
+	}
+	return slices.DeleteFunc(slices.Clone(d.next.Calls), func(call *code.Node) bool {
+		had[call.Last()]--
+		return had[call.Last()] >= 0
+	})
+}
+
 // newMaterial returns the words of a unit's new exact checks, rows and calls
 // of helpers, and how many checks those helpers make.
-func (cmp *comparison) newMaterial(d *unitDiff) (material words, capacity int) {
+func (cmp *comparison) newMaterial(d *unitDiff, calls []*code.Node) (material words, capacity int) {
 	const unknownHelper = 8
 	material = words{}
 	for _, row := range d.gainedRows {
@@ -119,14 +156,7 @@ func (cmp *comparison) newMaterial(d *unitDiff) (material words, capacity int) {
 			capacity += unknownHelper
 		}
 	}
-	had := map[string]int{}
-	for _, call := range d.old.Calls {
-		had[call.Last()]++
-	}
-	for _, call := range d.next.Calls {
-		if had[call.Last()]--; had[call.Last()] >= 0 {
-			continue
-		}
+	for _, call := range calls {
 		helper := cmp.new.helper(d.next, call.Last())
 		capacity += cmp.new.weight(helper)
 		if helper == nil && (mayAssert.MatchString(call.Last()) || call.Arg(0).Named(code.Ident, "t")) {

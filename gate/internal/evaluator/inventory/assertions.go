@@ -25,7 +25,9 @@ func (cmp *comparison) assertions(d *unitDiff) {
 	})
 	cmp.silenced(d)
 	d.matchBy(func(c *suite.Check) []uint64 { return salted(subjectKeys(c), c.Form()) })
+	moved := len(d.lost)
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool { return cmp.gains.claim(c, cmp.files[d.old.File].Path) })
+	moved -= len(d.lost)
 	d.matchBy(func(c *suite.Check) []uint64 { return salted(expectedKeys(c), c.Form()) })
 	d.match(subjectKeys, func(c *suite.Check) []uint64 { return onlyIf(c.Exact(), subjectKeys(c)) })
 	d.match(subjectKeys, func(c *suite.Check) []uint64 { return append(subjectKeys(c), expectedKeys(c)...) })
@@ -34,7 +36,7 @@ func (cmp *comparison) assertions(d *unitDiff) {
 	if len(d.lost) > 0 {
 		cmp.narrowed(d)
 		cmp.approximated(d)
-		cmp.absorb(d)
+		cmp.absorb(d, moved)
 		cmp.rewritten(d)
 	}
 	cmp.guarded(d)

@@ -98,6 +98,9 @@ func (c *Claim) Token() bool {
 // Exact reports whether the claim pins its subject to one value.
 func (c *Claim) Exact() bool { return c.Relation == Equal && !c.Negated }
 
+// Counts reports whether the claim is about how often a mock is called.
+func (c *Claim) Counts() bool { return c.Variant == times }
+
 // contradicts reports whether next, though of a looser kind, is about another
 // outcome than old or is the same demand in other words.
 func contradicts(old, next Claim) bool {

@@ -1,0 +1,55 @@
+package inventory_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestPollingHelpers(t *testing.T) {
+	const (
+		exists = "assert!(report.exists());"
+		loop   = "while !done() { assert!(Instant::now() < limit); }"
+	)
+	runEdits(t, "tests/a.rs", "#[test]\nfn writes() {\n"+exists+"\n"+loop+"\nassert_eq!(count(), 1);\n}\n", []edit{
+		{"given the value", clean, exists, "wait_for_path(&report);"},
+		{"given the condition", clean, exists, `wait_until("report", || report.exists());`},
+		{"in place of a loop", clean, loop, "wait_until(|| done());"},
+		{"given another value", removed, exists, "wait_for_path(&log);"},
+		{"a plain pause", removed, exists, "pause(&report);"},
+		{"the loop alone dropped", removed, loop, ""},
+	})
+}
+
+func TestWhatARemainingAssertionImplies(t *testing.T) {
+	var parts strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&parts, "expect(page).toContain('item%d')\n", i)
+	}
+	runEdits(t, "a.test.js", "it('lists', () => {\nconst page = render()\n"+parts.String()+"})\n", []edit{
+		{"a snapshot of the value", clean, parts.String(), "expect(page).toMatchSnapshot()"},
+		{"a snapshot of another", strings.Repeat(removed, 11), parts.String(), "expect(footer()).toBe('end')"},
+	})
+	const search = "    tool = find(tools, 'saw')\n    assert tool is not None\n"
+	runEdits(t, "test_a.py", "def test_tool():\n"+search+"    assert tool.weight == 3\n    assert tools.owner is not None\n", []edit{
+		{"not None, of a value still looked into", clean, search, "    tool = tools['saw']\n"},
+		{"not None, of a value not looked into", removed, "    assert tools.owner is not None\n", ""},
+	})
+}
+
+func TestAMockThatGoesWithItsAssertion(t *testing.T) {
+	const rest = "expect(cart.size).toBe(0) })\n"
+	before := files{"a.test.js": "it('clears', () => { const done = vi.fn(); clear(cart, done); expect(done).toHaveBeenCalled(); " + rest, "a.js": "f(1)\n"}
+	edits := files{"a.test.js": "it('clears', () => { clear(cart); " + rest}
+	expect(t, check(t, before, edits).Findings, removed)
+	edits["a.js"] = "f(2)\n"
+	expect(t, check(t, before, edits).Findings, clean)
+}
+
+func TestANewHelperStandsOnlyForWhatItChecks(t *testing.T) {
+	const head, sum, unit = "def test_total():\n", "    assert total().sum == 5\n", "    assert total().unit == 'kg'\n"
+	runEdits(t, "test_a.py", head+sum+unit, []edit{
+		{"all moved", clean, head, head + "    shared()\n\ndef shared():\n"},
+		{"one left behind", removed, sum + unit, "    shared()\n\ndef shared():\n" + sum},
+	})
+}
