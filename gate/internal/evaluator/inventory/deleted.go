@@ -107,8 +107,11 @@ func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, er
 		return elsewhere, nil
 	case cmp.disabled(u):
 		return unexcused, nil
-	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u):
+	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u), cmp.product.cutsExpected(u):
 		return withFeature, nil
+	}
+	if cmp.flattened(u) || cmp.folded(u) {
+		return elsewhere, nil
 	}
 	obsolete, err := cmp.obsoleteInPackage(u)
 	if obsolete {

@@ -42,7 +42,8 @@ type comparison struct {
 	folders  map[string]*folder
 	reported map[place]bool
 	result   rule.Result
-	// mounted, markers and bases are read on first use.
+	// The rest is read on first use.
+	folds                   map[fileLine]*fold
 	mounted, markers, bases words
 }
 

@@ -29,6 +29,9 @@ func (cmp *comparison) pair() {
 		func(u *suite.Unit) identity { return identity{role: u.Role, body: u.Body.Hash} },
 		func(u *suite.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Name} },
 		func(u *suite.Unit) identity { return identity{role: u.Role, name: u.Title()} },
+		func(u *suite.Unit) identity {
+			return identity{role: u.Role, file: cmp.files[u.File], name: plain(u.Title())}
+		},
 	} {
 		waiting := map[identity][]*suite.Unit{}
 		for _, u := range cmp.unpaired(cmp.new) {
@@ -124,9 +127,10 @@ func (cmp *comparison) changesSubject(old, next *suite.Unit, kept words) bool {
 	return true
 }
 
+func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
 // namesakes returns the functions that a test both calls and has in its name.
 func namesakes(u *suite.Unit) words {
-	plain := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	title, names := plain(u.Name), words{}
 	for n := range u.Body.All() {
 		if name := n.Last(); n.Is(code.Call) && len(name) > 2 && strings.Contains(title, plain(name)) {
@@ -189,7 +193,7 @@ func (cmp *comparison) inPlace(old, next *suite.Unit) bool {
 	if f != cmp.files[next.File] {
 		return false
 	}
-	first, last := next.Line(), next.File.Line(&code.Node{Start: next.At.End})
-	from, to := newLine(f, old.Line()), newLine(f, old.File.Line(&code.Node{Start: old.At.End})+1)
+	first, last := next.Line(), next.LastLine()
+	from, to := newLine(f, old.Line()), newLine(f, old.LastLine()+1)
 	return first <= to+1 && from <= last+1
 }

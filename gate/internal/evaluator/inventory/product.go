@@ -25,9 +25,13 @@ type product struct {
 	declared, mentioned map[string]bool
 	// called holds the names that the old files use but may not declare.
 	called map[string]bool
-	// bodies maps the old functions to their bodies, and newBodies counts the bodies that come, less those that go.
-	bodies    map[string]uint64
+	// bodies maps the old functions' names to their bodies, and newBodies counts the bodies that come, less those that go.
+	bodies    map[string][]uint64
 	newBodies map[uint64]int
+	// removed holds the names of the functions and types whose bodies go, unlike those that are renamed.
+	removed words
+	// cut holds the quoted keys of the blocks that are cut out, unless an added line has them.
+	cut words
 	// files holds the names, without extensions, of deleted files.
 	files map[string]bool
 	// oldText and newText index the strings of the old and the new files.
@@ -50,7 +54,7 @@ func (p *product) load() {
 	}
 	p.read = true
 	p.functions, p.declared, p.mentioned, p.files = map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	p.called, p.bodies, p.newBodies = map[string]bool{}, map[string]uint64{}, map[uint64]int{}
+	p.called, p.bodies, p.newBodies = map[string]bool{}, map[string][]uint64{}, map[uint64]int{}
 	var oldText, newText []byte
 	for _, f := range p.change.Files {
 		if !isProduct(f.Path) {
@@ -71,6 +75,10 @@ func (p *product) load() {
 		}
 	}
 	p.oldText, p.newText = suffixarray.New(oldText), suffixarray.New(newText)
+	p.removed, p.cut = words{}, cutKeys(p.change)
+	for name, bodies := range p.bodies {
+		p.removed[name] = slices.ContainsFunc(bodies, func(body uint64) bool { return p.newBodies[body] < 0 })
+	}
 }
 
 func appendKeys(text []byte, set map[string]bool) []byte {
@@ -107,7 +115,7 @@ func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
 	switch n.Kind {
 	case code.Func, code.Class:
 		p.functions[n.Name]++
-		p.bodies[n.Name] = n.Kids[1].Hash
+		p.bodies[n.Name] = append(p.bodies[n.Name], n.Kids[1].Hash)
 		p.newBodies[n.Kids[1].Hash]--
 		for _, parameter := range n.Kids[0].Kids {
 			p.declared[parameter.Last()] = true
@@ -145,7 +153,8 @@ func (p *product) noteNew(n *code.Node, texts map[string]bool) {
 func (p *product) dropsFeature(left *leftovers, root *code.Node) bool {
 	p.load()
 	for n := range root.Expanded() {
-		if p.dropsName(left, n) || n.Is(code.String) && !left.names[n.Name] && p.dropsText(n.Name) {
+		if p.dropsName(left, n) || n.Is(code.String) && !left.names[n.Name] && p.dropsText(n.Name) ||
+			n.Is(code.Pair) && !left.names[n.Kids[0].Name] && p.cut[n.Kids[0].Name] {
 			return true
 		}
 	}
@@ -173,8 +182,7 @@ func (p *product) dropsName(left *leftovers, n *code.Node) bool {
 		return false
 	}
 	if p.functions[name] > 0 {
-		renamed := p.newBodies[p.bodies[name]] >= 0
-		return !renamed && (!left.names[name] || compound.MatchString(name))
+		return p.removed[name] && (!left.names[name] || compound.MatchString(name))
 	}
 	return p.declared[name] && !p.mentioned[name] && !left.names[name]
 }

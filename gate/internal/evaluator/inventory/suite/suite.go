@@ -121,6 +121,9 @@ func (u *Unit) Line() int {
 	return line
 }
 
+// LastLine returns the line on which the unit ends.
+func (u *Unit) LastLine() int { return u.File.Line(&code.Node{Start: u.At.End}) }
+
 // adapter is all that is particular to a language.
 type adapter struct {
 	style func(v *tree.Version) claim.Style

@@ -1,0 +1,51 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// quotedKey matches a name of several words in quotes.
+var quotedKey = lazy.Compile(`["']([\w-]*[a-z][A-Z_-][\w-]+)["']`)
+
+// cutKeys returns the keys in the blocks that a change cuts out of the
+// product, with nothing in their place, unless it adds them elsewhere.
+func cutKeys(c *tree.Change) words {
+	cut, added := words{}, words{}
+	collect := func(into words, lines []string) {
+		for _, line := range lines {
+			for _, m := range quotedKey.FindAllStringSubmatch(line, -1) {
+				into[m[1]] = true
+			}
+		}
+	}
+	for _, f := range c.Files {
+		// The lines of a Rust file may be those of its tests.
+		if language := tree.LanguageOf(f.Path); !isProduct(f.Path) || language == "" || language == tree.Rust {
+			continue
+		}
+		for _, e := range f.Edits {
+			if e.NewEnd > e.NewStart {
+				collect(added, f.New.Lines()[e.NewStart-1:e.NewEnd-1])
+			} else {
+				collect(cut, f.Old.Lines()[e.OldStart-1:e.OldEnd-1])
+			}
+		}
+	}
+	for key := range added {
+		delete(cut, key)
+	}
+	return cut
+}
+
+// cutsExpected reports whether a test expects a key that a block cut out of the product wrote or read.
+func (p *product) cutsExpected(u *suite.Unit) bool {
+	p.load()
+	return slices.ContainsFunc(u.Checks, func(c *suite.Check) bool {
+		return !c.Negated && c.Expected.Is(code.String) && p.cut[c.Expected.Name]
+	})
+}
