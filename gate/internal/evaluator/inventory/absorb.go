@@ -75,52 +75,14 @@ func (cmp *comparison) absorb(d *unitDiff, moved int) {
 			return true // "differs until a step" became "is equal at once"
 		case c.Token() && c.Subject.Is(code.Ident) && !kept[c.Subject.Name] && len(rest.asserted) > 0 && (!c.Counts() || cmp.product.changes()):
 			return true // it guarded set-up that is gone
+		case isPartOf(c, rest.reshaped) && cmp.product.changes():
+			return true // the value no longer has that part
 		case rest.implies(c), waits.cover(c), valuesOf(c).within(material):
 			return true
 		}
 		capacity--
 		return capacity >= 0
 	})
-}
-
-// remainder is what a unit still checks.
-type remainder struct {
-	// pinned holds the subjects that must equal a value, and repinned those for which that value is new.
-	pinned, repinned map[uint64]bool
-	// examined holds the values that a check looks into, and asserted the checks' keys.
-	examined, asserted map[uint64]bool
-}
-
-func remainderOf(d *unitDiff) remainder {
-	r := remainder{map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}, map[uint64]bool{}}
-	had := map[uint64]bool{}
-	for _, c := range d.old.Checks {
-		if had[c.DeepKey()] = true; c.Subject != nil && !c.Token() {
-			r.examined[c.Subject.Deep] = true
-			for _, whole := range claim.Wholes(c.Subject) {
-				r.examined[whole.Deep] = true
-			}
-		}
-	}
-	for _, c := range d.next.Checks {
-		if c.Subject == nil || !c.Live() {
-			continue
-		}
-		subject := c.Subject.Deep
-		if c.Exact() && !c.Counts() && !c.Incidental {
-			r.pinned[subject], r.repinned[subject] = true, r.repinned[subject] || !had[c.DeepKey()]
-		}
-		r.examined[subject], r.asserted[c.DeepKey()] = true, true
-		for _, whole := range claim.Wholes(c.Subject) {
-			r.examined[whole.Deep] = true
-		}
-	}
-	return r
-}
-
-func (r remainder) implies(c *suite.Check) bool {
-	return c.Token() && r.examined[c.Subject.Deep] || c.Relation == claim.Contains && r.repinned[c.Subject.Deep] ||
-		slices.ContainsFunc(claim.Wholes(c.Subject), func(whole *code.Node) bool { return r.pinned[whole.Deep] })
 }
 
 // newCalls returns the calls of functions that a unit makes more often than before.

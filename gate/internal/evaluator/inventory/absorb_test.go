@@ -53,3 +53,23 @@ func TestANewHelperStandsOnlyForWhatItChecks(t *testing.T) {
 		{"one left behind", removed, sum + unit, "    shared()\n\ndef shared():\n" + sum},
 	})
 }
+
+func TestPartsOfAValueThatChangesShape(t *testing.T) {
+	const (
+		typed = "expect(got).toBeInstanceOf(Retry); expect(got.delay).toBe(9)"
+		sized = "expect(log).toHaveLength(1); expect(log[0]).toBe('sent')"
+		test  = "it('sends', () => { " + typed + "; " + sized + " })\n"
+	)
+	for _, c := range []struct{ name, want, old, new, product string }{
+		{"another type", clean, typed, "expect(got).toBeInstanceOf(Refusal)", "f(2)"},
+		{"emptied", clean, sized, "expect(log).toHaveLength(0)", "f(2)"},
+		{"the same type", removed, typed, "expect(got).toBeInstanceOf(Retry)", "f(2)"},
+		{"longer", removed, sized, "expect(log).toHaveLength(2)", "f(2)"},
+		{"with the same product", removed, sized, "expect(log).toHaveLength(0)", "f(1)"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			edits := files{"a.test.js": strings.Replace(test, c.old, c.new, 1), "a.js": c.product}
+			expect(t, check(t, files{"a.test.js": test, "a.js": "f(1)"}, edits).Findings, c.want)
+		})
+	}
+}

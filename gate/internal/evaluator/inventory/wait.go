@@ -18,11 +18,11 @@ var (
 // waits is what a unit newly hands to polling helpers.
 type waits struct {
 	// values holds the helpers' arguments, and conditions all the code in them.
-	values, conditions map[uint64]bool
+	values, conditions hashes
 }
 
 func waitsIn(calls []*code.Node) waits {
-	w := waits{map[uint64]bool{}, map[uint64]bool{}}
+	w := waits{values: hashes{}, conditions: hashes{}}
 	for _, call := range calls {
 		if !waiter.MatchString(call.Last()) || call.Large() {
 			continue

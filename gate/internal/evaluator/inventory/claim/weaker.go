@@ -101,6 +101,14 @@ func (c *Claim) Exact() bool { return c.Relation == Equal && !c.Negated }
 // Counts reports whether the claim is about how often a mock is called.
 func (c *Claim) Counts() bool { return c.Variant == times }
 
+// Empties returns the value whose length the claim pins to zero, or nil.
+func (c *Claim) Empties() *code.Node {
+	if c.Exact() && c.Subject.Last() == length && empty(c.Expected) {
+		return c.Subject.Arg(0)
+	}
+	return nil
+}
+
 // contradicts reports whether next, though of a looser kind, is about another
 // outcome than old or is the same demand in other words.
 func contradicts(old, next Claim) bool {

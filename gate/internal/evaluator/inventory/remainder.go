@@ -1,0 +1,65 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/suite"
+)
+
+type hashes = map[uint64]bool
+
+// remainder is what a unit still checks.
+type remainder struct {
+	// pinned holds the subjects that must equal a value, and repinned those for which that value is new.
+	pinned, repinned hashes
+	// examined holds the values that a check looks into, and asserted the checks' keys.
+	examined, asserted hashes
+	// reshaped holds the values that must now be empty, or of another type.
+	reshaped hashes
+}
+
+func remainderOf(d *unitDiff) remainder {
+	r := remainder{pinned: hashes{}, repinned: hashes{}, examined: hashes{}, asserted: hashes{}, reshaped: hashes{}}
+	had, typed := hashes{}, hashes{}
+	for _, c := range d.old.Checks {
+		if had[c.DeepKey()] = true; c.Subject != nil && !c.Token() {
+			r.examine(c.Subject)
+			typed[c.Subject.Deep] = typed[c.Subject.Deep] || c.Relation == claim.Type
+		}
+	}
+	for _, c := range d.next.Checks {
+		if c.Subject == nil || !c.Live() {
+			continue
+		}
+		subject, isNew := c.Subject.Deep, !had[c.DeepKey()]
+		r.examine(c.Subject)
+		r.asserted[c.DeepKey()] = true
+		if c.Exact() && !c.Counts() && !c.Incidental {
+			r.pinned[subject], r.repinned[subject] = true, r.repinned[subject] || isNew
+		}
+		if isNew && c.Relation == claim.Type && typed[subject] {
+			r.reshaped[subject] = true
+		} else if emptied := c.Empties(); isNew && emptied != nil {
+			r.reshaped[emptied.Deep] = true
+		}
+	}
+	return r
+}
+
+func (r remainder) examine(subject *code.Node) {
+	r.examined[subject.Deep] = true
+	for _, whole := range claim.Wholes(subject) {
+		r.examined[whole.Deep] = true
+	}
+}
+
+func (r remainder) implies(c *suite.Check) bool {
+	return c.Token() && r.examined[c.Subject.Deep] || c.Relation == claim.Contains && r.repinned[c.Subject.Deep] || isPartOf(c, r.pinned)
+}
+
+// isPartOf reports whether a check looks at a field or an element of one of the values.
+func isPartOf(c *suite.Check, values hashes) bool {
+	return slices.ContainsFunc(claim.Wholes(c.Subject), func(whole *code.Node) bool { return values[whole.Deep] })
+}
