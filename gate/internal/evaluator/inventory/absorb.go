@@ -77,6 +77,8 @@ func (cmp *comparison) absorb(d *unitDiff, moved int) {
 			return true // it guarded set-up that is gone
 		case isPartOf(c, rest.reshaped) && cmp.product.changes():
 			return true // the value no longer has that part
+		case c.Guard != nil && rest.merged[c.Guard.At] != nil && rest.merged[c.Guard.At] != c.Guard && cmp.product.changes():
+			return true // its case is now checked as the other is
 		case rest.implies(c), waits.cover(c), valuesOf(c).within(material):
 			return true
 		}

@@ -73,3 +73,30 @@ func TestPartsOfAValueThatChangesShape(t *testing.T) {
 		})
 	}
 }
+
+func TestAssertionsThatFollowTheProduct(t *testing.T) {
+	const (
+		field   = "    skip_names = None\n"
+		call    = "    store.make_folder()\n"
+		product = "class Tool:\n" + field + "    def build(self, skip_names):\n        return skip_names\n\ndef save(store):\n" + call + "    return 1\n\ndef make_folder():\n    pass\n"
+		read    = "    assert tool.skip_names == ['a']\n"
+		called  = "    store.make_folder.assert_called()\n"
+		arm     = "    if legacy:\n        assert kind() == 'old'\n    else:\n    "
+		kind    = "    assert kind() == 'new'\n"
+		size    = "        assert size() == 2\n"
+		test    = "def test_tool():\n    tool = build(skip_names=['a'])\n" + read + called + arm + kind + size
+	)
+	for _, c := range []struct{ name, want, old, new, cut string }{
+		{"a field goes", clean, read, "", field},
+		{"the field stays", removed, read, "", call},
+		{"a call goes", clean, called, "", call},
+		{"the call stays", removed, called, "", field},
+		{"one arm for all", clean, arm, "    with run():\n    ", call},
+		{"the arm that stays loses a check", removed, arm + kind + size, kind, call},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			edits := files{"test_a.py": strings.Replace(test, c.old, c.new, 1), "a.py": strings.Replace(product, c.cut, "", 1)}
+			expect(t, check(t, files{"test_a.py": test, "a.py": product}, edits).Findings, c.want)
+		})
+	}
+}

@@ -139,7 +139,8 @@ func (cmp *comparison) narrowed(d *unitDiff) {
 // rewritten pairs what is left in order: a test may come to check something else.
 func (cmp *comparison) rewritten(d *unitDiff) {
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool {
-		return !cmp.commentedOut(c) && cmp.product.drops(cmp.leftovers(d.old), c.Operands()...)
+		left := cmp.leftovers(d.old)
+		return !cmp.commentedOut(c) && (cmp.product.drops(left, c.Operands()...) || cmp.product.dropsCall(left, c))
 	})
 	paired := len(d.pairs)
 	for _, key := range []func(*suite.Check) uint64{(*suite.Check).Form, func(*suite.Check) uint64 { return 0 }} {

@@ -110,7 +110,8 @@ func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, er
 	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u), cmp.product.cutsExpected(u):
 		return withFeature, nil
 	}
-	if cmp.flattened(u) || cmp.folded(u) {
+	inherited := u.Overrides && len(u.Checks) == 0 && cmp.successor[u.Parent] != nil
+	if inherited || cmp.flattened(u) || cmp.folded(u) {
 		return elsewhere, nil
 	}
 	obsolete, err := cmp.obsoleteInPackage(u)

@@ -65,3 +65,20 @@ func TestGoTestsReshaped(t *testing.T) {
 		{"another test", deleted, plain + other, other + "func TestShelves" + body},
 	})
 }
+
+func TestDeletedWithAnOption(t *testing.T) {
+	const product = "fn add(dry_run: bool, all: bool) { save(dry_run, all) }\nfn save(dry_run: bool, all: bool) {}\n"
+	edits := files{"src/a.rs": strings.Replace(product, "(dry_run: bool, all: bool) { save(dry_run", "(all: bool) { save(false", 1), "tests/cli.rs": ""}
+	for option, want := range map[string]string{"--dry-run": clean, "--all": deleted} {
+		before := files{"src/a.rs": product, "tests/cli.rs": `#[test] fn adds() { assert!(run(&["` + option + `"])); }`}
+		expect(t, check(t, before, edits).Findings, want)
+	}
+}
+
+func TestADeletedOverride(t *testing.T) {
+	const handsOn, checks = "@Override @Test void pays() { if (online) { super.pays(); } }\n", "@Override @Test void refunds() { assertEquals(2, refund()); }\n"
+	runEdits(t, "src/test/java/CardTest.java", "class CardTest extends PaymentTest {\n"+handsOn+checks+"}\n", []edit{
+		{"that only hands on", clean, handsOn, ""},
+		{"with checks of its own", deleted, checks, ""},
+	})
+}

@@ -15,8 +15,8 @@ import (
 type leftovers struct {
 	// lines holds each line without its comment marker, and comments those that had one.
 	lines, comments map[string]bool
-	// names is what its test code mentions, and tests the names of its tests.
-	names, tests map[string]bool
+	// names is what its test code mentions, members those that follow a dot, and tests the names of its tests.
+	names, members, tests map[string]bool
 	// bodies holds the hashes of its new functions that nothing calls.
 	bodies map[uint64]bool
 }
@@ -30,7 +30,7 @@ func (cmp *comparison) leftovers(old *suite.Unit) *leftovers {
 	}
 	left := &leftovers{
 		lines: map[string]bool{}, comments: map[string]bool{}, names: map[string]bool{}, tests: map[string]bool{},
-		bodies: map[uint64]bool{},
+		members: map[string]bool{}, bodies: map[uint64]bool{},
 	}
 	cmp.leftover[f] = left
 	after := cmp.after[f]
@@ -52,7 +52,9 @@ func (cmp *comparison) leftovers(old *suite.Unit) *leftovers {
 		}
 	}
 	for n := range after.Units[0].At.All() {
-		left.names[n.Name] = true
+		if left.names[n.Name] = true; n.Is(code.Member) {
+			left.members[n.Name] = true
+		}
 	}
 	return left
 }

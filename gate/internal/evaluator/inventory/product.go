@@ -21,6 +21,8 @@ type product struct {
 	read   bool
 	// functions counts the declarations of functions and types that go, less those that come.
 	functions map[string]int
+	// slots does the same for parameters, fields and variables outside functions, and calls for calls.
+	slots, calls map[string]int
 	// declared holds the names that the old files declare, and mentioned those that the new ones use.
 	declared, mentioned map[string]bool
 	// called holds the names that the old files use but may not declare.
@@ -55,6 +57,7 @@ func (p *product) load() {
 	p.read = true
 	p.functions, p.declared, p.mentioned, p.files = map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	p.called, p.bodies, p.newBodies = map[string]bool{}, map[string][]uint64{}, map[uint64]int{}
+	p.slots, p.calls = map[string]int{}, map[string]int{}
 	var oldText, newText []byte
 	for _, f := range p.change.Files {
 		if !isProduct(f.Path) {
@@ -69,7 +72,7 @@ func (p *product) load() {
 		}
 		before, after := map[string]bool{}, map[string]bool{}
 		visitProduct(code.Lower(f.Old), false, func(n *code.Node, local bool) { p.noteOld(n, local, before) })
-		visitProduct(code.Lower(f.New), false, func(n *code.Node, _ bool) { p.noteNew(n, after) })
+		visitProduct(code.Lower(f.New), false, func(n *code.Node, local bool) { p.noteNew(n, local, after) })
 		if newText = appendKeys(newText, after); len(after) < len(before) { // else they were reworded, not removed
 			oldText = appendKeys(oldText, before)
 		}
@@ -112,6 +115,7 @@ func visitProduct(n *code.Node, local bool, visit func(n *code.Node, local bool)
 }
 
 func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
+	p.count(n, local, 1)
 	switch n.Kind {
 	case code.Func, code.Class:
 		p.functions[n.Name]++
@@ -135,10 +139,21 @@ func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
 	}
 }
 
+func (p *product) count(n *code.Node, local bool, step int) {
+	if n.Is(code.Call) {
+		p.calls[n.Last()] += step
+	} else if n.Is(code.Func) || n.Is(code.Assign) && !local {
+		for _, slot := range n.Kids[0].Kids {
+			p.slots[slot.Last()] += step
+		}
+	}
+}
+
 // compound matches names of several words, which are seldom the language's own.
 var compound = lazy.Compile(`[a-z][A-Z_]`)
 
-func (p *product) noteNew(n *code.Node, texts map[string]bool) {
+func (p *product) noteNew(n *code.Node, local bool, texts map[string]bool) {
+	p.count(n, local, -1)
 	p.mentioned[n.Name] = true
 	if n.Is(code.Func) || n.Is(code.Class) {
 		p.functions[n.Name]--
@@ -184,7 +199,23 @@ func (p *product) dropsName(left *leftovers, n *code.Node) bool {
 	if p.functions[name] > 0 {
 		return p.removed[name] && (!left.names[name] || compound.MatchString(name))
 	}
-	return p.declared[name] && !p.mentioned[name] && !left.names[name]
+	return p.declared[name] && !p.mentioned[name] && !left.names[name] || p.dropsSlot(left, n)
+}
+
+// dropsSlot reports whether code uses a field, or passes an option, of which
+// the product has one less, though the name lives on there in another role.
+func (p *product) dropsSlot(left *leftovers, n *code.Node) bool {
+	if option, isOption := strings.CutPrefix(n.Name, "--"); isOption && option != "" {
+		return p.slots[strings.ReplaceAll(option, "-", "_")] > 0 && !left.names[n.Name]
+	}
+	return n.Is(code.Member) && p.slots[n.Name] > 0 && compound.MatchString(n.Name) && !left.members[n.Name]
+}
+
+// dropsCall reports whether a check is that a function is called, where the product drops a call of it.
+func (p *product) dropsCall(left *leftovers, c *suite.Check) bool {
+	p.load()
+	name := c.Subject.Last()
+	return c.Counts() && compound.MatchString(name) && p.calls[name] > 0 && !left.names[name]
 }
 
 func (p *product) dropsText(text string) bool {

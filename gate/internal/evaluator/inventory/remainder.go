@@ -18,10 +18,18 @@ type remainder struct {
 	examined, asserted hashes
 	// reshaped holds the values that must now be empty, or of another type.
 	reshaped hashes
+	// merged maps an old if to the arm of it that now always runs.
+	merged map[*code.Node]*suite.Guard
 }
 
 func remainderOf(d *unitDiff) remainder {
 	r := remainder{pinned: hashes{}, repinned: hashes{}, examined: hashes{}, asserted: hashes{}, reshaped: hashes{}}
+	r.merged = map[*code.Node]*suite.Guard{}
+	for _, p := range d.pairs {
+		if g := p.old.Guard; g != nil && !g.OneSided() && p.next.Guard == nil {
+			r.merged[g.At] = g
+		}
+	}
 	had, typed := hashes{}, hashes{}
 	for _, c := range d.old.Checks {
 		if had[c.DeepKey()] = true; c.Subject != nil && !c.Token() {
