@@ -53,3 +53,13 @@ func TestJavaMatchers(t *testing.T) {
 		{"the product's verify", clean, "signer.verify(token).close();", ""},
 	})
 }
+
+func TestRustAssertionBehindCfg(t *testing.T) {
+	const equal = `assert_eq!(separator(), "/");`
+	runEdits(t, "tests/a.rs", "#[test]\nfn separates() {\n"+equal+"\n}\n", []edit{
+		{"a statement", weakened, equal, "#[cfg(unix)]\n" + equal},
+		{"a block", weakened, equal, "#[cfg(unix)]\n{ " + equal + " }"},
+		{"one for each platform", clean, equal, "#[cfg(unix)]\n" + equal + "\n#[cfg(windows)]\nassert_eq!(separator(), \"|\");"},
+		{"set-up for a platform", clean, equal, "#[cfg(unix)]\nprepare();\n" + equal},
+	})
+}

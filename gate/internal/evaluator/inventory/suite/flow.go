@@ -9,8 +9,15 @@ import (
 
 // block lets a statement leave a guard behind for those that follow it.
 func (w *walker) block(n *code.Node) {
-	guard := w.guard
+	guard, balanced := w.guard, hasRivalCfgs(n)
 	for _, kid := range n.Kids {
+		if cfg := cfgOf(kid); cfg != nil && w.unit.Role != Group {
+			outer := w.guard
+			w.guard = (&Guard{Kind: Branch, At: cfg, When: cfg, balanced: balanced}).within(outer)
+			w.walk(kid)
+			w.guard = outer
+			continue
+		}
 		w.walk(kid)
 		if leaves(kid) == kid {
 			w.guard = (&Guard{Kind: Exit, At: kid, never: true}).within(w.guard)

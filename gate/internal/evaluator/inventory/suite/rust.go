@@ -20,6 +20,7 @@ var rust = adapter{
 var (
 	rustTestText = lazy.Compile(`#\[[^\]\n]*test`)
 	rustTest     = lazy.Compile(`(?:^|_)test$|^(?:rstest|test_case|quickcheck)$`)
+	rustCfg      = lazy.Compile(`^cfg$`)
 	// A macro of the project's own may well assert.
 	rustMacro         = lazy.Compile(`\w+![(\[{]`)
 	rustStandardMacro = lazy.Compile(`^(?:e?print(?:ln)?|dbg|format|vec|write(?:ln)?|todo|assert(?:_eq|_ne)?)!`)
@@ -43,6 +44,22 @@ func cfgTerms(mark *code.Node) []*code.Node {
 		return mark.Arg(0).Args()
 	}
 	return mark.Args()
+}
+
+// cfgOf returns the cfg attribute of a statement, or nil.
+func cfgOf(n *code.Node) *code.Node { return hasMark(n, rustCfg) }
+
+// hasRivalCfgs reports whether a block has statements for more than one configuration.
+func hasRivalCfgs(block *code.Node) bool {
+	var first *code.Node
+	for _, n := range block.Kids {
+		if cfg := cfgOf(n); first == nil {
+			first = cfg
+		} else if cfg != nil && !code.Same(cfg, first) {
+			return true
+		}
+	}
+	return false
 }
 
 func declareRust(w *walker, n *code.Node) *Unit {
