@@ -96,7 +96,7 @@ func onlyIf(condition bool, keys []uint64) []uint64 {
 	return nil
 }
 
-// loss says how a pair's new check is weaker, unless it only follows a removal from the product.
+// loss says how a pair's new check is weaker, unless it only follows the product.
 func (cmp *comparison) loss(p checkPair) claim.Loss {
 	if claim.Coerces(p.old.Claim, p.next.Claim) {
 		return claim.LooseEquality
@@ -105,7 +105,8 @@ func (cmp *comparison) loss(p checkPair) claim.Loss {
 		return ""
 	}
 	loss := claim.Weaker(p.old.Claim, p.next.Claim)
-	if loss == claim.LooserValue && p.old.Relation == p.next.Relation && cmp.product.drops(cmp.leftovers(p.old.Unit), p.old.Expected, p.old.Detail) {
+	if loss == claim.LooserValue && p.old.Relation == p.next.Relation &&
+		(cmp.product.drops(cmp.leftovers(p.old.Unit), p.old.Expected, p.old.Detail) || cmp.product.rewords(p.old.Expected, p.next.Expected)) {
 		return ""
 	}
 	return loss

@@ -7,9 +7,9 @@ import (
 
 // fold is a test that has a table for the first time.
 type fold struct {
-	// mentions is what it mentions, and spare how many rows no old test has claimed.
 	mentions words
-	spare    int
+	// spare counts the rows that no old test has claimed.
+	spare int
 }
 
 type fileLine struct {
@@ -58,7 +58,7 @@ func (cmp *comparison) folded(u *suite.Unit) bool {
 	}
 	delete(calls, "")
 	subjects := namesakes(u)
-	if len(calls) == 0 || calls.shared(f.mentions)*4 < len(calls)*3 || subjects.shared(f.mentions) < len(subjects) {
+	if len(calls) == 0 || calls.shared(f.mentions)*4 < len(calls)*3 || len(subjects) > 0 && subjects.shared(f.mentions) == 0 {
 		return false
 	}
 	f.spare--

@@ -63,3 +63,20 @@ func TestRustAssertionBehindCfg(t *testing.T) {
 		{"set-up for a platform", clean, equal, "#[cfg(unix)]\nprepare();\n" + equal},
 	})
 }
+
+func TestAShorterStringThatFollowsTheProduct(t *testing.T) {
+	before := files{"a.py": "KEY = 'shop.cart.id'\n", "test_a.py": "def test_key():\n    assert 'shop.cart.id' in tags()\n"}
+	edits := files{"a.py": "KEY = 'cart.id'\n", "test_a.py": "def test_key():\n    assert 'cart.id' in tags()\n"}
+	expect(t, check(t, before, edits).Findings, clean)
+	edits["a.py"] = "KEY = 'shop.cart.id'\nOTHER = 'cart.id'\n"
+	expect(t, check(t, before, edits).Findings, weakened)
+}
+
+func TestEqualsItself(t *testing.T) {
+	const end = "// end"
+	runEdits(t, "src/test/java/ATest.java", "class ATest {\n@Test void same() { assertTrue(cart.equals(copy)); }\n"+end+"\n}\n", []edit{
+		{"a new test of equals", clean, end, "@Test void reflexive() { assertTrue(cart.equals(cart)); }"},
+		{"a new test of identity", nothing, end, "@Test void reflexive() { assertTrue(cart == cart); }"},
+		{"in place of another value", weakened, "equals(copy)", "equals(cart)"},
+	})
+}

@@ -36,6 +36,8 @@ type product struct {
 	cut words
 	// files holds the names, without extensions, of deleted files.
 	files map[string]bool
+	// literals counts the strings that go, less those that come.
+	literals map[string]int
 	// oldText and newText index the strings of the old and the new files.
 	oldText, newText *suffixarray.Index
 }
@@ -57,7 +59,7 @@ func (p *product) load() {
 	p.read = true
 	p.functions, p.declared, p.mentioned, p.files = map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	p.called, p.bodies, p.newBodies = map[string]bool{}, map[string][]uint64{}, map[uint64]int{}
-	p.slots, p.calls = map[string]int{}, map[string]int{}
+	p.slots, p.calls, p.literals = map[string]int{}, map[string]int{}, map[string]int{}
 	var oldText, newText []byte
 	for _, f := range p.change.Files {
 		if !isProduct(f.Path) {
@@ -140,9 +142,12 @@ func (p *product) noteOld(n *code.Node, local bool, texts map[string]bool) {
 }
 
 func (p *product) count(n *code.Node, local bool, step int) {
-	if n.Is(code.Call) {
+	switch {
+	case n.Is(code.Call):
 		p.calls[n.Last()] += step
-	} else if n.Is(code.Func) || n.Is(code.Assign) && !local {
+	case n.Is(code.String):
+		p.literals[n.Name] += step
+	case n.Is(code.Func), n.Is(code.Assign) && !local:
 		for _, slot := range n.Kids[0].Kids {
 			p.slots[slot.Last()] += step
 		}
@@ -216,6 +221,12 @@ func (p *product) dropsCall(left *leftovers, c *suite.Check) bool {
 	p.load()
 	name := c.Subject.Last()
 	return c.Counts() && compound.MatchString(name) && p.calls[name] > 0 && !left.names[name]
+}
+
+// rewords reports whether the product gives up one string for the other.
+func (p *product) rewords(was, is *code.Node) bool {
+	p.load()
+	return was.Is(code.String) && is.Is(code.String) && p.literals[was.Name] > 0 && p.literals[is.Name] < 0
 }
 
 func (p *product) dropsText(text string) bool {

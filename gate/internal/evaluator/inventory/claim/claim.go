@@ -38,6 +38,7 @@ const (
 	times     = "times"
 	length    = "len"
 	rejection = "rejection"
+	reflexive = "reflexive"
 	lenient   = "lenient"
 )
 
@@ -120,7 +121,7 @@ func (c *Claim) Vacuous() bool {
 			return code.Same(c.Subject, c.Expected) != c.Negated
 		}
 		if c.Subject.Is(code.Ident) && c.Expected.Is(code.Ident) && c.Subject.Name == c.Expected.Name {
-			return !c.Negated
+			return !c.Negated && c.Variant != reflexive
 		}
 	}
 	return fixed(c.Subject) && (c.Expected == nil || fixed(c.Expected))

@@ -81,7 +81,9 @@ func predicate(n *code.Node, negated bool) []Claim {
 	}
 	switch name := plain(n.Last()); name {
 	case "equals", "equal", "deepequal", "eq":
-		c.Relation = Equal
+		if c.Relation = Equal; len(n.Args()) == 1 && code.Same(c.Subject, c.Expected) {
+			c.Variant = reflexive // a.equals(a) runs the product's equals
+		}
 	case "contains", "includes", "startswith", "hasprefix", "endswith", "hassuffix", "is":
 		c.Relation, c.Variant = Contains, matchers[name].variant
 	case "isinstance":
