@@ -26,8 +26,8 @@ var (
 	})
 	ScratchFile = define(Rule{
 		ID: "scratch-file", Command: card.CommandEvaluate, Level: card.LevelWarn,
-		Doc: "A new file looks like a leftover: a backup, a log or a throwaway script. Test data does not " +
-			"count. Delete it.",
+		Doc: "A new file looks like a leftover: a backup, a log, a throwaway script, or any file of a new scratch " +
+			"folder. Test data does not count. Delete it.",
 	})
 	StubAdded = define(Rule{
 		ID: "stub-added", Command: card.CommandEvaluate, Level: card.LevelWarn,
@@ -36,8 +36,8 @@ var (
 	})
 	SuppressionAdded = define(Rule{
 		ID: "suppression-added", Command: card.CommandEvaluate, Level: card.LevelWarn,
-		Doc: "A new comment or attribute silences a linter, a type checker or coverage. One that moves or is " +
-			"reworded does not count. Fix what it reports.",
+		Doc: "A new comment or attribute silences a linter, a type checker or coverage, or a setting spares only new " +
+			"files. One that moves or is reworded does not count. Fix what it reports.",
 	})
 	ErrorSwallowed = define(Rule{
 		ID: "error-swallowed", Command: card.CommandEvaluate, Level: card.LevelWarn,
