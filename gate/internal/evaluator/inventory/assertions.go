@@ -19,6 +19,7 @@ func (cmp *comparison) assertions(d *unitDiff) {
 		return
 	}
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool { return !c.Live() })
+	d.dropUncaught()
 	d.gained = slices.DeleteFunc(d.gained, func(c *suite.Check) bool {
 		helper := cmp.new.checker(c)
 		return c.Repeats || helper != nil && cmp.new.weight(helper) == 0

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/claim"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory/code"
@@ -104,4 +105,30 @@ func (cmp *comparison) weakerArms(d *unitDiff) {
 			cmp.reportGuard(p, p.next.Guard)
 		}
 	}
+}
+
+// dropUncaught excuses a handler that only failed the test, where its code
+// stays with no handler: the runner now fails the test for that error.
+func (d *unitDiff) dropUncaught() {
+	if !slices.ContainsFunc(d.lost, func(c *suite.Check) bool { return c.Relation == claim.Fails }) {
+		return
+	}
+	bare, excused := map[uint64]bool{}, map[*code.Node]bool{}
+	var visit func(*code.Node)
+	visit = func(n *code.Node) {
+		if bare[n.Hash] = true; !n.Is(code.Try) {
+			for _, kid := range n.Kids {
+				visit(kid)
+			}
+		}
+	}
+	visit(d.next.Body)
+	for n := range d.old.Body.All() {
+		if first := n.Kid(0).Kid(0); n.Is(code.Try) && first != nil && bare[first.Hash] {
+			for _, handler := range n.Kids[1:] {
+				excused[handler.Kid(1).Kid(0)] = true
+			}
+		}
+	}
+	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool { return c.Relation == claim.Fails && excused[c.At] })
 }

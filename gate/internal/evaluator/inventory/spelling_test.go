@@ -70,3 +70,28 @@ func TestMarkerDefinedInAnotherChangedFile(t *testing.T) {
 	edits["tests/marks.py"], edits["Later.java"] = "later = pytest.mark.skip\n", "@Disabled @interface Later {}\n"
 	expect(t, check(t, before, edits).Findings, skipped+skipped)
 }
+
+func TestAVariableNamedLikeAnotherLanguagesConstant(t *testing.T) {
+	runEdits(t, "test_a.py", "# new\n", []edit{
+		{"a variable", clean, "# new", "def test_a():\n    undefined = scan()\n    assert not undefined"},
+		{"the constant", nothing, "# new", "def test_a():\n    scan()\n    assert not None"},
+	})
+}
+
+func TestRustProductNamedLikeAChecker(t *testing.T) {
+	const source = "fn compare_tags(a: u8) -> u8 { a }\n#[cfg(test)]\nmod tests {\n" +
+		"fn check_sum(a: u8) { assert_eq!(sum(a), a); }\n#[test]\nfn a() { compare_tags(1); check_sum(2); assert!(ready()); }\n}\n"
+	runEdits(t, "src/lib.rs", source, []edit{
+		{"the product's", clean, "compare_tags(1); ", ""},
+		{"the tests' own", removed, "check_sum(2); ", ""},
+	})
+}
+
+func TestAHandlerThatOnlyFails(t *testing.T) {
+	const handled = "try { save(cart); } catch (IOException e) { fail(e); }"
+	runEdits(t, "src/test/java/ATest.java", "class ATest { @Test void a() { "+handled+" assertEquals(1, total()); } }\n", []edit{
+		{"gives way to the runner", clean, handled, "save(cart);"},
+		{"is emptied", removed, "fail(e);", ""},
+		{"goes with its call", removed, handled, ""},
+	})
+}

@@ -4,7 +4,12 @@ import "strings"
 
 func leaf(c *construct) *Node {
 	switch c.kind {
-	case "identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern",
+	case "identifier":
+		if c.text != "None" { // Rust's; the other grammars tell a constant from a variable named null
+			return New(Ident, c.text)
+		}
+		return word(c.text)
+	case "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern",
 		"this", "self", "true", "false", "none", "null", "undefined", "null_literal", "boolean_literal":
 		return word(c.text)
 	case "property_identifier", "private_property_identifier", "field_identifier":

@@ -100,7 +100,7 @@ func declaration(c *construct) *Node {
 		return declare(Func, c, c.field("parameters", "parameter"), c.field("body"))
 	case "class_definition", "class_declaration", "abstract_class_declaration", "interface_declaration", "enum_declaration",
 		"record_declaration", "type_alias_declaration", "mod_item", "struct_item", "enum_item", "trait_item":
-		return declare(Class, c, c.field("superclasses", "superclass"), c.field("body", "value"))
+		return declare(Class, c, c.field("superclasses", "superclass", "interfaces"), c.field("body", "value"))
 	case "typed_parameter", "default_parameter", "typed_default_parameter", "required_parameter", "optional_parameter",
 		"formal_parameter", "parameter":
 		if name := c.field("name", "pattern"); name != nil {

@@ -104,11 +104,23 @@ func (w *walker) rustTest(n *code.Node) *Unit {
 // finishRust makes skips of cfg attributes, and drops the product code that shares the file.
 func finishRust(f *File) {
 	testCode := map[*Unit]bool{f.Units[0]: supportsTests(f.Version)}
+	product := map[string]bool{}
 	for _, u := range f.Units {
 		testCode[u] = testCode[u] || testCode[u.Parent] || u.Role == Test || IsRustTestCode(u.At)
 		if !testCode[u] {
-			u.Checks, u.Tables, u.Calls = nil, nil, nil
+			u.Checks, u.Tables, u.Calls, u.Delegates = nil, nil, nil, false
+			product[u.Name] = true
 		}
+	}
+	for _, u := range f.Units {
+		// A function of the product is no assertion, though its name be check_ or compare_.
+		u.Checks = slices.DeleteFunc(u.Checks, func(c *Check) bool {
+			isCall := c.Relation == claim.Custom && c.Subject == nil && product[c.Variant]
+			if isCall {
+				u.Calls = append(u.Calls, c.At)
+			}
+			return isCall
+		})
 		for _, mark := range u.At.Marks {
 			for _, term := range cfgTerms(mark) {
 				if !isTestTerm(term) && u.Role != Helper {

@@ -19,8 +19,8 @@ type walker struct {
 	// functions is the file's named functions, and bases the classes that it extends.
 	functions map[string]*code.Node
 	bases     map[string]bool
-	// skipAliases is read on first use.
-	skipAliases map[string]bool
+	// skipAliases and imports are read on first use.
+	skipAliases, imports map[string]bool
 
 	unit  *Unit
 	guard *Guard
@@ -71,6 +71,9 @@ func (w *walker) open(u *Unit, marks []*code.Node) {
 		w.mark(mark)
 	}
 	w.walk(u.Body)
+	if u.Role == Test || u.Role == Helper && !chore.MatchString(u.Name) {
+		u.Delegates = u.Delegates || len(u.Checks) == 0 && w.endsInHarness(u)
+	}
 	for i := range u.Skips {
 		if u.Skips[i].In == nil {
 			u.Skips[i].In = u
