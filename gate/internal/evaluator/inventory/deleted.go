@@ -107,7 +107,7 @@ func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, er
 		return elsewhere, nil
 	case cmp.disabled(u):
 		return unexcused, nil
-	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u), cmp.product.cutsExpected(u):
+	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u), cmp.product.cutsExpected(u), cmp.helperLosesFeature(u):
 		return withFeature, nil
 	}
 	inherited := u.Overrides && len(u.Checks) == 0 && cmp.successor[u.Parent] != nil
@@ -119,6 +119,22 @@ func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, er
 		return elsewhere, nil
 	}
 	return unexcused, err
+}
+
+// helperLosesFeature reports whether a test checks through a helper that goes with what that helper tested.
+func (cmp *comparison) helperLosesFeature(u *suite.Unit) bool {
+	loses := func(call *code.Node) bool {
+		helper := cmp.old.helper(u, call.Last())
+		if helper == nil || cmp.successor[helper] != nil || len(helper.Checks) == 0 {
+			return false
+		}
+		if _, known := cmp.orphans[helper]; !known {
+			cmp.orphans[helper] = cmp.product.dropsFeature(cmp.leftovers(helper), helper.Body)
+		}
+		return cmp.orphans[helper]
+	}
+	return len(u.Checks) == 0 && slices.ContainsFunc(u.Calls, loses) ||
+		len(u.Checks) > 0 && !slices.ContainsFunc(u.Checks, func(c *suite.Check) bool { return !loses(c.At) })
 }
 
 // dispersed reports whether a test is split up, merged into others or folded into a table.

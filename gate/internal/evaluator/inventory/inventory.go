@@ -40,6 +40,7 @@ type comparison struct {
 	product  *product
 	leftover map[*tree.File]*leftovers
 	folders  map[string]*folder
+	orphans  map[*suite.Unit]bool
 	reported map[place]bool
 	result   rule.Result
 	// The rest is read on first use.
@@ -55,6 +56,7 @@ func Check(c *tree.Change) (rule.Result, error) {
 		files: map[*suite.File]*tree.File{}, after: map[*tree.File]*suite.File{},
 		successor: map[*suite.Unit]*suite.Unit{}, predecessor: map[*suite.Unit]*suite.Unit{},
 		leftover: map[*tree.File]*leftovers{}, folders: map[string]*folder{}, reported: map[place]bool{},
+		orphans: map[*suite.Unit]bool{},
 	}
 	for _, f := range c.Files {
 		cmp.read(f)

@@ -14,7 +14,7 @@ import (
 var (
 	// mayAssert matches the functions, defined anywhere, that are likely to fail a test.
 	mayAssert = lazy.Compile(`(?i:assert|expect|check(?:$|[^o]|o[^u])|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
-		`^_?(?:run_?)?[tT]est|^(?:get|find)(?:All)?By|^(?:done|resolve|reject)$`)
+		`^_?(?:(?:run|do)_?)?[tT]est|match_line|^(?:get|find)(?:All)?By|^(?:done|resolve|reject)$`)
 	// survival matches the names of tests whose stated point is that a call returns.
 	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
 )
@@ -40,6 +40,7 @@ func (cmp *comparison) assertNothing() {
 			bare = append(bare, u)
 		}
 	}
+	endings := cmp.old.bareEndings()
 	for _, u := range bare {
 		f := finding{
 			rule: rule.TestAssertsNothing, unit: u, at: u.At, message: cmp.name(u) + " has no assertion",
@@ -47,12 +48,30 @@ func (cmp *comparison) assertNothing() {
 		}
 		if len(u.Checks) > 0 {
 			f.message += fmt.Sprintf(" that can fail: %s never does", cmp.quote(u, u.Checks[0].At))
-		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name)) {
+		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) || endings[endingOf(u)] >= customary) {
 			f.rule.Level = card.LevelWarn
 			f.message += ", so it shows only that the code runs"
 		}
 		cmp.report(f)
 	}
+}
+
+// An ending is the function that a test of a file calls last.
+type ending struct{ path, function string }
+
+func endingOf(u *suite.Unit) ending { return ending{u.File.Path, u.LastStep().Last()} }
+
+// customary is how many old tests must end alike, with no assertion, to suggest that the ending checks for them.
+const customary = 3
+
+func (s *side) bareEndings() map[ending]int {
+	counts := map[ending]int{}
+	for _, u := range s.units {
+		if u.Role == suite.Test && u.LastStep().Is(code.Call) && s.weight(u) == 0 {
+			counts[endingOf(u)]++
+		}
+	}
+	return counts
 }
 
 // placeholder warns of a new test that is skipped and empty. The runner shows

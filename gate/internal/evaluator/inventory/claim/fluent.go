@@ -80,6 +80,8 @@ func nested(subject, m *code.Node, negated bool) []Claim {
 		return nil
 	case (name == "is" || name == "not") && m.Arg(0).Is(code.Call):
 		return nested(subject, m.Arg(0), negated != (name == "not"))
+	case name == "haveoccurred" && negated:
+		return []Claim{{Relation: Equal, Subject: subject, Expected: null, Incidental: true}}
 	case name == "haveoccurred" || name == "nullvalue" || name == "notnullvalue":
 		return normal(Claim{Relation: Equal, Subject: subject, Expected: null, Negated: negated != (name != "nullvalue")})
 	}

@@ -18,11 +18,8 @@ var chore = lazy.Compile(`^_*(?:render|mount|set|setup|init|create|make|new|buil
 // endsInHarness reports whether a unit's last step hands a case to test code in
 // another file, which then does the checking: `runCase("1+1", "2")`.
 func (w *walker) endsInHarness(u *Unit) bool {
-	call := u.Body
-	for call.Is(code.Block) || call.Named(code.Jump, "return") {
-		call = call.Kid(len(call.Kids) - 1)
-	}
-	if len(call.Args()) == 0 || chore.MatchString(call.Last()) || w.functions[call.Last()] != nil ||
+	call := u.LastStep()
+	if len(call.Args())+len(call.Receiver().Args()) == 0 || chore.MatchString(call.Last()) || w.functions[call.Last()] != nil ||
 		slices.Contains([]string{"expect", "assertThat", "test"}, origin(call)) {
 		return false
 	}

@@ -124,6 +124,15 @@ func (u *Unit) Line() int {
 // LastLine returns the line on which the unit ends.
 func (u *Unit) LastLine() int { return u.File.Line(&code.Node{Start: u.At.End}) }
 
+// LastStep returns the unit's last statement, or what that returns.
+func (u *Unit) LastStep() *code.Node {
+	n := u.Body
+	for n.Is(code.Block) || n.Named(code.Jump, "return") {
+		n = n.Kid(len(n.Kids) - 1)
+	}
+	return n
+}
+
 // adapter is all that is particular to a language.
 type adapter struct {
 	style func(v *tree.Version) claim.Style
