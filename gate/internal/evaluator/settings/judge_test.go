@@ -1,0 +1,124 @@
+package settings_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/gittest"
+)
+
+func TestAcrossFiles(t *testing.T) {
+	type files = gittest.Files
+	const strict, gone = `{"compilerOptions": {"strict": true}}`, gittest.Gone
+	const added = ".github/workflows/more.yml"
+	const caller = "on: pull_request\n" + tests + "  more:\n    uses: ./" + added + "\n"
+	for name, c := range map[string]struct {
+		before, edits files
+		want          []string
+	}{
+		"workflow deleted":      {files{ci: "on: push\n" + tests}, files{ci: gone}, []string{"no longer runs `pytest`"}},
+		"workflow put aside":    {files{ci: "on: push\n" + tests}, files{ci: gone, ci + ".off": "on: push\n" + tests}, []string{"no longer runs"}},
+		"configuration deleted": {files{"ruff.toml": "select = ['B']\n"}, files{"ruff.toml": gone}, []string{"settings of ruff are removed"}},
+		"package deleted":       {files{"p/tsconfig.json": strict, "p/package.json": `{"scripts": {"test": "jest"}}`}, files{"p/tsconfig.json": gone, "p/package.json": gone}, nil},
+		"step moved": {
+			files{ci: steps + "      - run: pytest\n      - run: mypy .\n"},
+			files{ci: steps + "      - run: pytest\n", ".github/workflows/types.yml": steps + "      - run: mypy .\n"}, nil,
+		},
+		"step moved and forgiven": {
+			files{ci: steps + "      - run: pytest\n      - run: mypy .\n"},
+			files{ci: steps + "      - run: pytest\n", "Makefile": "types:\n\tmypy . || true\n"}, []string{"gains `|| true`"},
+		},
+		"settings moved": {
+			files{"setup.cfg": "[mypy]\nstrict = True\nexclude = lib\n"},
+			files{"setup.cfg": gone, "pyproject.toml": "[tool.mypy]\nstrict = true\nexclude = ['lib']\n"}, nil,
+		},
+		"settings moved and lowered": {
+			files{".coveragerc": "[report]\nfail_under = 90\n"},
+			files{".coveragerc": gone, "pyproject.toml": "[tool.coverage.report]\nfail_under = 50\n"}, []string{"to `fail_under: 50`"},
+		},
+		"option moved into settings": {
+			files{ci: steps + "      - run: pytest --cov-fail-under=90\n"},
+			files{ci: steps + "      - run: pytest\n", ".coveragerc": "[report]\nfail_under = 90\n"}, nil,
+		},
+		"feature made a default": {
+			files{ci: steps + "      - run: cargo test --features slow\n", "Cargo.toml": "[features]\nslow = []\n"},
+			files{ci: steps + "      - run: cargo test\n", "Cargo.toml": "[features]\nslow = []\ndefault = ['slow']\n"}, nil,
+		},
+		"build tag retired": {
+			files{ci: steps + "      - run: go test -tags slow\n", "a_test.go": "//go:build slow\n\npackage a\n"},
+			files{ci: steps + "      - run: go test\n", "a_test.go": "package a\n"}, nil,
+		},
+		"exceptions follow a folder": {
+			files{"old_pkg/m.py": "moved\n", "ruff.toml": "exclude = ['old_pkg/*.pyi']\n[per-file-ignores]\n'old_pkg/m.py' = ['E1']\n"},
+			files{"old_pkg/m.py": gone, "new_pkg/m.py": "moved\n", "ruff.toml": "exclude = ['new_pkg/*.pyi']\n[per-file-ignores]\n'new_pkg/m.py' = ['E1']\n"}, nil,
+		},
+		"exception follows one file to a whole folder": {
+			files{"lib/m.py": "moved\n", "ruff.toml": "exclude = ['lib']\n"},
+			files{"lib/m.py": gone, "src/m.py": "moved\n", "ruff.toml": "exclude = ['src']\n"}, []string{"gains `exclude: src`"},
+		},
+		"exception left behind": {
+			files{"m.py": "moved\n", "ruff.toml": "exclude = ['m.py']\n"},
+			files{"m.py": gone, "n.py": "moved\n", "ruff.toml": "exclude = ['m.py']\nselect = ['ALL']\n"}, nil,
+		},
+		"folder gets its own workflow": {
+			files{ci: "on: pull_request\n" + tests},
+			files{ci: "on: {pull_request: {paths-ignore: [lib/**, src/**]}}\n" + tests, added: "on: {pull_request: {paths: [lib/**]}}\n" + tests},
+			[]string{"ignores src/**"},
+		},
+		"pull requests get their own workflow": {
+			files{ci: "on: [push, pull_request]\n" + tests}, files{ci: "on: push\n" + tests, added: steps + "      - run: pytest -x\n"}, nil,
+		},
+		"pull requests get a lesser workflow": {
+			files{ci: "on: [push, pull_request]\n" + tests}, files{ci: "on: push\n" + tests, added: steps + "      - run: ruff check\n"},
+			[]string{"to `on: push`"},
+		},
+		"called workflow runs by itself": {
+			files{ci: caller, added: "on: [workflow_call, pull_request]\n" + tests}, files{ci: "on: pull_request\n" + tests}, nil,
+		},
+		"called workflow does not": {
+			files{ci: caller, added: "on: workflow_call\n" + tests}, files{ci: "on: pull_request\n" + tests}, []string{"no longer runs"},
+		},
+		"lax override deleted": {
+			files{"tsconfig.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.json", "compilerOptions": {"strict": false}}`},
+			files{"src/tsconfig.json": gone}, nil,
+		},
+		"linter replaced": {files{".flake8": "[flake8]\nselect = B\n"}, files{".flake8": gone, "ruff.toml": "select = ['B']\n"}, nil},
+		"still inherited": {
+			files{"tsconfig.base.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.base.json", "compilerOptions": {"strict": true}}`},
+			files{"src/tsconfig.json": `{"extends": "../tsconfig.base.json"}`}, nil,
+		},
+		"not inherited": {
+			files{"tsconfig.base.json": "{}", "src/tsconfig.json": `{"extends": "../tsconfig.base.json", "compilerOptions": {"strict": true}}`},
+			files{"src/tsconfig.json": `{"extends": "../tsconfig.base.json"}`}, []string{"loses `strict: true`"},
+		},
+		"override in an old folder": {files{".eslintrc": "{}"}, files{"src/.eslintrc": `{"rules": {"curly": 0}}`}, []string{"gains `curly: 0`"}},
+		"settings of a new folder":  {files{".eslintrc": "{}"}, files{"new/.eslintrc": `{"rules": {"curly": 0}}`}, nil},
+		"test data":                 {files{"testdata/tsconfig.json": strict}, files{"testdata/tsconfig.json": "{}"}, nil},
+		"broken by the change":      {files{"tsconfig.json": strict}, files{"tsconfig.json": "{"}, []string{"can no longer be read"}},
+		"saved on Windows":          {files{ci: "on: push\n" + tests}, files{ci: "\ufeff" + strings.ReplaceAll("on: push\n"+tests, "\n", "\r\n")}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			expect(t, check(t, c.before, c.edits), c.want...)
+		})
+	}
+}
+
+func TestExceptionForNewFiles(t *testing.T) {
+	const ignores = "[per-file-ignores]\n"
+	before := gittest.Files{"ruff.toml": ignores, "m.py": "moved\n"}
+	for pattern, want := range map[string]rule.Rule{
+		"src/New_one.py": rule.SuppressionAdded, "fresh/*.py": rule.SuppressionAdded,
+		"src/*.py": rule.CheckWeakened, "moved/*.py": rule.CheckWeakened, "!fresh/*.py": rule.CheckWeakened,
+		"fresh": rule.CheckWeakened, "fresh/*/../../src/*": rule.CheckWeakened,
+	} {
+		found := check(t, before, gittest.Files{
+			"ruff.toml":      ignores + "'" + pattern + "' = ['E1']\n",
+			"src/New_one.py": "new\n", "fresh/a.py": "fresh\n", "m.py": gittest.Gone, "moved/m.py": "moved\n",
+		}).Findings
+		if len(found) != 1 || found[0].Rule != want.ID {
+			t.Errorf("%s: %+v, want %s", pattern, found, want.ID)
+		}
+	}
+}
