@@ -41,8 +41,8 @@ func (s *sheet) readJob(job *node) {
 	if slices.ContainsFunc(s.runs[first:], func(r *run) bool { return r.kind != other }) {
 		systems := strings.ToLower(strings.Join(slices.Concat(job.get("runs-on").texts(), job.get("strategy", "matrix").texts()), " "))
 		for _, system := range []string{"windows", "macos"} {
-			if strings.Contains(systems, system) && checksOn(system, s.runs[first:]) {
-				s.add("", guard("system", system, "checks on "+system))
+			if strings.Contains(systems, system) {
+				s.add("", checksOn(system, s.runs[first:])...)
 			}
 		}
 	} else if name := job.key + " " + job.get("name").text(); kindOfTask(name) != other {
@@ -50,13 +50,11 @@ func (s *sheet) readJob(job *node) {
 	}
 }
 
-// checksOn reports whether a job's tests or, if it has none, its other checks count on a system.
-func checksOn(system string, runs []*run) bool {
-	isTest := func(r *run) bool { return r.kind == tests || r.kind == anything || r.kind == coverage }
-	hasTests := slices.ContainsFunc(runs, isTest)
-	return slices.ContainsFunc(runs, func(r *run) bool {
-		return r.kind != other && isTest(r) == hasTests && !strings.Contains(r.spared, system)
-	})
+// checksOn has a fact if a check counts on a system, and another if a test does: a linter there cannot stand for the tests.
+func checksOn(system string, runs []*run) []fact {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return strings.Contains(r.spared, system) })
+	shown := "checks on " + system
+	return []fact{guard("system", system, shown), guard("system tests", system, shown)}[:depthOf(runs)]
 }
 
 func (s *sheet) readStep(step, job *node, at site) {
@@ -123,14 +121,14 @@ func sparedSystems(condition, forgiven string) string {
 	var spared []string
 	for _, m := range systemTest.FindAllStringSubmatch(condition, -1) {
 		switch {
-		case strings.Contains(condition, "||"):
+		case strings.Contains(condition, "||") || strings.Contains(condition, "!("):
 		case m[1] == "!=":
 			spared = append(spared, m[2])
 		default:
 			spared = append(spared, strings.Replace("windows macos", m[2], "", 1))
 		}
 	}
-	if m := systemTest.FindStringSubmatch(forgiven); m != nil && m[1] == "==" && !strings.Contains(forgiven, "&&") {
+	if m := systemTest.FindStringSubmatch(forgiven); m != nil && m[1] == "==" && !strings.Contains(forgiven, "&&") && !strings.Contains(forgiven, "!(") {
 		spared = append(spared, m[2])
 	}
 	return strings.Join(spared, " ")
