@@ -4,32 +4,71 @@ import "slices"
 
 // A handover is what the workflows that a change adds take over on pull requests.
 type handover struct {
-	// paths holds the filters of the new workflows that have any.
+	// paths holds the filters of the new workflows, each as strong as the depth of its checks.
 	paths index
-	// replaced holds each older file whose checks the unfiltered ones all replace.
+	// depths holds the depth of each older file's checks, and replaced those whose checks the unfiltered ones all replace.
+	depths   map[string]int
 	replaced map[string]bool
 }
 
 func handoverIn(after []*sheet) handover {
 	var filters []fact
-	var runs []*run
+	var whole []*run
+	lines := map[string]bool{}
 	for _, s := range after {
-		if s.file.Old != nil || !slices.ContainsFunc(s.facts, meetsPullRequests) {
+		if s.file.Old != nil {
 			continue
 		}
-		own := slices.DeleteFunc(slices.Clone(s.facts), func(f fact) bool { return f.key != triggerPaths || f.scope == "**" })
-		if filters = append(filters, own...); len(own) == 0 {
-			runs = append(runs, s.runs...)
+		runs := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return !r.isSure() })
+		depth, paths := depthOf(runs), s.pullRequestPaths()
+		for _, f := range paths {
+			if f.strength = float64(depth); f.scope != "**" {
+				filters = append(filters, f)
+			}
+		}
+		if !slices.ContainsFunc(paths, isUnfiltered) {
+			continue
+		}
+		for _, r := range runs {
+			lines[r.line] = true
+			if !slices.ContainsFunc(r.facts, func(f fact) bool { return f.partial || f.strength < f.unset }) {
+				whole = append(whole, r)
+			}
 		}
 	}
-	h, added := handover{newIndex(filters), map[string]bool{}}, successorsIn(runs, nil)
+	h, added := handover{newIndex(filters), map[string]int{}, map[string]bool{}}, successorsIn(whole, nil)
+	isLeft := func(r *run) bool { return r.kind != other && !lines[r.line] && !added.replace(r) }
 	for _, s := range after {
-		h.replaced[s.file.Path] = runs != nil && !slices.ContainsFunc(s.runs, func(r *run) bool { return r.kind != other && !added.replace(r) })
+		h.depths[s.file.Path], h.replaced[s.file.Path] = depthOf(s.runs), len(lines) > 0 && !slices.ContainsFunc(s.runs, isLeft)
 	}
 	return h
 }
 
-func meetsPullRequests(f fact) bool { return f.key == trigger && f.needle == "pull_request" }
+// pullRequestPaths returns the paths for which every pull request starts a workflow.
+// It returns none if anything else filters them.
+func (s *sheet) pullRequestPaths() []fact {
+	var paths []fact
+	meets, onMain := false, false
+	for _, f := range s.facts {
+		switch {
+		case f.origin != theWorkflow:
+		case f.strength < 0:
+			return nil
+		case f.key == trigger:
+			meets = f.needle == "pull_request"
+		case f.key == triggerPaths:
+			paths = append(paths, f)
+		case f.scope == "" || isUnfiltered(f):
+			onMain = true
+		}
+	}
+	if !meets || !onMain {
+		return nil
+	}
+	return paths
+}
+
+func isUnfiltered(f fact) bool { return f.scope == "**" }
 
 // explains reports whether a workflow gives up only what a new one takes over.
 func (h handover) explains(d drop) bool {
@@ -38,8 +77,11 @@ func (h handover) explains(d drop) bool {
 		return false
 	case d.after.key == trigger:
 		return h.replaced[d.after.file.Path]
+	case d.after.key == triggerPaths+" not":
+		taken := h.paths.find(triggerPaths, d.after.scope)
+		return taken != nil && int(taken.strength) >= h.depths[d.after.file.Path]
 	}
-	return d.after.key == triggerPaths+" not" && h.paths.find(triggerPaths, d.after.scope) != nil
+	return false
 }
 
 // runsByItself reports whether a called workflow also starts on every pull request.
@@ -49,5 +91,5 @@ func (j *judge) runsByItself(r *run) bool {
 		return false
 	}
 	s := j.sheetOf(name, func(s *sheet, root *node) { s.readTriggers(eventsOf(root.get("on"))) })
-	return s != nil && slices.ContainsFunc(s.facts, meetsPullRequests) && s.inForce.find(triggerPaths, "**") != nil
+	return s != nil && slices.ContainsFunc(s.pullRequestPaths(), isUnfiltered)
 }

@@ -83,6 +83,10 @@ func TestAcrossFiles(t *testing.T) {
 			files{"tsconfig.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.json", "compilerOptions": {"strict": false}}`},
 			files{"src/tsconfig.json": gone}, nil,
 		},
+		"called workflow runs by itself on a label": {
+			files{ci: caller, added: "on: {workflow_call: {}, pull_request: {types: [labeled]}}\n" + tests},
+			files{ci: "on: pull_request\n" + tests}, []string{"no longer runs"},
+		},
 		"linter replaced": {files{".flake8": "[flake8]\nselect = B\n"}, files{".flake8": gone, "ruff.toml": "select = ['B']\n"}, nil},
 		"still inherited": {
 			files{"tsconfig.base.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.base.json", "compilerOptions": {"strict": true}}`},
@@ -101,6 +105,33 @@ func TestAcrossFiles(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			expect(t, check(t, c.before, c.edits), c.want...)
+		})
+	}
+}
+
+func TestHandover(t *testing.T) {
+	const added, lint = ".github/workflows/more.yml", job + "    steps:\n      - run: ruff check\n"
+	on := func(filter string) string { return "on: {pull_request: {" + filter + "}}\n" }
+	for _, c := range []struct{ kept, added, want string }{
+		{"on: push\n", on("branches: [main]") + tests, ""},
+		{"on: push\n", on("branches: [release]") + tests, "to `on: push`"},
+		{"on: push\n", on("types: [labeled]") + tests, "to `on: push`"},
+		{"on: push\n", on("paths-ignore: [docs/**]") + tests, ""},
+		{"on: push\n", on("paths-ignore: [src/**]") + tests, "to `on: push`"},
+		{"on: push\n", on("") + tests + "        if: github.actor == 'a'\n", "to `on: push`"},
+		{"on: push\n", steps + "      - run: pytest -k smoke\n", "to `on: push`"},
+		{on("paths-ignore: [lib/**]"), on("paths: [lib/**]") + job + "    steps:\n      - run: npm test\n", ""},
+		{on("paths-ignore: [lib/**]"), on("paths: [lib/**]") + lint, "ignores lib/**"},
+		{on("paths-ignore: [lib/**]"), on("paths: [lib/**]") + tests + "        if: false\n", "ignores lib/**"},
+	} {
+		t.Run("", func(t *testing.T) {
+			t.Parallel()
+			result := check(t, gittest.Files{ci: on("") + tests}, gittest.Files{ci: c.kept + tests, added: c.added})
+			if c.want == "" {
+				expect(t, result)
+			} else {
+				expect(t, result, c.want)
+			}
 		})
 	}
 }

@@ -110,6 +110,9 @@ func (r *run) has(state string) bool {
 	return slices.ContainsFunc(r.state, func(f fact) bool { return f.key == state })
 }
 
+// isSure reports whether a run always takes place, and its failure counts.
+func (r *run) isSure() bool { return len(r.state) == 0 }
+
 var (
 	namesFile  = lazy.Compile(`^(-[cpfo]|--?(config|project|rcfile|rootdir|cov|coverpkg|manifest-path|ignore-path|out|root|dir)[\w-]*)$`)
 	wholeSuite = lazy.Compile(`^(tests?|spec|src)$`)
@@ -157,7 +160,7 @@ func successorsIn(added, rewritten []*run) successors {
 	s := successors{map[kind]bool{}, map[string]bool{}, map[string]bool{}}
 	for _, r := range added {
 		s.kinds[r.kind] = s.kinds[r.kind] || !r.has(disabled) && !r.has(mayFailQuietly)
-		s.builds[r.where()] = s.builds[r.where()] || r.tool == "task build"
+		s.builds[r.where()] = s.builds[r.where()] || r.tool == "task build" && r.isSure()
 	}
 	for _, r := range slices.Concat(added, rewritten) {
 		s.kinds[freshness] = s.kinds[freshness] || slices.Contains(r.arguments, "--locked")
@@ -183,7 +186,7 @@ func survey(sheets []*sheet) map[string]bool {
 		}
 	}
 	for _, r := range runsOf(sheets) {
-		if !r.has(disabled) && !r.has(mayFailQuietly) && !r.has(conditional) {
+		if r.isSure() {
 			remaining[r.repeatKey()] = true
 		}
 	}

@@ -206,8 +206,9 @@ func eventsOf(on *node) []*node {
 
 func onlyTags(event *node) bool { return event.get("tags") != nil && event.get("branches") == nil }
 
-// The keys of a workflow's triggers.
+// The origin and the keys of a workflow's triggers.
 const (
+	theWorkflow  = "the workflow"
 	trigger      = "trigger"
 	triggerPaths = "trigger paths"
 )
@@ -223,12 +224,12 @@ func (s *sheet) readTriggers(events []*node) {
 		event := events[i]
 		facts := []fact{{key: trigger, strength: []float64{3, 3, 2, 1}[rank], unset: math.NaN(), shown: "on: " + event.key, needle: event.key}}
 		for _, f := range append(facts, filters(names[0], event)...) {
-			f.origin = "the workflow"
+			f.origin = theWorkflow
 			s.add("", f)
 		}
 		return
 	}
-	s.add("", fact{key: trigger, unset: math.NaN(), shown: "no automatic trigger", needle: "on:", origin: "the workflow"})
+	s.add("", fact{key: trigger, unset: math.NaN(), shown: "no automatic trigger", needle: "on:", origin: theWorkflow})
 }
 
 // filters reads the lists that limit an event.
