@@ -157,12 +157,14 @@ func (j *judge) sparesOnlyNewFiles(f *fact, p pair) bool {
 	}
 	pattern := cmp.Or(f.files, f.scope)
 	// A bare word may be a rule, or a name in any folder: a new file that is called the same proves nothing.
-	if !strings.Contains(pattern, "/") || strings.Contains(pattern, "..") {
+	// Biome's scopes have lost their leading "**/".
+	if !strings.Contains(pattern, "/") || strings.Contains(pattern, "..") || strings.Contains(f.shown, "**/"+pattern) {
 		return false
 	}
 	folder, fixed := anchor(p.file, pattern)
 	name := path.Join(folder, fixed)
-	return fixed != "" && !j.renames.entered[name] && j.exists(newSide, name) && !j.exists(oldSide, name)
+	_, entered := j.renames.entered[name]
+	return fixed != "" && !entered && j.exists(newSide, name) && !j.exists(oldSide, name)
 }
 
 func (j *judge) list(s side, folder string) []string {

@@ -87,6 +87,23 @@ func TestAcrossFiles(t *testing.T) {
 			files{ci: caller, added: "on: {workflow_call: {}, pull_request: {types: [labeled]}}\n" + tests},
 			files{ci: "on: pull_request\n" + tests}, []string{"no longer runs"},
 		},
+		"exception follows a folder into an older one": {
+			files{"old/m.py": "moved\n", "ruff.toml": "exclude = ['old']\n"},
+			files{"old/m.py": gone, "src/m.py": "moved\n", "ruff.toml": "exclude = ['src']\n"}, []string{"gains `exclude: src`"},
+		},
+		"exception follows a folder that merges with another": {
+			files{"old/m.py": "moved\n", "ruff.toml": "exclude = ['old']\n"},
+			files{"old/m.py": gone, "new/m.py": "moved\n", "lib/b.py": gone, "new/b.py": "b\n", "ruff.toml": "exclude = ['new']\n"},
+			[]string{"gains `exclude: new`"},
+		},
+		"exception follows a file into an older folder": {
+			files{"old/m.py": "moved\n", "ruff.toml": "exclude = ['old/m.py']\n"},
+			files{"old/m.py": gone, "src/m.py": "moved\n", "ruff.toml": "exclude = ['src/m.py']\n"}, nil,
+		},
+		"exception for a new folder, at any depth": {
+			files{"biome.json": `{"files": {"includes": ["**"]}}`},
+			files{"biome.json": `{"files": {"includes": ["**", "!**/a/b"]}}`, "a/b/c.ts": "new\n"}, []string{"so it catches less"},
+		},
 		"linter replaced": {files{".flake8": "[flake8]\nselect = B\n"}, files{".flake8": gone, "ruff.toml": "select = ['B']\n"}, nil},
 		"still inherited": {
 			files{"tsconfig.base.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.base.json", "compilerOptions": {"strict": true}}`},

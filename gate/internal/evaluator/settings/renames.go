@@ -9,18 +9,26 @@ import (
 
 // renames holds the files that a change moves, and the folders that they leave and enter.
 type renames struct {
-	to      map[string]string
-	entered map[string]bool
+	to map[string]string
+	// entered maps a path to the narrowest one that held all that moves into it.
+	entered map[string]string
 }
 
 func renamesIn(c *tree.Change) renames {
-	r := renames{map[string]string{}, map[string]bool{}}
+	r := renames{map[string]string{}, map[string]string{}}
 	for _, f := range c.Files {
 		if f.Old == nil || f.Old.Path == f.Path {
 			continue
 		}
 		for name := f.Path; name != ""; name = folderOf(name) {
-			r.entered[name] = true
+			source, known := r.entered[name]
+			if !known {
+				source = f.Old.Path
+			}
+			for source != "" && !isWithin(f.Old.Path, source) {
+				source = folderOf(source)
+			}
+			r.entered[name] = source
 		}
 		for from, to := f.Old.Path, f.Path; from != to && from != "" && to != ""; from, to = folderOf(from), folderOf(to) {
 			r.to[from] = to
@@ -31,6 +39,8 @@ func renamesIn(c *tree.Change) renames {
 	}
 	return r
 }
+
+func isWithin(name, folder string) bool { return name == folder || strings.HasPrefix(name, folder+"/") }
 
 // followRenames restates old facts for the paths as they now are, unless the settings keep the old path.
 func (j *judge) followRenames(p pair) {
@@ -50,10 +60,12 @@ func (j *judge) followRenames(p pair) {
 }
 
 // follow returns a path or pattern with its longest leading part that has moved put right.
+// A folder that joins another has not: an exception for that one would spare more.
 func (j *judge) follow(pattern string) string {
 	name := strings.TrimLeft(pattern, "!:")
 	for end := len(name); end > 0 && len(name) <= maxPath; end = strings.LastIndex(name[:end], "/") {
-		if to, ok := j.renames.to[name[:end]]; ok && !j.exists(newSide, name[:end]) {
+		from := name[:end]
+		if to, ok := j.renames.to[from]; ok && !j.exists(newSide, from) && !j.exists(oldSide, to) && isWithin(j.renames.entered[to], from) {
 			return strings.TrimSuffix(pattern, name) + to + name[end:]
 		}
 	}
