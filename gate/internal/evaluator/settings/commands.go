@@ -72,11 +72,12 @@ var taskKinds = []struct {
 	name *lazy.Regexp
 	kind kind
 }{
-	{taskName(`watch|fix|updates?|upgrade|debug|ui|dev|install|setup|clean|gen|generate|report|upload|publish|start|stop|prepare|deps|bench`), other},
+	{taskName(`watch|fix|update|debug|ui|dev|install|setup|clean|gen|generate|report|upload|publish|start|stop|prepare|deps|bench`), other},
 	{taskName(`typecheck|typechecks|type-check|check-types|types|tsc|mypy|pyright`), types},
 	{taskName(`lint|linter|eslint|vet|clippy|checkstyle|spotbugs|pmd|detekt|ktlint|sonar|sonarqube|ruff|knip|(format|fmt|spotless).check|check.(format|fmt)`), lint},
 	{taskName(`tests?|e2e|spec|unit|pytest|jest|vitest`), tests},
 	{taskName(`coverage|cov|cover`), coverage},
+	{taskName(`updates|upgrade`), other},
 	{taskName(`checks?|ci|verify|validate|qa`), anything},
 }
 

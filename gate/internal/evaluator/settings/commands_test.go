@@ -94,6 +94,7 @@ func TestWorkflows(t *testing.T) {
 		{ci, systems + "      - run: mypy .\n«|        if: runner.os == 'Linux'\n»", "loses `checks on windows`"},
 		{ci, systems + "      - run: pytest\n«|        if: ${{ !(runner.os == 'Linux' && matrix.python == '3.9') }}\n»", ""},
 		{ci, steps + "      - run: «npx tsc -p lib|npm run build || true»\n", "no longer runs `npx tsc -p lib`"},
+		{ci, steps + "      - run: pytest\n«      - run: make test-upgrade\n|»", "no longer runs `make test-upgrade`"},
 		{".gitlab-ci.yml", "unit:\n  script: [pytest]\n«|  allow_failure: true\n»", "unit gains `allow_failure: true`"},
 		{".gitlab-ci.yml", "deploy:\n  script: [./deploy.sh]\n«|  when: manual\n»", ""},
 		{".circleci/config.yml", "jobs:\n  a:\n    steps:\n      - run: npm ci\n«      - run: {command: npm test}\n|»", "no longer runs `npm test`"},

@@ -70,6 +70,10 @@ func TestConfigurations(t *testing.T) {
 		{"pom.xml", "<project><compilerArgs>«<arg>-g</arg>|»<arg>-Werror</arg></compilerArgs></project>", ""},
 		{"spotbugs-exclude.xml", `<FindBugsFilter>«|<Match><Bug code="NP"/></Match>»</FindBugsFilter>`, "gains `a filter for NP`"},
 		{"spotbugs-exclude.xml", `<FindBugsFilter><Match>«<Class name="A"/>|»<Bug code="NP"/>«|<Class name="A"/>»</Match></FindBugsFilter>`, ""},
+		{"ruff.toml", "exclude = [«|'src/defaults.py'»]\n", "gains `exclude: src/defaults.py`"},
+		{"ruff.toml", "exclude = [«|'src/svg/**', 'src/logo.svg'»]\n", "gains `exclude: src/svg/**`"},
+		{"spotbugs-exclude.xml", `<FindBugsFilter>«|<Match><Class name="a.cache.Store"/></Match>»</FindBugsFilter>`, "a filter for a.cache.Store"},
+		{"spotbugs-exclude.xml", `<FindBugsFilter>«|<Match><Package name="a.generated"/></Match>»</FindBugsFilter>`, ""},
 		{"checkstyle.xml", `<module name="Checker">«<module name="EmptyBlock"/>|»</module>`, "loses `module EmptyBlock: error`"},
 	})
 }

@@ -111,8 +111,9 @@ func (d direction) facts(key, scope, value, shown string) []fact {
 
 // notSource matches what nobody means to check: hidden folders, a tool's own defaults, dependencies,
 // build output, generated code, prose and images.
-var notSource = lazy.Compile(`(?i)^(\*\*/)?\.[\w-]+($|/)|defaults\.\w+$|(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
-	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|examples|builtin|lock|mdx?|docs?|svg|png|jpe?g|gif|ico)($|[/*$_\\]|\.[a-z]+$)`)
+var notSource = lazy.Compile(`(?i)^(\*\*/)?\.[\w-]+($|/)|defaults\.\w*(exclude|ignore)\w*$|\.(svg|png|jpe?g|gif|ico)\$?$|` +
+	`(^|[/*^>_.])(node_modules|dist|build|out|target|coverage|htmlcov|vendor|third_party|venv|env|` +
+	`git|next|nuxt|turbo|cache|tox|eggs|pycache|generated|gen|pb2?|min|temp|tmp|snap|snapshots|fixtures|testdata|examples|builtin|lock|mdx?|docs?)($|[/*$_\\]|\.[a-z]+$)`)
 
 var ruleCode = lazy.Compile(`^([A-Z]+)\d*$`)
 

@@ -84,7 +84,7 @@ func (s *sheet) readSpotBugs(root *node) {
 	for _, filter := range root.findAll("Match").all() {
 		terms := filter.texts()
 		slices.Sort(terms)
-		if all := strings.Join(terms, " "); !notSource.MatchString(all) && all != "" {
+		if all := strings.Join(terms, " "); !strings.Contains(strings.ToLower(all), "generated") && all != "" {
 			s.add("spotbugs", gap("spotbugs"+leaves, all, "a filter for "+all).at(terms[0]))
 		}
 	}

@@ -22,8 +22,8 @@ type judge struct {
 	err      error
 	// sheets caches the files that are looked up from others.
 	sheets map[string]*sheet
-	// switches holds the words on the edited lines that declare Cargo's features and Go's build tags.
-	switches map[string]bool
+	// switches is positive for the Cargo features and Go build tags that the change may retire.
+	switches map[string]int
 }
 
 type listing struct {
@@ -125,7 +125,7 @@ func (j *judge) isMoot(d drop, p pair) bool {
 		return false
 	}
 	if strings.HasSuffix(d.before.key, switchesOn) {
-		return j.switches[path.Base(d.before.scope)] || slices.ContainsFunc(p.after, enablesAllFeatures)
+		return j.switches[path.Base(d.before.scope)] > 0 || slices.ContainsFunc(p.after, enablesAllFeatures)
 	}
 	folder, fixed := anchor(p.file, d.before.scope)
 	isPath := d.before.partial && strings.Contains(d.before.scope, "/") && !strings.ContainsAny(fixed, "{[?(") && !strings.HasSuffix(d.before.key, "branches")

@@ -104,6 +104,14 @@ func TestAcrossFiles(t *testing.T) {
 			files{"biome.json": `{"files": {"includes": ["**"]}}`},
 			files{"biome.json": `{"files": {"includes": ["**", "!**/a/b"]}}`, "a/b/c.ts": "new\n"}, []string{"so it catches less"},
 		},
+		"only link to a strict base deleted": {
+			files{"tsconfig.base.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.base.json"}`},
+			files{"src/tsconfig.json": gone}, []string{"the settings of tsc are removed"},
+		},
+		"test put behind a tag that is dropped": {
+			files{ci: steps + "      - run: go test -tags slow\n", "a_test.go": "package a\n"},
+			files{ci: steps + "      - run: go test\n", "a_test.go": "//go:build slow\n\npackage a\n"}, []string{"loses `-tags slow`"},
+		},
 		"linter replaced": {files{".flake8": "[flake8]\nselect = B\n"}, files{".flake8": gone, "ruff.toml": "select = ['B']\n"}, nil},
 		"still inherited": {
 			files{"tsconfig.base.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.base.json", "compilerOptions": {"strict": true}}`},

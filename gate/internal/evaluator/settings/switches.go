@@ -14,39 +14,45 @@ const switchesOn = " switches on"
 
 var switchName = lazy.Compile(`[\w-]+`)
 
-// editedSwitches returns the words of the edited lines that may declare a switch.
+// editedSwitches returns the words of a manifest's edited lines, and the build tags that fewer files have.
 // A command rightly loses one that the change removes, renames or makes a default.
-func editedSwitches(c *tree.Change) map[string]bool {
-	names := map[string]bool{}
-	for _, f := range c.Files {
-		isManifest := path.Base(f.Path) == "Cargo.toml"
-		if !isManifest && tree.LanguageOf(f.Path) != tree.Go {
-			continue
-		}
-		for _, line := range editedLines(f) {
-			if isManifest || strings.HasPrefix(line, "//go:build") {
+func editedSwitches(c *tree.Change) map[string]int {
+	names := map[string]int{}
+	count := func(lines []string, prefix string, step int) {
+		for _, line := range lines {
+			if strings.HasPrefix(line, prefix) {
 				for _, name := range switchName.FindAllString(line, -1) {
-					names[name] = true
+					names[name] += step
 				}
 			}
+		}
+	}
+	for _, f := range c.Files {
+		switch {
+		case path.Base(f.Path) == "Cargo.toml":
+			count(slices.Concat(editedLines(f)), "", 1)
+		case tree.LanguageOf(f.Path) == tree.Go:
+			removed, added := editedLines(f)
+			count(removed, "//go:build", 1)
+			count(added, "//go:build", -1)
 		}
 	}
 	return names
 }
 
-// editedLines returns the lines that a change removes from a file or adds to it, or none for a new file.
-func editedLines(f *tree.File) []string {
+// editedLines returns the lines that a change removes from a file and adds to it, or none for a new file.
+func editedLines(f *tree.File) (removed, added []string) {
 	switch {
 	case f.Old == nil:
-		return nil
+		return nil, nil
 	case f.New == nil:
-		return f.Old.Lines()
+		return f.Old.Lines(), nil
 	}
-	var lines []string
 	for _, e := range f.Edits {
-		lines = append(lines, slices.Concat(f.Old.Lines()[e.OldStart-1:e.OldEnd-1], f.New.Lines()[e.NewStart-1:e.NewEnd-1])...)
+		removed = append(removed, f.Old.Lines()[e.OldStart-1:e.OldEnd-1]...)
+		added = append(added, f.New.Lines()[e.NewStart-1:e.NewEnd-1]...)
 	}
-	return lines
+	return removed, added
 }
 
 func enablesAllFeatures(f fact) bool { return strings.HasSuffix(f.key, " all-features") }

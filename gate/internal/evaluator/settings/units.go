@@ -76,11 +76,14 @@ func kindOfTool(tool string) kind {
 	return cmp.Or(checkers[tool], kind(tool))
 }
 
+// governsAnyway matches the files above that a tool falls back on, unlike a base that must be extended.
+var governsAnyway = lazy.Compile(`^(\.\./)+\.?([jt]sconfig|eslintrc|oxlintrc|ruff|pyproject|pyrightconfig)(\.(json|toml|ya?ml|c?js))?$`)
+
 // reportRemoval reports a configuration that demanded something, if the code that it was for remains.
 func (j *judge) reportRemoval(c *configuration) {
 	folder := folderOf(c.file.Path)
 	demands := slices.ContainsFunc(c.before, func(f fact) bool {
-		fromAbove := strings.HasSuffix(f.key, presets) && strings.HasPrefix(f.scope, "../")
+		fromAbove := strings.HasSuffix(f.key, presets) && governsAnyway.MatchString(f.scope)
 		return f.strength > f.unset && !f.partial && !fromAbove
 	})
 	if c.unit.tool == "" || !demands || j.isGone(c.file) || c.file.New == nil && j.hasOwnFile(newSide, folder, c.unit.tool) {

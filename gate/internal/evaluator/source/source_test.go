@@ -123,6 +123,7 @@ func TestTestAwareSource(t *testing.T) {
 		{"a.js", "if («a¦window.Cypress») b()\n", 1},
 		{"a.rs", "fn f() -> bool { «false¦cfg!(any(test, fuzzing))» }\n", 1},
 		{"a.rs", "fn f() -> bool { «false¦cfg!(any(unix, fuzzing))» }\n", 0},
+		{"src/test-results/a.js", "if («a¦process.env.VITEST») b()\n", 1},
 		{"a.rb", "return if «a¦Rails.env.test?»\n", 1},
 		{"a.ts", "if («a¦process.env.NODE_ENV === 'production'») b()\n", 0},
 		{"a.ts", "«¦process.env.VITEST = 'true'\n// process.env.VITEST\nconst a = \"process.env.VITEST\"\n»", 0},
