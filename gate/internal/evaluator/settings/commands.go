@@ -160,7 +160,9 @@ func checker(program string, rest []string) (command, bool) {
 		}
 	}
 	k, ok := checkers[program]
-	if slices.ContainsFunc(rest, func(w string) bool { return slices.Contains(notChecking, w) || program == "go test" && w == "-c" }) {
+	if slices.ContainsFunc(rest, func(w string) bool {
+		return slices.Contains(notChecking, w) || program == "go test" && w == "-c" || strings.HasSuffix(program, " audit") && w == "fix"
+	}) {
 		k = other
 	}
 	return command{program, k, rest}, ok

@@ -162,7 +162,7 @@ var sharedConfig = lazy.Compile(`^\w+\.(flatC|c)onfigs\b`)
 func (s *sheet) readESLint(root *node) {
 	s.readTool("eslint", root)
 	for _, value := range root.texts() {
-		if sharedConfig.MatchString(value) {
+		if sharedConfig.MatchString(value) && !strings.Contains(value, ".disable") {
 			s.readItem("eslint", "eslint "+presets, enables, "extends", value)
 		}
 	}

@@ -74,6 +74,7 @@ func TestConfigurations(t *testing.T) {
 		{"ruff.toml", "exclude = [«|'src/svg/**', 'src/logo.svg'»]\n", "gains `exclude: src/svg/**`"},
 		{"spotbugs-exclude.xml", `<FindBugsFilter>«|<Match><Class name="a.cache.Store"/></Match>»</FindBugsFilter>`, "a filter for a.cache.Store"},
 		{"spotbugs-exclude.xml", `<FindBugsFilter>«|<Match><Package name="a.generated"/></Match>»</FindBugsFilter>`, ""},
+		{"eslint.config.js", "export default [js.configs.recommended«, ts.configs.disableTypeChecked|»]", ""},
 		{"checkstyle.xml", `<module name="Checker">«<module name="EmptyBlock"/>|»</module>`, "loses `module EmptyBlock: error`"},
 	})
 }

@@ -121,7 +121,7 @@ func read(f *tree.File, v *tree.Version) (*sheet, error) {
 		return nil, nil
 	case v.Unread != "":
 		return nil, errors.New("it is " + v.Unread)
-	case len(v.Text) > maxSize:
+	case len(v.Text) > maxSize && tree.LanguageOf(v.Path) != tree.Rust: // source may well be that long
 		return nil, fmt.Errorf("it is larger than %d bytes", maxSize)
 	}
 	root, err := decode(v)

@@ -22,8 +22,13 @@ func (r *run) identity() string {
 
 func (r *run) where() string { return r.file.Path + "\x00" + r.place + "\x00" }
 
-// repeatKey is the same for the runs of a file that repeat each other.
-func (r *run) repeatKey() string { return r.file.Path + "\x00\x00" + r.folder + "\x00" + r.line }
+// repeatKey is the same for the runs of a file that repeat each other in a folder.
+func (r *run) repeatKey(folder string) string {
+	return r.file.Path + "\x00\x00" + folder + "\x00" + r.line
+}
+
+// anyFolder stands for a working directory that a variable or a matrix gives.
+const anyFolder = "$"
 
 // likenesses runs from the closest match between an old and a new run to the loosest.
 var likenesses = []func(*run) string{
@@ -187,7 +192,10 @@ func survey(sheets []*sheet) map[string]bool {
 	}
 	for _, r := range runsOf(sheets) {
 		if r.isSure() {
-			remaining[r.repeatKey()] = true
+			remaining[r.repeatKey(r.folder)] = true
+			if strings.Contains(r.folder, anyFolder) {
+				remaining[r.repeatKey(anyFolder)] = true
+			}
 		}
 	}
 	return remaining
@@ -200,7 +208,7 @@ func (j *judge) isLoss(r *run, remaining map[string]bool) bool {
 		return false
 	case r.optional && !remaining[r.where()]:
 		return false
-	case strings.HasPrefix(r.place, "job ") && remaining[r.repeatKey()]:
+	case strings.HasPrefix(r.place, "job ") && (remaining[r.repeatKey(r.folder)] || remaining[r.repeatKey(anyFolder)]):
 		return false
 	}
 	// A check goes rightly with the files that it was given.

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -34,8 +35,8 @@ var options = []option{
 	flag("task", `-x`, excludes, leaves),
 	flag("golangci", `-D`, excludes, leaves),
 	flag("cargo", `-A|--allow|--cap-lints`, excludes, leaves),
+	flag("cargo (test|nextest|llvm-cov)", `--features|-F`, enables, switchesOn),
 	flag("cargo", `-D|--deny|-F|--forbid`, enables, denies),
-	flag("cargo (test|nextest|llvm-cov)", `--features`, enables, switchesOn),
 	flag("go test|gotestsum|ginkgo", `--?tags`, enables, switchesOn),
 	flag("task|sonar", `-D`+sonarExclusions, excludes, leaves),
 	flag("pytest", `-k|-m`, restricts, selects),
@@ -46,7 +47,7 @@ var options = []option{
 	flag("task", `-D(excludedGroups|surefire\.excludes)`, excludes, leaves),
 	flag("maven", `-Werror`, strictIfTrue, ""),
 	flag("trivy", `--exit-code`, floor, ""),
-	flag("", `--fail-(on-error|build)`, strictIfTrue, ""),
+	flag("", `--fail-(on-error|build|level)`, strictIfTrue, " fails"),
 	flag("task", `--tests|-Dtest`, restricts, selects),
 	flag("", `--(cov-)?fail-under(-lines)?|--lines`, floor, coverageFloor),
 	flag("", `--max-warnings`, ceiling, ""),
@@ -77,7 +78,7 @@ func optionFacts(tool string, arguments []string) []fact {
 		switch {
 		case o == nil:
 			continue
-		case o.direction <= laxIfTrue && value != "false":
+		case o.direction <= laxIfTrue && value != "false" && value != "none":
 			value = "true"
 		case !joined && i+1 < len(arguments) && !strings.HasPrefix(arguments[i+1], "--"):
 			value = arguments[i+1]
@@ -110,6 +111,9 @@ func (o *option) facts(tool, name, value, shown string) []fact {
 		key = o.key
 	case "":
 		key = tool + " " + normal(strings.TrimLeft(name, "-"))
+	}
+	if code, _ := strconv.Atoi(value); code > 1 && strings.HasSuffix(name, "exit-code") {
+		value = "1" // any failure is as good as another
 	}
 	var facts []fact
 	if o.direction < enables {

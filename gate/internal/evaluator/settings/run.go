@@ -138,7 +138,7 @@ func (s *sheet) readVariables(assignments []*node) {
 
 // exceptions matches the names of variables that list what a check lets through.
 var exceptions = lazy.Compile(`(?i)^(\w+_)?((IGNORED?|SKIP(PED)?|EXCLUDED?|ALLOWED|KNOWN|EXPECTED|FLAKY)_(VULN\w*|CVES|ADVISORIES|TESTS|FAILURES)|` +
-	`QUARANTINED?(_\w+)?)$`)
+	`QUARANTINED?(_(\w*TESTS?|LIST|SUITES|PACKAGES|MODULES))?)$`)
 
 // addExceptions compares a list by its length, and only with an older one: a new list may come with a new check.
 func (s *sheet) addExceptions(name string, entries []string) {

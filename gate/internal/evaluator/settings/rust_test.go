@@ -2,6 +2,7 @@ package settings_test
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/diffledger/diffledger/internal/gittest"
@@ -16,6 +17,7 @@ func TestCrateLints(t *testing.T) {
 		{"src/lib.rs", "«#![cfg_attr(test, deny(warnings))]\n|»fn f() {}\n", "loses `#![deny(warnings)]`"},
 		{"src/lib.rs", "#![«warn|deny»(a«, |, reason = \"b, c\")]\n#![deny(»«|rustdoc::»b)]\n", ""},
 		{"src/lib.rs", "«//! #![deny(unused)]\nconst A: &str = \"#![deny(unused)]\";\n#![doc(test(attr(deny(warnings))))]\n|»fn f() {}\n", ""},
+		{"src/lib.rs", "#![deny(unused)]\n«|" + strings.Repeat("// A long line of a long file.\n", 20_000) + "»", ""},
 		{"src/lib.rs", "«|#![allow(unused)]\n»fn f() {}\n", ""},
 	})
 }

@@ -36,7 +36,6 @@ var (
 	continuation = lazy.Compile(" `\n") // PowerShell's
 	readsStatus  = lazy.Compile(`\$\?|PIPESTATUS|LASTEXITCODE`)
 	mayFail      = lazy.Compile(`\b(exit|return)\b *($|[^ 0])|\bfalse\b|=`)
-	keepsResult  = lazy.Compile(`>>|\$\(`)
 	failingExit  = lazy.Compile(`\bexit +[^ 0]`)
 	doesNothing  = lazy.Compile(`^[{( \n]*(true|:|echo|printf|exit 0|/bin/true)($|[\s;)])`)
 	unquoteWord  = strings.NewReplacer(`"`, "", `'`, "", "\\\n", "")
@@ -104,7 +103,7 @@ func (s *shellScript) walk(root syntax.Node, forgiven string) {
 				return false
 			}
 		case *syntax.IfClause:
-			if s.onlyPrints(n) {
+			if len(n.Cond) > 0 && s.onlyPrints(n) { // an else is a clause with no condition
 				s.idleTest = true
 				for _, condition := range n.Cond {
 					s.walk(condition, idleIf)
@@ -135,7 +134,10 @@ func (s *shellScript) onlyPrints(n *syntax.IfClause) bool {
 	return !slices.ContainsFunc(body, func(statement *syntax.Stmt) bool {
 		_, isCall := statement.Cmd.(*syntax.CallExpr)
 		text := s.text(statement)
-		return !isCall || !doesNothing.MatchString(text) || keepsResult.MatchString(text) || s.canExit && strings.HasPrefix(text, "exit")
+		keepsResult := strings.Contains(text, "$(") || slices.ContainsFunc(statement.Redirs, func(r *syntax.Redirect) bool {
+			return r.Op != syntax.DplOut && !strings.HasPrefix(s.text(r.Word), "/dev/")
+		})
+		return !isCall || !doesNothing.MatchString(text) || keepsResult || s.canExit && strings.HasPrefix(text, "exit")
 	})
 }
 

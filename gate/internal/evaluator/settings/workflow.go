@@ -157,7 +157,7 @@ var (
 	scanningAction = lazy.Compile(`(?i)scan-action|^snyk/|trufflehog|checkov`)
 	helpingAction  = lazy.Compile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
 	// steeringInputs are read as the flags of the same name.
-	steeringInputs = words("only-new-issues exit-code fail-on-error fail-build")
+	steeringInputs = words("only-new-issues exit-code fail-on-error fail-build fail-level")
 )
 
 // readUses records an action or a called workflow that is a check, or may hold one.
