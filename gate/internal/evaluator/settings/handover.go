@@ -4,15 +4,14 @@ import "slices"
 
 // A handover is what the workflows that a change adds take over on pull requests.
 type handover struct {
-	// paths holds the filters of the new workflows, each as strong as the depth of its checks.
-	paths index
-	// depths holds the depth of each older file's checks, and replaced those whose checks the unfiltered ones all replace.
-	depths   map[string]int
-	replaced map[string]bool
+	// checked holds the path filters of the new workflows that check, and tested of those that test.
+	checked, tested index
+	// testing holds the files that run tests, and replaced those whose checks the unfiltered ones all replace.
+	testing, replaced map[string]bool
 }
 
 func handoverIn(after []*sheet) handover {
-	var filters []fact
+	var filters [testDepth + 1][]fact
 	var whole []*run
 	lines := map[string]bool{}
 	for _, s := range after {
@@ -21,11 +20,7 @@ func handoverIn(after []*sheet) handover {
 		}
 		runs := slices.DeleteFunc(slices.Clone(s.runs), func(r *run) bool { return !r.isSure() })
 		depth, paths := depthOf(runs), s.pullRequestPaths()
-		for _, f := range paths {
-			if f.strength = float64(depth); f.scope != "**" {
-				filters = append(filters, f)
-			}
-		}
+		filters[depth] = append(filters[depth], slices.DeleteFunc(slices.Clone(paths), isUnfiltered)...)
 		if !slices.ContainsFunc(paths, isUnfiltered) {
 			continue
 		}
@@ -36,10 +31,12 @@ func handoverIn(after []*sheet) handover {
 			}
 		}
 	}
-	h, added := handover{newIndex(filters), map[string]int{}, map[string]bool{}}, successorsIn(whole, nil)
+	h := handover{newIndex(slices.Concat(filters[1:]...)), newIndex(filters[testDepth]), map[string]bool{}, map[string]bool{}}
+	added := successorsIn(whole, nil)
 	isLeft := func(r *run) bool { return r.kind != other && !lines[r.line] && !added.replace(r) }
 	for _, s := range after {
-		h.depths[s.file.Path], h.replaced[s.file.Path] = depthOf(s.runs), len(lines) > 0 && !slices.ContainsFunc(s.runs, isLeft)
+		h.testing[s.file.Path] = depthOf(s.runs) == testDepth
+		h.replaced[s.file.Path] = len(lines) > 0 && !slices.ContainsFunc(s.runs, isLeft)
 	}
 	return h
 }
@@ -77,11 +74,12 @@ func (h handover) explains(d drop) bool {
 		return false
 	case d.after.key == trigger:
 		return h.replaced[d.after.file.Path]
-	case d.after.key == triggerPaths+" not":
-		taken := h.paths.find(triggerPaths, d.after.scope)
-		return taken != nil && int(taken.strength) >= h.depths[d.after.file.Path]
+	case d.after.key != triggerPaths+" not":
+		return false
+	case h.testing[d.after.file.Path]:
+		return h.tested.find(triggerPaths, d.after.scope) != nil
 	}
-	return false
+	return h.checked.find(triggerPaths, d.after.scope) != nil
 }
 
 // runsByItself reports whether a called workflow also starts on every pull request.

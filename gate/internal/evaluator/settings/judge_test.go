@@ -112,6 +112,13 @@ func TestAcrossFiles(t *testing.T) {
 			files{ci: steps + "      - run: go test -tags slow\n", "a_test.go": "package a\n"},
 			files{ci: steps + "      - run: go test\n", "a_test.go": "//go:build slow\n\npackage a\n"}, []string{"loses `-tags slow`"},
 		},
+		"folder gets a workflow that tests and one that lints": {
+			files{ci: "on: pull_request\n" + tests},
+			files{
+				ci: "on: {pull_request: {paths-ignore: [lib/**]}}\n" + tests, added: "on: {pull_request: {paths: [lib/**]}}\n" + tests,
+				".github/workflows/lint.yml": "on: {pull_request: {paths: [lib/**]}}\n" + job + "    steps: [run: ruff check]\n",
+			}, nil,
+		},
 		"linter replaced": {files{".flake8": "[flake8]\nselect = B\n"}, files{".flake8": gone, "ruff.toml": "select = ['B']\n"}, nil},
 		"still inherited": {
 			files{"tsconfig.base.json": strict, "src/tsconfig.json": `{"extends": "../tsconfig.base.json", "compilerOptions": {"strict": true}}`},

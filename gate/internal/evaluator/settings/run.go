@@ -19,12 +19,14 @@ type run struct {
 	facts []fact
 }
 
-// depthOf is 2 if some of the runs test, 1 if they only check in other ways, and else 0.
+const testDepth = 2
+
+// depthOf is testDepth if some of the runs test, 1 if they only check in other ways, and else 0.
 func depthOf(runs []*run) int {
 	depth := 0
 	for _, r := range runs {
 		if r.kind == tests || r.kind == anything || r.kind == coverage {
-			return 2
+			return testDepth
 		}
 		if r.kind != other {
 			depth = 1
