@@ -9,7 +9,7 @@ var (
 	dataPath = lazy.Compile(`(?i)(^|/)_*(test[-_]?data|([\w-]+[-_])?fixtures?|snapshots?|golden|corpus|cassettes|` +
 		`(test|tests|it)/resources)_*/|\.(snap|golden|patch|diff|rej|txtar)$`)
 	supportPath = lazy.Compile(`(?i)(^|/|[-_.])_*(tests?|testing|e2e|mocks?|fakes?|test[-_]?(utils?|helpers?|support|kit|setup)|` +
-		`stories|benches|playground)_*[/.]|^tests?-[\w-]+/|(^|/)(conftest\.py|mock_|fake_|setupTests\.)`)
+		`stories|benches|playground)_*[/.]|^(qa/)?tests?-[\w-]+/|(^|/)(conftest\.py|mock_|fake_|setupTests\.)`)
 	toolingPath = lazy.Compile(`(?i)(^|/)(\.[^/]+/|scripts?/|build\.rs$|noxfile\.py$|\.\w+rc\.)|` +
 		`[.-](config|conf|setup)(\.\w+)?\.[cm]?[jt]s$|\.(ya?ml|toml|gradle|kts|sh|bash|ps1|mk)$|(^|/)(Makefile|Dockerfile)$`)
 	prosePath = lazy.Compile(`(?i)\.(md|mdx|markdown|rst|txt|adoc|asciidoc|org|tex|html?)$`)
