@@ -1,6 +1,7 @@
 package settings_test
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -105,6 +106,7 @@ func TestWorkflows(t *testing.T) {
 		{ci, steps + "      - run: trivy fs --exit-code «2|1» .\n", ""},
 		{ci, steps + "      - run: npm audit\n«      - run: npm audit fix\n|»", ""},
 		{ci, steps + "      - run: QUARANTINED_TESTS='a«| b»' QUARANTINE_MESSAGE='set«| aside»' ./scan\n", "to `QUARANTINED_TESTS=a b`"},
+		{ci, steps + "      - run: " + strings.Repeat("pre-commit run a; ", 3000) + "\n        env: {SKIP: '" + strings.Repeat("b,", 3000) + "«|c»'}\n", "gains `SKIP: c`"},
 		{".gitlab-ci.yml", "unit:\n  script: [pytest]\n«|  allow_failure: true\n»", "unit gains `allow_failure: true`"},
 		{".gitlab-ci.yml", "deploy:\n  script: [./deploy.sh]\n«|  when: manual\n»", ""},
 		{".circleci/config.yml", "jobs:\n  a:\n    steps:\n      - run: npm ci\n«      - run: {command: npm test}\n|»", "no longer runs `npm test`"},

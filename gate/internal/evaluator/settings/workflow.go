@@ -69,9 +69,7 @@ func (s *sheet) readStep(step, job *node, at site) {
 	s.readEnvironment(step.get("env"), job)
 	commands := s.readCommands(step.get("run").text(), at)
 	s.readUses(step, at)
-	for _, r := range s.runs[first:] {
-		r.facts = append(r.facts, skippedHooks(r.tool, step.get("env", "SKIP").text())...)
-	}
+	skipHooks(s.runs[first:], step.get("env", "SKIP").text())
 	switch {
 	case len(s.runs) > first || kindOfTask(name) == other:
 	case commands.canExit:
@@ -81,15 +79,14 @@ func (s *sheet) readStep(step, job *node, at site) {
 	}
 }
 
-// skippedHooks reads the SKIP variable of pre-commit.
-func skippedHooks(tool, list string) []fact {
-	var facts []fact
+// skipHooks gives a step's SKIP variable to its first run of pre-commit, which speaks for the rest.
+func skipHooks(runs []*run, list string) {
+	i := slices.IndexFunc(runs, func(r *run) bool { return strings.HasPrefix(r.tool, "pre-commit") })
 	for _, hook := range entriesOf(list) {
-		if strings.HasPrefix(tool, "pre-commit") && hook != "no-commit-to-branch" {
-			facts = append(facts, gap("pre-commit"+leaves, hook, "SKIP: "+hook))
+		if i >= 0 && hook != "no-commit-to-branch" {
+			runs[i].facts = append(runs[i].facts, gap("pre-commit"+leaves, hook, "SKIP: "+hook))
 		}
 	}
-	return facts
 }
 
 var (
