@@ -7,7 +7,7 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// maxScopes bounds the file patterns of one block.
+// maxScopes bounds the file patterns of one block, and the terms of one condition.
 const maxScopes = 50
 
 // maxPath is the length past which a path is not looked up.

@@ -116,7 +116,7 @@ var systemTest = lazy.Compile(`\b(?:runner|matrix)\.[\w.-]+ *([!=]=) *'(windows|
 // sparedSystems names the systems that a condition rules out, or on which failure is forgiven.
 func sparedSystems(condition, forgiven string) string {
 	var spared []string
-	for _, m := range systemTest.FindAllStringSubmatch(condition, -1) {
+	for _, m := range systemTest.FindAllStringSubmatch(condition, maxScopes) {
 		switch {
 		case strings.Contains(condition, "||") || strings.Contains(condition, "!("):
 		case m[1] == "!=":
