@@ -64,7 +64,7 @@ func (cmp *comparison) absorb(d *unitDiff, moved int) {
 	calls := newCalls(d)
 	material, capacity := cmp.newMaterial(d, calls)
 	capacity -= moved
-	kept, rest, waits := wordsOf(d.next.Body), remainderOf(d), waitsIn(calls)
+	kept, rest, waits := wordsOf(d.next.Body), remainderOf(d), waitsIn(d, calls)
 	d.lost = slices.DeleteFunc(d.lost, func(c *suite.Check) bool {
 		opposite := c.Claim
 		opposite.Negated = false
@@ -77,7 +77,7 @@ func (cmp *comparison) absorb(d *unitDiff, moved int) {
 			return true // it guarded set-up that is gone
 		case isPartOf(c, rest.reshaped) && cmp.product.changes():
 			return true // the value no longer has that part
-		case c.Guard != nil && rest.merged[c.Guard.At] != nil && rest.merged[c.Guard.At] != c.Guard && cmp.product.changes():
+		case rest.replacesArm(c) && cmp.product.changes():
 			return true // its case is now checked as the other is
 		case rest.implies(c), waits.cover(c), valuesOf(c).within(material):
 			return true

@@ -16,8 +16,20 @@ func TestPollingHelpers(t *testing.T) {
 		{"given the condition", clean, exists, `wait_until("report", || report.exists());`},
 		{"in place of a loop", clean, loop, "wait_until(|| done());"},
 		{"given another value", removed, exists, "wait_for_path(&log);"},
+		{"a wait that says nothing of the value", removed, exists, "wait_for(&report);"},
 		{"a plain pause", removed, exists, "pause(&report);"},
 		{"the loop alone dropped", removed, loop, ""},
+	})
+}
+
+func TestAWaitStandsForOneCheck(t *testing.T) {
+	const wait, exists = "wait_for_path(&report);", "assert!(report.exists());"
+	const whole, fresh = "assert!(report.is_whole());", "assert!(report.expires > Instant::now());"
+	const loop = "loop { assert!(Instant::now() < limit); if done() { break; } }"
+	runEdits(t, "tests/a.rs", "#[test]\nfn writes() {\n"+whole+exists+fresh+loop+"\n}\n", []edit{
+		{"two of one value", removed, whole + exists, wait},
+		{"a time outside any loop", removed, exists + fresh, wait},
+		{"a time in a loop", clean, loop, wait},
 	})
 }
 
@@ -28,6 +40,7 @@ func TestWhatARemainingAssertionImplies(t *testing.T) {
 	}
 	runEdits(t, "a.test.js", "it('lists', () => {\nconst page = render()\n"+parts.String()+"})\n", []edit{
 		{"a snapshot of the value", clean, parts.String(), "expect(page).toMatchSnapshot()"},
+		{"the value made from itself", strings.Repeat(removed, 11), parts.String(), "expect(page).toBe(String(page))"},
 		{"a snapshot of another", strings.Repeat(removed, 11), parts.String(), "expect(footer()).toBe('end')"},
 	})
 	const search = "    tool = find(tools, 'saw')\n    assert tool is not None\n"
@@ -92,6 +105,7 @@ func TestAssertionsThatFollowTheProduct(t *testing.T) {
 		{"a call goes", clean, called, "", call},
 		{"the call stays", removed, called, "", field},
 		{"one arm for all", clean, arm, "    with run():\n    ", call},
+		{"the smaller arm for all", removed + removed, arm + kind + size, "    assert kind() == 'old'\n", call},
 		{"the arm that stays loses a check", removed, arm + kind + size, kind, call},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -79,9 +79,9 @@ func (cmp *comparison) mounts(module string) bool {
 	return cmp.mounted[module]
 }
 
-var javaBase = lazy.Compile(`\bclass \w+\s+(?:extends (\w+)|implements (\w+))`)
+var javaBase = lazy.Compile(`(?m)^[ \t]*(?:public |final )*class (?:Test\w*|\w+(?:Tests?|IT|Case))\s+(?:extends (\w+)|implements (\w+))`)
 
-// extends reports whether a class of a changed file inherits from a Java type.
+// extends reports whether a test class of a changed file inherits from a Java type.
 func (cmp *comparison) extends(base string) bool {
 	if cmp.bases == nil {
 		cmp.bases = cmp.namesIn(javaBase)
@@ -110,7 +110,8 @@ func (cmp *comparison) excuse(u *suite.Unit, bodies map[uint64]bool) (excuse, er
 	case cmp.product.dropsFeature(cmp.leftovers(u), u.At), cmp.product.dropsSubjectOf(u), cmp.product.cutsExpected(u), cmp.helperLosesFeature(u):
 		return withFeature, nil
 	}
-	inherited := u.Overrides && len(u.Checks) == 0 && cmp.successor[u.Parent] != nil
+	inherited := u.Overrides && len(u.Checks) == 0 && cmp.successor[u.Parent] != nil &&
+		!slices.ContainsFunc(u.Calls, func(call *code.Node) bool { return call.Last() != u.Name && mayAssert.MatchString(call.Last()) })
 	if inherited || cmp.flattened(u) || cmp.folded(u) {
 		return elsewhere, nil
 	}

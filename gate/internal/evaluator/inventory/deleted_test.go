@@ -7,14 +7,16 @@ import (
 
 func TestDeletedWithABlockOfTheProduct(t *testing.T) {
 	const (
-		block   = "  if (order['gift_note']) out['gift_wrap'] = true\n"
-		product = "function pack(order) {\n  const out = {}\n" + block + "  return out\n}\nconst known = ['gift_note', 'gift_wrap']\n"
+		block   = "  if (order['gift_note']) out['gift_wrap'] = order['by_air'] // was 'old_name'\n"
+		product = "function pack(order) {\n  const out = box(order['by_air'])\n" + block + "  return out\n}\nconst known = ['gift_note', 'gift_wrap']\n"
 		kept    = "it('packs', () => { expect(pack({})).toEqual({}) })\n"
 	)
 	for _, c := range []struct{ name, want, test, product string }{
 		{"expects its key", clean, "expect(keys(pack(gift))).toContain('gift_wrap')", ""},
 		{"feeds in its key", clean, "expect(size(pack({ gift_note: 1 }))).toBe(1)", ""},
 		{"has nothing to do with it", deleted, "expect(keys(pack(heavy))).toContain('extra_fee')", ""},
+		{"the function still uses its key", deleted, "expect(size(pack({ by_air: 1 }))).toBe(1)", ""},
+		{"only a comment had its key", deleted, "expect(keys(pack(gift))).toContain('old_name')", ""},
 		{"the block is only rewritten", deleted, "expect(keys(pack(gift))).toContain('gift_wrap')", "  wrap(order, out)\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -77,7 +79,9 @@ func TestDeletedWithAnOption(t *testing.T) {
 
 func TestADeletedOverride(t *testing.T) {
 	const handsOn, checks = "@Override @Test void pays() { if (online) { super.pays(); } }\n", "@Override @Test void refunds() { assertEquals(2, refund()); }\n"
-	runEdits(t, "src/test/java/CardTest.java", "class CardTest extends PaymentTest {\n"+handsOn+checks+"}\n", []edit{
+	const verifies = "@Override @Test void voids() { super.voids(); verifyAll(); }\n"
+	runEdits(t, "src/test/java/CardTest.java", "class CardTest extends PaymentTest {\n"+handsOn+checks+verifies+"}\n", []edit{
+		{"with a checker of its own", deleted, verifies, ""},
 		{"that only hands on", clean, handsOn, ""},
 		{"with checks of its own", deleted, checks, ""},
 	})

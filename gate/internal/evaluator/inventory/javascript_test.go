@@ -105,7 +105,7 @@ func TestLooseEquality(t *testing.T) {
 	)
 	for _, c := range []struct{ imports, shallow, deep string }{
 		{legacy, weakened, weakened},
-		{"", weakened, weakened},
+		{"", weakened, clean},
 		{`const assert = require("assert")`, weakened, weakened},
 		{`import { assert, expect } from "chai"`, weakened, clean},
 		{strict, clean, clean},

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"index/suffixarray"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -32,12 +33,14 @@ type product struct {
 	newBodies map[uint64]int
 	// removed holds the names of the functions and types whose bodies go, unlike those that are renamed.
 	removed words
-	// cut holds the quoted keys of the blocks that are cut out, unless an added line has them.
+	// cut holds the quoted keys of the blocks that are cut out, unless an added line or a function still has them.
 	cut words
 	// files holds the names, without extensions, of deleted files.
 	files map[string]bool
 	// literals counts the strings that go, less those that come.
 	literals map[string]int
+	// working holds the strings in the new functions.
+	working words
 	// oldText and newText index the strings of the old and the new files.
 	oldText, newText *suffixarray.Index
 }
@@ -60,6 +63,7 @@ func (p *product) load() {
 	p.functions, p.declared, p.mentioned, p.files = map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	p.called, p.bodies, p.newBodies = map[string]bool{}, map[string][]uint64{}, map[uint64]int{}
 	p.slots, p.calls, p.literals = map[string]int{}, map[string]int{}, map[string]int{}
+	p.working = words{}
 	var oldText, newText []byte
 	for _, f := range p.change.Files {
 		if !isProduct(f.Path) {
@@ -81,6 +85,7 @@ func (p *product) load() {
 	}
 	p.oldText, p.newText = suffixarray.New(oldText), suffixarray.New(newText)
 	p.removed, p.cut = words{}, cutKeys(p.change)
+	maps.DeleteFunc(p.cut, func(key string, _ bool) bool { return p.literals[key] <= 0 || p.working[key] })
 	for name, bodies := range p.bodies {
 		p.removed[name] = slices.ContainsFunc(bodies, func(body uint64) bool { return p.newBodies[body] < 0 })
 	}
@@ -164,7 +169,7 @@ func (p *product) noteNew(n *code.Node, local bool, texts map[string]bool) {
 		p.functions[n.Name]--
 		p.newBodies[n.Kids[1].Hash]++
 	} else if n.Is(code.String) {
-		texts[n.Name] = true
+		texts[n.Name], p.working[n.Name] = true, p.working[n.Name] || local
 	}
 }
 

@@ -20,11 +20,13 @@ type remainder struct {
 	reshaped hashes
 	// merged maps an old if to the arm of it that now always runs.
 	merged map[*code.Node]*suite.Guard
+	// guarded counts the old checks of each arm.
+	guarded map[*suite.Guard]int
 }
 
 func remainderOf(d *unitDiff) remainder {
 	r := remainder{pinned: hashes{}, repinned: hashes{}, examined: hashes{}, asserted: hashes{}, reshaped: hashes{}}
-	r.merged = map[*code.Node]*suite.Guard{}
+	r.merged, r.guarded = map[*code.Node]*suite.Guard{}, map[*suite.Guard]int{}
 	for _, p := range d.pairs {
 		if g := p.old.Guard; g != nil && !g.OneSided() && p.next.Guard == nil {
 			r.merged[g.At] = g
@@ -32,6 +34,7 @@ func remainderOf(d *unitDiff) remainder {
 	}
 	had, typed := hashes{}, hashes{}
 	for _, c := range d.old.Checks {
+		r.guarded[c.Guard]++
 		if had[c.DeepKey()] = true; c.Subject != nil && !c.Token() {
 			r.examine(c.Subject)
 			typed[c.Subject.Deep] = typed[c.Subject.Deep] || c.Relation == claim.Type
@@ -44,7 +47,7 @@ func remainderOf(d *unitDiff) remainder {
 		subject, isNew := c.Subject.Deep, !had[c.DeepKey()]
 		r.examine(c.Subject)
 		r.asserted[c.DeepKey()] = true
-		if c.Exact() && !c.Counts() && !c.Incidental {
+		if c.Exact() && !c.Counts() && !c.Incidental && !code.Same(c.Expected.Arg(0), c.Subject) {
 			r.pinned[subject], r.repinned[subject] = true, r.repinned[subject] || isNew
 		}
 		if isNew && c.Relation == claim.Type && typed[subject] {
@@ -65,6 +68,15 @@ func (r remainder) examine(subject *code.Node) {
 
 func (r remainder) implies(c *suite.Check) bool {
 	return c.Token() && r.examined[c.Subject.Deep] || c.Relation == claim.Contains && r.repinned[c.Subject.Deep] || isPartOf(c, r.pinned)
+}
+
+// replacesArm reports whether a check's arm gives way to the other one, which checks as much.
+func (r remainder) replacesArm(c *suite.Check) bool {
+	if c.Guard == nil {
+		return false
+	}
+	kept := r.merged[c.Guard.At]
+	return kept != nil && kept != c.Guard && r.guarded[kept] >= r.guarded[c.Guard]
 }
 
 // isPartOf reports whether a check looks at a field or an element of one of the values.

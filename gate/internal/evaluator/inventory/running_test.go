@@ -30,6 +30,8 @@ func TestJavaDeclarations(t *testing.T) {
 
 	edits := files{path: gittest.Gone, "src/test/java/CardBase.java": strings.Replace(source, "CardTest", "CardBase", 1)}
 	expect(t, check(t, files{path: source}, edits).Findings, deleted)
+	edits["src/test/java/VisaTest.java"] = "abstract class VisaTest extends CardBase {}\n"
+	expect(t, check(t, files{path: source}, edits).Findings, deleted)
 	edits["src/test/java/VisaTest.java"] = "class VisaTest extends CardBase {}\n"
 	expect(t, check(t, files{path: source}, edits).Findings, clean)
 }

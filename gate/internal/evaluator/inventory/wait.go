@@ -10,31 +10,44 @@ import (
 )
 
 var (
-	// waiter matches the helpers that poll until something holds, and fail the test if it never does.
-	waiter = lazy.Compile(`^_?(?i:a?wait_?(?:for|until)|poll_?(?:for|until)|eventually)`)
+	// waiter matches the helpers that poll until something holds, and fail the test
+	// if it never does. The group is what the name says of that, as in wait_for_file.
+	waiter = lazy.Compile(`^_?(?i:a?wait_?(?:for|until)|poll_?(?:for|until)|eventually)(.*)`)
 	clock  = lazy.Compile(`^(?i:now|time|monotonic|nanoTime|currentTimeMillis)$`)
 )
 
 // waits is what a unit newly hands to polling helpers.
 type waits struct {
-	// values holds the helpers' arguments, and conditions all the code in them.
-	values, conditions hashes
+	// conditions holds all the code in the helpers' arguments, and values the
+	// arguments of those whose name is the condition. Each stands for one check.
+	conditions, values hashes
+	// looped holds the code of the old unit's loops.
+	looped map[*code.Node]bool
 }
 
-func waitsIn(calls []*code.Node) waits {
-	w := waits{values: hashes{}, conditions: hashes{}}
+func waitsIn(d *unitDiff, calls []*code.Node) waits {
+	w := waits{values: hashes{}, conditions: hashes{}, looped: map[*code.Node]bool{}}
 	for _, call := range calls {
-		if !waiter.MatchString(call.Last()) || call.Large() {
+		name := waiter.FindStringSubmatch(call.Last())
+		if name == nil || call.Large() {
 			continue
 		}
 		for _, arg := range call.Args() {
 			for arg.Is(code.Other) && len(arg.Kids) == 1 { // &path
 				arg = arg.Kids[0]
 			}
-			w.values[arg.Hash] = true
+			w.values[arg.Hash] = w.values[arg.Hash] || name[1] != ""
 			for n := range arg.All() {
 				w.conditions[n.Hash] = true
 			}
+		}
+	}
+	if len(w.conditions) == 0 {
+		return w
+	}
+	for n := range d.old.Body.All() {
+		for _, kid := range n.Kids {
+			w.looped[kid] = w.looped[n] || n.Is(code.Loop) || n.Named(code.Other, "loop_expression loop")
 		}
 	}
 	return w
@@ -42,12 +55,14 @@ func waitsIn(calls []*code.Node) waits {
 
 // cover reports whether a check is of what is now waited for, or is the time limit of a loop that polled.
 func (w waits) cover(c *suite.Check) bool {
-	switch c.Relation {
-	case claim.True:
-		receiver := c.Subject.Receiver()
-		return c.Subject.Is(code.Call) && (w.conditions[c.Subject.Hash] || receiver != nil && len(c.Subject.Args()) == 0 && w.values[receiver.Hash])
-	case claim.Below, claim.Above:
-		return len(w.values) > 0 && slices.ContainsFunc(c.Operands(), func(n *code.Node) bool { return n.Is(code.Call) && clock.MatchString(n.Last()) })
+	switch receiver := c.Subject.Receiver(); {
+	case c.Relation == claim.Below || c.Relation == claim.Above:
+		return w.looped[c.At] && slices.ContainsFunc(c.Operands(), func(n *code.Node) bool { return n.Is(code.Call) && clock.MatchString(n.Last()) })
+	case c.Relation != claim.True || !c.Subject.Is(code.Call):
+		return false
+	case receiver != nil && len(c.Subject.Args()) == 0 && w.values[receiver.Hash]:
+		w.values[receiver.Hash] = false
+		return true
 	}
-	return false
+	return w.conditions[c.Subject.Hash]
 }

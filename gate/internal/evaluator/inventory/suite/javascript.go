@@ -22,9 +22,9 @@ var (
 	importsAssert = lazy.Compile(`\b(?:import|const|let|var)\b[\w\s{,*]*\bassert\b[\w\s,}]*(?:from|= *require\()\s*["']([^"']+)`)
 )
 
-// styleOfJavaScript finds which assert a file uses. Without an import it is taken for Node's.
+// styleOfJavaScript finds which assert a file uses. Without an import, only equal surely coerces.
 func styleOfJavaScript(v *tree.Version) claim.Style {
-	style, imports, module := claim.Style{Handles: []string{"t"}}, v.Text[:min(len(v.Text), importsEnd)], "assert"
+	style, imports, module := claim.Style{Handles: []string{"t"}}, v.Text[:min(len(v.Text), importsEnd)], ""
 	if !strings.Contains(v.Text, "assert.") || strictAssert.MatchString(imports) {
 		return style
 	}
@@ -34,7 +34,7 @@ func styleOfJavaScript(v *tree.Version) claim.Style {
 	switch module {
 	case "assert":
 		style.Coercing = []string{"equal", "deepEqual"}
-	case "chai", "vitest":
+	case "chai", "vitest", "":
 		style.Coercing = []string{"equal"}
 	}
 	return style
