@@ -148,3 +148,15 @@ func TestShellSpellings(t *testing.T) {
 		{"ci/gate.sh", "MIN=«80|40»\n./recover\n", ""},
 	})
 }
+
+func TestARemovedCallOfAWorkflow(t *testing.T) {
+	call := func(name string) string {
+		return "on: pull_request\njobs:\n  a:\n    steps: [{run: make}]\n«  b:\n    uses: org/shared/.github/workflows/" + name + ".yml@v1\n|»"
+	}
+	const path = ".github/workflows/ci.yml"
+	run(t, []edit{
+		{path, call("build"), "no longer runs"},
+		{path, call("release-checks"), "no longer runs"},
+		{path, call("publish-site"), ""},
+	})
+}

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -153,6 +154,8 @@ var (
 	checkingAction = lazy.Compile(`(?i)lint|clippy|codeql-action/analyze|^pre-commit/action|dependency-review|-audit|audit-check|cargo-deny|sonar(qube|cloud)`)
 	scanningAction = lazy.Compile(`(?i)scan-action|^snyk/|trufflehog|checkov`)
 	helpingAction  = lazy.Compile(`(?i)setup|install|report|upload|cache|comment|annotat|matcher`)
+	// choreWorkflow matches the file names of called workflows that check nothing, unless the name says so too.
+	choreWorkflow = taskName(`release|deploy|publish|notify|notification|label|labeler|stale|announce`)
 	// steeringInputs are read as the flags of the same name.
 	steeringInputs = words("only-new-issues exit-code fail-on-error fail-build fail-level")
 )
@@ -173,7 +176,7 @@ func (s *sheet) readUses(n *node, at site) {
 	switch {
 	case strings.Contains(name, ".github/"):
 		c = command{name, other, nil}
-		if strings.Contains(name, "/workflows/") || kindOfScript(name) != other {
+		if strings.Contains(name, "/workflows/") && !choreWorkflow.MatchString(path.Base(name)) || kindOfScript(name) != other {
 			c.kind = anything
 		}
 	case c.kind == other && checkingAction.MatchString(name):
