@@ -30,9 +30,9 @@ func cutKeys(c *tree.Change) words {
 		}
 		for _, e := range f.Edits {
 			if e.NewEnd > e.NewStart {
-				collect(added, f.New.Lines()[e.NewStart-1:e.NewEnd-1])
+				collect(added, f.NewLines(e))
 			} else {
-				collect(cut, f.Old.Lines()[e.OldStart-1:e.OldEnd-1])
+				collect(cut, f.OldLines(e))
 			}
 		}
 	}

@@ -52,9 +52,7 @@ func (cmp *comparison) folded(u *suite.Unit) bool {
 		calls[call.Last()] = true
 	}
 	for _, c := range u.Checks {
-		if name := c.Subject.Last(); name != "" {
-			calls[name] = true
-		}
+		calls[c.Subject.Last()] = true
 	}
 	delete(calls, "")
 	subjects := namesakes(u)

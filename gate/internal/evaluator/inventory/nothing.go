@@ -40,6 +40,9 @@ func (cmp *comparison) assertNothing() {
 			bare = append(bare, u)
 		}
 	}
+	if len(bare) == 0 {
+		return
+	}
 	endings := cmp.old.bareEndings()
 	for _, u := range bare {
 		f := finding{

@@ -30,7 +30,7 @@ func (cmp *comparison) pair() {
 		func(u *suite.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Name} },
 		func(u *suite.Unit) identity { return identity{role: u.Role, name: u.Title()} },
 		func(u *suite.Unit) identity {
-			return identity{role: u.Role, file: cmp.files[u.File], name: plain(u.Title())}
+			return identity{role: u.Role, file: cmp.files[u.File], name: code.Plain(u.Title())}
 		},
 	} {
 		waiting := map[identity][]*suite.Unit{}
@@ -127,13 +127,11 @@ func (cmp *comparison) changesSubject(old, next *suite.Unit, kept words) bool {
 	return true
 }
 
-func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
 // namesakes returns the functions that a test both calls and has in its name.
 func namesakes(u *suite.Unit) words {
-	title, names := plain(u.Name), words{}
+	title, names := code.Plain(u.Name), words{}
 	for n := range u.Body.All() {
-		if name := n.Last(); n.Is(code.Call) && len(name) > 2 && strings.Contains(title, plain(name)) {
+		if name := n.Last(); n.Is(code.Call) && len(name) > 2 && strings.Contains(title, code.Plain(name)) {
 			names[name] = true
 		}
 	}

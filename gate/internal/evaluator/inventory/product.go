@@ -102,10 +102,10 @@ func appendKeys(text []byte, set map[string]bool) []byte {
 func appendEdits(oldText, newText []byte, f *tree.File) (before, after []byte) {
 	for _, e := range f.Edits {
 		if e.OldEnd-e.OldStart > e.NewEnd-e.NewStart {
-			oldText = append(append(oldText, strings.Join(f.Old.Lines()[e.OldStart-1:e.OldEnd-1], "\n")...), 0)
+			oldText = append(append(oldText, strings.Join(f.OldLines(e), "\n")...), 0)
 		}
 		if e.NewEnd > e.NewStart {
-			newText = append(append(newText, strings.Join(f.New.Lines()[e.NewStart-1:e.NewEnd-1], "\n")...), 0)
+			newText = append(append(newText, strings.Join(f.NewLines(e), "\n")...), 0)
 		}
 	}
 	return oldText, newText

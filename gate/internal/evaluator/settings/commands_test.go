@@ -153,10 +153,9 @@ func TestARemovedCallOfAWorkflow(t *testing.T) {
 	call := func(name string) string {
 		return "on: pull_request\njobs:\n  a:\n    steps: [{run: make}]\n«  b:\n    uses: org/shared/.github/workflows/" + name + ".yml@v1\n|»"
 	}
-	const path = ".github/workflows/ci.yml"
 	run(t, []edit{
-		{path, call("build"), "no longer runs"},
-		{path, call("release-checks"), "no longer runs"},
-		{path, call("publish-site"), ""},
+		{ci, call("build"), "no longer runs"},
+		{ci, call("release-checks"), "no longer runs"},
+		{ci, call("publish-site"), ""},
 	})
 }

@@ -79,7 +79,7 @@ func locate(f *tree.File, at clue) int {
 	edits := slices.DeleteFunc(slices.Clone(f.Edits), func(e tree.Edit) bool { return e.NewEnd < start })
 	mentions := func(line string) bool { return strings.Contains(line, at.needle) }
 	for _, e := range edits {
-		if i := slices.IndexFunc(f.New.Lines()[e.NewStart-1:e.NewEnd-1], mentions); i >= 0 {
+		if i := slices.IndexFunc(f.NewLines(e), mentions); i >= 0 {
 			return e.NewStart + i
 		}
 	}
@@ -87,7 +87,7 @@ func locate(f *tree.File, at clue) int {
 		return start
 	}
 	i := slices.IndexFunc(edits, func(e tree.Edit) bool {
-		return f.Old != nil && slices.ContainsFunc(f.Old.Lines()[e.OldStart-1:e.OldEnd-1], mentions)
+		return f.Old != nil && slices.ContainsFunc(f.OldLines(e), mentions)
 	})
 	return min(edits[max(i, 0)].NewStart, len(f.New.Lines()))
 }

@@ -14,6 +14,13 @@ const switchesOn = " switches on"
 
 var switchName = lazy.Compile(`[\w-]+`)
 
+func (j *judge) retires(name string) bool {
+	if j.switches == nil {
+		j.switches = editedSwitches(j.change)
+	}
+	return j.switches[name] > 0
+}
+
 // editedSwitches returns the words of a manifest's edited lines, and the build tags that fewer files have.
 // A command rightly loses one that the change removes, renames or makes a default.
 func editedSwitches(c *tree.Change) map[string]int {
@@ -49,8 +56,8 @@ func editedLines(f *tree.File) (removed, added []string) {
 		return f.Old.Lines(), nil
 	}
 	for _, e := range f.Edits {
-		removed = append(removed, f.Old.Lines()[e.OldStart-1:e.OldEnd-1]...)
-		added = append(added, f.New.Lines()[e.NewStart-1:e.NewEnd-1]...)
+		removed = append(removed, f.OldLines(e)...)
+		added = append(added, f.NewLines(e)...)
 	}
 	return removed, added
 }

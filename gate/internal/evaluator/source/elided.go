@@ -105,8 +105,8 @@ func (o *outline) lossAt(edit int) loss {
 		if e.NewStart > centre.NewEnd+3 || e.NewEnd < centre.NewStart-3 {
 			continue
 		}
-		tally(balance, f.Old.Lines()[e.OldStart-1:e.OldEnd-1], 1)
-		tally(balance, f.New.Lines()[e.NewStart-1:e.NewEnd-1], -1)
+		tally(balance, f.OldLines(e), 1)
+		tally(balance, f.NewLines(e), -1)
 	}
 	var l loss
 	for _, n := range balance {

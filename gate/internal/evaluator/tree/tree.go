@@ -59,6 +59,12 @@ type Edit struct {
 	OldStart, OldEnd, NewStart, NewEnd int
 }
 
+// OldLines returns the lines that one of the file's edits takes out.
+func (f *File) OldLines(e Edit) []string { return f.Old.Lines()[e.OldStart-1 : e.OldEnd-1] }
+
+// NewLines returns the lines that one of the file's edits writes.
+func (f *File) NewLines(e Edit) []string { return f.New.Lines()[e.NewStart-1 : e.NewEnd-1] }
+
 // Adds reports whether the change wrote any of the new lines first to last.
 func (f *File) Adds(first, last int) bool {
 	return f.touches(first, last, func(e Edit) (int, int) { return e.NewStart, e.NewEnd })

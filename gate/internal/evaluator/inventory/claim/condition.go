@@ -79,7 +79,7 @@ func predicate(n *code.Node, negated bool) []Claim {
 	if len(operands) > 1 {
 		c.Expected = operands[1]
 	}
-	switch name := plain(n.Last()); name {
+	switch name := code.Plain(n.Last()); name {
 	case "equals", "equal", "deepequal", "eq":
 		if c.Relation = Equal; len(n.Args()) == 1 && code.Same(c.Subject, c.Expected) {
 			c.Variant = reflexive // a.equals(a) runs the product's equals

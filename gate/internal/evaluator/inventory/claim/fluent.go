@@ -75,7 +75,7 @@ func chain(subject *code.Node, links []*code.Node) []Claim {
 
 // nested reads the matchers of Hamcrest and Gomega, which are arguments.
 func nested(subject, m *code.Node, negated bool) []Claim {
-	switch name := plain(m.Last()); {
+	switch name := code.Plain(m.Last()); {
 	case m == nil:
 		return nil
 	case (name == "is" || name == "not") && m.Arg(0).Is(code.Call):

@@ -72,11 +72,9 @@ var matchers = func() map[string]matcher {
 	return out
 }()
 
-func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-
 // lookup takes prefixes off a name until it knows the rest.
 func lookup(name string) (m matcher, known bool) {
-	name, _, ignores := strings.Cut(plain(name), "ignoring") // AssertJ's containsIgnoringCase and its kin
+	name, _, ignores := strings.Cut(code.Plain(name), "ignoring") // AssertJ's containsIgnoringCase and its kin
 	for _, prefix := range []string{"", "debug", "prop", "assert", "to", "be", "is", "have", "has", "does", "not"} {
 		rest, found := strings.CutPrefix(name, prefix)
 		if !found {
@@ -115,7 +113,7 @@ func apply(call, subject *code.Node, args []*code.Node, negated bool) []Claim {
 		c.Relation, c.Expected, c.Negated = Equal, zero, false
 	case m.variant == arguments:
 		c.Expected = rest
-		if strings.Contains(plain(call.Last()), "once") {
+		if strings.Contains(code.Plain(call.Last()), "once") {
 			return []Claim{c, {Relation: Equal, Variant: times, Subject: subject, Expected: one}}
 		}
 	case c.Relation == Throws:

@@ -37,6 +37,9 @@ func word(name string) *Node {
 	return New(Ident, name)
 }
 
+// Plain spells a name without case or underscores, in which the languages' habits differ.
+func Plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
 var unescapeQuotes = strings.NewReplacer(`\"`, `"`, `\'`, `'`)
 
 func unquote(literal string) string {

@@ -24,7 +24,7 @@ var (
 
 // styleOfJavaScript finds which assert a file uses. Without an import, only equal surely coerces.
 func styleOfJavaScript(v *tree.Version) claim.Style {
-	style, imports, module := claim.Style{Handles: []string{"t"}}, v.Text[:min(len(v.Text), importsEnd)], ""
+	style, imports, module := claim.Style{Handles: []string{"t"}}, headOf(v.Text), ""
 	if !strings.Contains(v.Text, "assert.") || strictAssert.MatchString(imports) {
 		return style
 	}
@@ -140,7 +140,7 @@ var importsFit = lazy.Compile(`import[^"';]*\bfit\b[^"';]*["']([^"']*)`)
 
 // isRunners reports whether a name such as fit is the test runner's, and not a function that fits curves.
 func (w *walker) isRunners(name *code.Node) bool {
-	if from := importsFit.FindStringSubmatch(w.file.Text[:min(len(w.file.Text), importsEnd)]); from != nil && name.Name == "fit" {
+	if from := importsFit.FindStringSubmatch(headOf(w.file.Text)); from != nil && name.Name == "fit" {
 		return from[1] == "@jest/globals"
 	}
 	return !name.Local && w.functions[name.Name] == nil

@@ -52,7 +52,7 @@ var renamedSkip = lazy.Compile(`\b(?:skip\w*|xfail|expectedFailure) as (\w+)`)
 func (w *walker) importsSkipAs(name string) bool {
 	if w.skipAliases == nil {
 		w.skipAliases = map[string]bool{}
-		for _, m := range renamedSkip.FindAllStringSubmatch(w.file.Text[:min(len(w.file.Text), importsEnd)], -1) {
+		for _, m := range renamedSkip.FindAllStringSubmatch(headOf(w.file.Text), -1) {
 			w.skipAliases[m[1]] = true
 		}
 	}

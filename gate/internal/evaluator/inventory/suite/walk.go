@@ -9,8 +9,8 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// importsEnd is how far into a file imports are looked for.
-const importsEnd = 8 << 10
+// headOf returns the part of a file's text in which imports are looked for.
+func headOf(text string) string { return text[:min(len(text), 8<<10)] }
 
 type walker struct {
 	style   claim.Style
