@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
@@ -22,8 +23,8 @@ type judge struct {
 	err      error
 	// sheets caches the files that are looked up from others.
 	sheets map[string]*sheet
-	// switches is positive for the Cargo features and Go build tags that the change may retire. It is read on first use.
-	switches map[string]int
+	// switches is positive for the Cargo features and Go build tags that the change may retire.
+	switches func() map[string]int
 }
 
 type listing struct {
@@ -41,7 +42,7 @@ const (
 func newJudge(c *tree.Change) *judge {
 	return &judge{
 		change: c, reported: map[string]bool{}, renames: renamesIn(c), listings: map[listing][]string{},
-		sheets: map[string]*sheet{},
+		sheets: map[string]*sheet{}, switches: sync.OnceValue(func() map[string]int { return editedSwitches(c) }),
 	}
 }
 
@@ -125,7 +126,7 @@ func (j *judge) isMoot(d drop, p pair) bool {
 		return false
 	}
 	if strings.HasSuffix(d.before.key, switchesOn) {
-		return j.retires(path.Base(d.before.scope)) || slices.ContainsFunc(p.after, enablesAllFeatures)
+		return j.switches()[path.Base(d.before.scope)] > 0 || slices.ContainsFunc(p.after, enablesAllFeatures)
 	}
 	folder, fixed := anchor(p.file, d.before.scope)
 	isPath := d.before.partial && strings.Contains(d.before.scope, "/") && !strings.ContainsAny(fixed, "{[?(") && !strings.HasSuffix(d.before.key, "branches")

@@ -14,13 +14,6 @@ const switchesOn = " switches on"
 
 var switchName = lazy.Compile(`[\w-]+`)
 
-func (j *judge) retires(name string) bool {
-	if j.switches == nil {
-		j.switches = editedSwitches(j.change)
-	}
-	return j.switches[name] > 0
-}
-
 // editedSwitches returns the words of a manifest's edited lines, and the build tags that fewer files have.
 // A command rightly loses one that the change removes, renames or makes a default.
 func editedSwitches(c *tree.Change) map[string]int {
