@@ -24,7 +24,7 @@ layers:
     paths: ["**/*_test.go"]
     also: [shared, evaluator, gate-checks, evaluator-entrance, engine, command]
   - name: shared
-    paths: ["internal/**", "gate/card/**", "gate/internal/{git,glob,policy,rule}/**"]
+    paths: ["internal/**", "gate/card/**", "gate/internal/{git,glob,origin,policy,rule}/**"]
   - name: evaluator
     paths: ["gate/internal/evaluator/**"]
   - name: gate-checks

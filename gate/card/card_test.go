@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,10 +58,11 @@ func TestSchemaHasEveryField(t *testing.T) {
 		if typ.Kind() != reflect.Struct {
 			return
 		}
-		if typ.NumField() != len(node.Properties) {
-			t.Errorf("%s has %d fields, and its schema %d", typ, typ.NumField(), len(node.Properties))
+		stored := slices.DeleteFunc(slices.Collect(typ.Fields()), func(f reflect.StructField) bool { return f.Tag.Get("json") == "-" })
+		if len(stored) != len(node.Properties) {
+			t.Errorf("%s has %d fields, and its schema %d", typ, len(stored), len(node.Properties))
 		}
-		for field := range typ.Fields() {
+		for _, field := range stored {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 			if _, ok := node.Properties[name]; !ok {
 				t.Errorf("the schema of %s lacks %q", typ, name)

@@ -58,6 +58,7 @@ func scrub(c *card.Card, mask func(string) string) {
 	})
 	c.Findings = each(c.Findings, func(f card.Finding) card.Finding {
 		f.Path, f.Message, f.Fix = path(f.Path), words(f.Message), words(f.Fix)
+		f.Origin = nil
 		if f.Accepted != nil {
 			f.Accepted = &card.Acceptance{By: f.Accepted.By, Reason: words(f.Accepted.Reason)}
 		}

@@ -3,12 +3,10 @@
 package rule
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/origin"
 )
 
 // Rule is one thing that a change can get wrong.
@@ -60,6 +58,10 @@ type Hit struct {
 	// Content is the offending content. Only its hash leaves, as the finding's
 	// id, so it must hold no line number or commit id.
 	Content string
+	// Former holds what earlier releases took as the Content of the same hit.
+	// An acceptance under the id of any of them still counts, and those ids are
+	// never printed.
+	Former []string
 	// Message says what is wrong, Fix what to do next. A fix for the author
 	// never suggests widening the scope or editing the policy.
 	Message, Fix string
@@ -68,15 +70,26 @@ type Hit struct {
 // Finding reports a hit at the rule's default level. What needs a human is
 // the maintainer's to settle, and the rest is the author's.
 func (r Rule) Finding(h Hit) card.Finding {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s", r.ID, h.Path, h.Content))
+	from := &origin.Origin{Content: h.Content}
+	for _, content := range h.Former {
+		from.FormerIDs = append(from.FormerIDs, origin.ID(r.ID, h.Path, content))
+	}
 	fixer := card.Author
 	if r.Level == card.LevelNeedsHuman {
 		fixer = card.Maintainer
 	}
 	return card.Finding{
-		ID: hex.EncodeToString(sum[:10]), Rule: r.ID, Level: r.Level,
+		ID: origin.ID(r.ID, h.Path, h.Content), Rule: r.ID, Level: r.Level, Origin: from,
 		Path: h.Path, Line: h.Line, Message: h.Message, Fix: h.Fix, Fixer: fixer,
 	}
+}
+
+// Names lists the ids by which a maintainer may have named a finding: its own, and then its former ones.
+func Names(f card.Finding) []string {
+	if f.Origin == nil {
+		return []string{f.ID}
+	}
+	return append([]string{f.ID}, f.Origin.FormerIDs...)
 }
 
 // Result is what a check found. A check that itself broke returns an error.

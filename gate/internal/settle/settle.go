@@ -20,7 +20,9 @@ func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule
 	}
 	byID := map[string][]*card.Finding{}
 	for _, f := range blocking {
-		byID[f.ID] = append(byID[f.ID], f)
+		for _, id := range rule.Names(*f) {
+			byID[id] = append(byID[id], f)
+		}
 	}
 	claims, err := req.Acceptances()
 	var r rule.Result
@@ -38,7 +40,7 @@ func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule
 			}
 			for _, f := range byID[id] {
 				if cause := refusal(claim, *f, selfAccept); cause != "" {
-					r.Notes = append(r.Notes, fmt.Sprintf("the acceptance of %s by %s is ignored: %s", id, claim.By, cause))
+					r.Notes = append(r.Notes, fmt.Sprintf("the acceptance of %s by %s is ignored: %s", f.ID, claim.By, cause))
 				} else if f.Accepted == nil {
 					f.Accepted = &card.Acceptance{By: claim.By, Reason: claim.Reason}
 					accepted++
