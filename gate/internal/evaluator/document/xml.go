@@ -1,0 +1,73 @@
+package document
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+var declaredEncoding = lazy.Compile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)`)
+
+// decodeXML returns the text in the encoding that the file declares. Text that
+// declares a form of Unicode has been decoded by its byte-order mark.
+func decodeXML(source string) (string, error) {
+	m := declaredEncoding.FindStringSubmatch(source[:min(len(source), 1024)])
+	if m == nil || strings.HasPrefix(strings.ToLower(m[1]), "utf") {
+		return validUTF8(source), nil
+	}
+	encoding, err := htmlindex.Get(m[1])
+	if err != nil {
+		return "", fmt.Errorf("the encoding %q is not known", m[1])
+	}
+	return encoding.NewDecoder().String(source)
+}
+
+// parseXML returns a table that holds the root element. Names lose their
+// namespaces, and entities that the file declares are not expanded.
+func parseXML(source string) (*Node, error) {
+	source, err := decodeXML(source)
+	if err != nil {
+		return nil, err
+	}
+	if strings.Count(source, "<")-strings.Count(source, "</")+strings.Count(source, "=") > MaxValues {
+		return nil, errValues()
+	}
+	decoder := xml.NewDecoder(strings.NewReader(source))
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	type element struct {
+		node *Node
+		text []byte
+	}
+	open := []element{{node: &Node{Kind: Table, Line: 1}}}
+	for len(open) <= MaxDepth+1 {
+		line, _ := decoder.InputPos()
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return open[0].node, nil
+		} else if err != nil {
+			return nil, err
+		}
+		switch top := &open[len(open)-1]; t := token.(type) {
+		case xml.StartElement:
+			n := &Node{Kind: Table, Key: t.Name.Local, Line: line}
+			for _, a := range t.Attr {
+				n.Children = append(n.Children, &Node{Kind: Attribute, Key: a.Name.Local, Value: a.Value, Line: line})
+			}
+			top.node.Children = append(top.node.Children, n)
+			open = append(open, element{node: n})
+		case xml.EndElement:
+			top.node.Value = strings.TrimSpace(string(top.text))
+			open = open[:max(len(open)-1, 1)]
+		case xml.CharData:
+			top.text = append(top.text, t...)
+		}
+	}
+	return nil, errDepth()
+}
