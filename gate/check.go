@@ -39,7 +39,7 @@ func (r *run) check(ctx context.Context, o Options) {
 	if r.failed(changeCheck, r.open(ctx, o.Change)) || r.failed(policyCheck, r.loadPolicy(o.Policy)) {
 		return
 	}
-	t, err := r.loadTask(o.Scope, o.Request)
+	t, err := r.loadTask(o.Scope)
 	if r.brokenPolicy == nil && r.failed(scopeCheck, err) {
 		return
 	}
@@ -67,7 +67,7 @@ func (r *run) check(ctx context.Context, o Options) {
 	r.Record(secretsCheck, secrets, scanErr)
 	result, err := r.checkPolicyEdit(c, edit, o.Policy)
 	r.Record(policyCheck, result, err)
-	r.settle(o.Request)
+	r.settle()
 	r.keepEvidence(o.Evidence)
 }
 
@@ -118,8 +118,8 @@ func (r *run) checkScope(c change.Change, t task.Task, o Options) {
 	switch {
 	case r.brokenPolicy != nil:
 		r.SkipRest("the base's policy cannot be read", scopeCheck, budgetCheck, protectedCheck)
-	case o.Request.Batch:
-		result, err := r.checkBatch(c, t.Scope, o.Request.Entries)
+	case r.request.Batch:
+		result, err := r.checkBatch(c, t.Scope, r.request.Entries)
 		r.Record(scopeCheck, result, err)
 		r.SkipRest(batchSkip, budgetCheck, protectedCheck)
 	default:

@@ -20,7 +20,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/scope"
 	"github.com/diffledger/diffledger/gate/internal/task"
-	"github.com/diffledger/diffledger/internal/request"
 )
 
 // maxConfig bounds what is read of a policy or an allowlist. Their parsers
@@ -112,7 +111,7 @@ func (r *run) inRepository(f File) string {
 }
 
 // loadTask works out the scope and the budget under the loaded policy.
-func (r *run) loadTask(s Scope, req request.Request) (task.Task, error) {
+func (r *run) loadTask(s Scope) (task.Task, error) {
 	given := task.Given{
 		Source: "the command line", Named: s.Named, MaxFiles: s.MaxFiles, MaxLines: s.MaxLines,
 		Strict: s.Allow.Path != "",
@@ -127,7 +126,7 @@ func (r *run) loadTask(s Scope, req request.Request) (task.Task, error) {
 	if given.Scope, err = r.givenScope(s, given.Source); err != nil {
 		return task.Task{}, err
 	}
-	t, err := task.Resolve(r.policy, given, req)
+	t, err := task.Resolve(r.policy, given, r.request)
 	// Whatever file configures this run is as protected as the usual one.
 	t.Scope.Protect = append(slices.Clip(t.Scope.Protect), glob.Pattern(r.policyPath))
 	if s.Allow.Path != "" && r.inRepository(s.Allow) != "" {

@@ -81,7 +81,7 @@ func (e *evaluation) runAll(ctx context.Context, checks []evaluatorCheck) {
 		var result rule.Result
 		err := contain(func() (err error) {
 			switch {
-			case e.options.Request.Batch && !check.inBatch:
+			case e.request.Batch && !check.inBatch:
 				result = rule.Skip(batchSkip)
 			case e.options.Static && check.slow:
 				result = rule.Skip("only the static checks were asked for")
@@ -99,7 +99,7 @@ func (e *evaluation) runAll(ctx context.Context, checks []evaluatorCheck) {
 		result, err := e.checkPolicyAtHead()
 		e.Record(policyCheck, result, err)
 	}
-	e.settle(e.options.Request)
+	e.settle()
 	e.keepEvidence(e.options.Evidence)
 }
 

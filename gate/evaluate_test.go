@@ -52,7 +52,7 @@ func TestDriftOfAWorkTree(t *testing.T) {
 func TestABatchGetsTheChecksOfTheWholeRepository(t *testing.T) {
 	_, change := branch(t, files{"a.txt": "1\n"}, files{"a.txt": "2\n"})
 	var left []string
-	for _, c := range gate.Evaluate(t.Context(), gate.EvaluateOptions{Change: change, Request: request.Request{Batch: true}}).Checks {
+	for _, c := range gate.Evaluate(request.NewContext(t.Context(), request.Request{Batch: true}), gate.EvaluateOptions{Change: change}).Checks {
 		if !strings.Contains(c.Detail, "each pull request") {
 			left = append(left, c.Name)
 		}

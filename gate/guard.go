@@ -163,7 +163,7 @@ func (r *run) guard(o Options, call ToolCall, trusted bool) (guard.Ruling, error
 	if r.brokenPolicy != nil {
 		return guard.Ruling{}, fmt.Errorf("%w. A maintainer repairs the committed policy", r.brokenPolicy)
 	}
-	t, err := r.loadTask(o.Scope, o.Request)
+	t, err := r.loadTask(o.Scope)
 	if err != nil {
 		return guard.Ruling{}, err
 	}

@@ -10,7 +10,6 @@ import (
 	"io"
 
 	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/internal/request"
 )
 
 // Change says which change to judge. Its zero value is the work tree of the
@@ -58,8 +57,6 @@ type Options struct {
 	// Evidence is a folder that receives change.diff, with secrets masked,
 	// unless the change is itself a Diff.
 	Evidence string
-	// Request is for the action alone.
-	Request request.Request
 }
 
 // EvaluateOptions configures Evaluate.
@@ -81,6 +78,4 @@ type EvaluateOptions struct {
 	Evidence string
 	// Progress receives a line for each step of a long run.
 	Progress func(line string)
-	// Request is for the action alone.
-	Request request.Request
 }

@@ -31,6 +31,8 @@ type run struct {
 	repo *git.Repo
 	// span has only its Base for a saved diff.
 	span git.Span
+	// request is the pull request under which the action judges the change.
+	request request.Request
 
 	policy policy.Policy
 	// policyPath is the policy's place in the repository.
@@ -53,6 +55,7 @@ func newRun(command card.Command) *run {
 
 // open pins the change. Call close whatever it returns.
 func (r *run) open(ctx context.Context, c Change) (err error) {
+	r.request = request.FromContext(ctx)
 	switch {
 	case c.Diff != nil && (c.Base != "" || c.Head != "" || c.Staged):
 		return errors.New("--diff is a whole change, and cannot go with --base, --head or --staged")
@@ -121,7 +124,8 @@ func contain(step func() error) (err error) {
 }
 
 // settle applies the pull request's acceptances and its count of rounds.
-func (r *run) settle(req request.Request) {
+func (r *run) settle() {
+	req := r.request
 	if req.Acceptances != nil {
 		r.Record("acceptances", settle.Accept(r.Blocking(), req, r.policy.SelfAccept), nil)
 	}

@@ -81,6 +81,7 @@ func (s *step) judge(ctx context.Context) (c card.Card) {
 	if s.change, err = s.fetch(ctx); err != nil {
 		return s.errored("fetch", err)
 	}
+	ctx = request.NewContext(ctx, s.request)
 	if s.in.command == card.CommandEvaluate {
 		return gate.Evaluate(ctx, s.evaluateOptions(ctx))
 	}
@@ -88,13 +89,12 @@ func (s *step) judge(ctx context.Context) (c card.Card) {
 }
 
 func (s *step) checkOptions() gate.Options {
-	return gate.Options{Change: s.change, Policy: s.in.policy, Scope: s.in.scope, Evidence: s.evidence(), Request: s.request}
+	return gate.Options{Change: s.change, Policy: s.in.policy, Scope: s.in.scope, Evidence: s.evidence()}
 }
 
 func (s *step) evaluateOptions(ctx context.Context) gate.EvaluateOptions {
 	options := gate.EvaluateOptions{
 		Change: s.change, Policy: s.in.policy, ReviewKey: s.in.reviewKey, Evidence: s.evidence(), Progress: s.log,
-		Request: s.request,
 	}
 	// With no artifact service there is no way to the gate's card.
 	if s.in.upload {
