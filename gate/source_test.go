@@ -155,3 +155,34 @@ func TestPathsAgreeWithGit(t *testing.T) {
 		}
 	}
 }
+
+func TestATreelessCloneIsJudgedOrNamed(t *testing.T) {
+	r, change := branch(t, files{policyFile: "scope: [sub/]", "sub/deep/a": "1\n"}, files{"sub/deep/a": "2\n", "gone/b": "b\n"})
+	r.Commit(files{"gone/b": gittest.Gone, "stray/c": "c\n"})
+	r.Git("checkout", "-q", "main")
+	r.Commit(files{"sub/later": "later\n"})
+	r.Git("config", "uploadpack.allowFilter", "true")
+	clone := func(filter string) gate.Change {
+		dir := t.TempDir()
+		r.Git("clone", "-q", "--branch=task", "--filter="+filter, "file://"+r.Dir, dir)
+		return gate.Change{Dir: dir, Base: "origin/main", Head: "task"}
+	}
+	both := func(c gate.Change) string {
+		return asJSON(t, check(t, c, gate.Scope{})) + asJSON(t, gate.Evaluate(t.Context(), gate.EvaluateOptions{Change: c}))
+	}
+	want := both(change)
+	for _, filter := range []string{"tree:0", "tree:2", "combine:blob:none+tree:1"} {
+		if got := both(clone(filter)); got != want {
+			t.Errorf("--filter=%s changed the cards:\n%s\n%s", filter, got, want)
+		}
+	}
+	workTree := clone("tree:0")
+	workTree.Head = ""
+	cardtest.Want(t, check(t, workTree, gate.Scope{}), card.Fail, "path-outside-allowlist stray/c")
+
+	cutOff := clone("tree:0")
+	r.Git("-C", cutOff.Dir, "remote", "set-url", "origin", "file://"+t.TempDir())
+	c := check(t, cutOff, gate.Scope{})
+	cardtest.Want(t, c, card.Error)
+	wantText(t, c, "this clone is treeless")
+}

@@ -45,6 +45,9 @@ type Patch struct {
 // Diff hands read the patch between two commits or trees. Their blobs must be
 // present: see Sizes. read calls Next for every entry, in order.
 func (r *Repo) Diff(from, to OID, o DiffOptions, read func(*Patch) error) error {
+	if err := r.needTrees(from, to); err != nil {
+		return err
+	}
 	return stream(r.view(o.args(string(from), string(to))...), func(out *bufio.Reader) error {
 		if err := r.readPatch(out, o, read); err != nil {
 			return err
@@ -58,6 +61,9 @@ func (r *Repo) Diff(from, to OID, o DiffOptions, read func(*Patch) error) error 
 
 // WritePatch hands read the same patch as plain text, as `git apply` takes it.
 func (r *Repo) WritePatch(from, to OID, o DiffOptions, read func(io.Reader) error) error {
+	if err := r.needTrees(from, to); err != nil {
+		return err
+	}
 	return stream(r.view(o.args(string(from), string(to))...), func(out *bufio.Reader) error {
 		return r.readPatch(out, o, func(*Patch) error { return read(out) })
 	})

@@ -44,6 +44,9 @@ var ErrTooMany = errors.New("too many files")
 // Changed lists the paths that differ, up to a limit. It reads no content, so
 // a rename is a deletion and an addition.
 func (r *Repo) Changed(from, to OID, limit int) (entries []Entry, err error) {
+	if err := r.needTrees(from, to); err != nil {
+		return nil, err
+	}
 	err = stream(r.view("diff-tree", "-r", "-z", "--raw", string(from), string(to)), func(out *bufio.Reader) error {
 		entries, err = readEntries(out, limit)
 		return err

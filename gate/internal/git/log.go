@@ -31,8 +31,12 @@ func (r *Repo) eachCommit(commits []Commit, args []string, read func(OID, *bufio
 		return nil
 	}
 	ids := make([]OID, len(commits))
+	var compared []OID
 	for i, c := range commits {
-		ids[i] = c.ID
+		ids[i], compared = c.ID, append(append(compared, c.ID), c.Parents...)
+	}
+	if err := r.needTrees(compared...); err != nil {
+		return err
 	}
 	cmd := r.view(append(args, "--stdin", "--root")...)
 	cmd.Stdin = lines(ids)

@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // ErrNoRepository is the error of Open outside any repository.
@@ -31,6 +32,10 @@ type Repo struct {
 	format               string
 	sealed               string
 	folders              map[OID][]TreeEntry
+	// treeless tells a partial clone that may lack trees, and hasTrees holds
+	// the commits that are known to have all of theirs.
+	treeless func() bool
+	hasTrees map[OID]bool
 	// own reads the user's repository. reader is own until there is a sealed view.
 	own, reader *objectReader
 }
@@ -62,8 +67,9 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	}
 	r := &Repo{
 		ctx: ctx, format: f[0], GitDir: f[2], objects: f[3], Index: f[4], shallowFile: f[5],
-		folders: map[OID][]TreeEntry{},
+		folders: map[OID][]TreeEntry{}, hasTrees: map[OID]bool{},
 	}
+	r.treeless = sync.OnceValue(r.leavesTreesOut)
 	if f[1] == "true" {
 		r.Root = filepath.Join(dir, f[6])
 	}

@@ -22,6 +22,9 @@ type TreeEntry struct {
 // Find returns the entry at a path of a commit or a tree; "" is its root.
 // The entry's Mode is zero where there is none.
 func (r *Repo) Find(root OID, path string) (TreeEntry, error) {
+	if err := r.needTrees(root); err != nil {
+		return TreeEntry{}, err
+	}
 	at := TreeEntry{Mode: Folder, ID: root + "^{tree}"}
 	for name := range strings.SplitSeq(path, "/") {
 		if name == "" || name == "." {
@@ -63,6 +66,9 @@ func (r *Repo) List(folder TreeEntry) ([]TreeEntry, error) {
 
 // Files lists everything but folders in a commit or a tree, each Name a whole path.
 func (r *Repo) Files(root OID) ([]TreeEntry, error) {
+	if err := r.needTrees(root); err != nil {
+		return nil, err
+	}
 	out, err := Output(r.view("ls-tree", "-r", "-z", string(root)))
 	var files []TreeEntry
 	for row := range strings.SplitSeq(out, "\x00") {
