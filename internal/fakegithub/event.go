@@ -100,5 +100,7 @@ func repository(fullName string) Object {
 	return Object{
 		"full_name": fullName, "name": name, "owner": Object{"login": owner},
 		"default_branch": DefaultBranch, "fork": fullName != Repository,
+		// An organisation chooses the type of each property.
+		"custom_properties": Object{"team": "web", "regions": []string{"eu", "us"}, "retired": nil},
 	}
 }

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// Issue is an issue that a pull request closes.
+// Issue is an issue. Its Number must not be that of a pull request.
 type Issue struct {
 	Number   int
 	By, Body string
@@ -19,7 +20,29 @@ type Issue struct {
 	// Created is long before the pull request if it is zero.
 	Created time.Time
 	// Edits is oldest first.
-	Edits []Edit
+	Edits    []Edit
+	Comments []Comment
+}
+
+// issue finds an issue of this repository.
+func (s *Server) issue(number int) (Issue, bool) {
+	all := slices.Clone(s.Issues)
+	for _, p := range s.live {
+		all = append(all, p.Closes...)
+	}
+	i := slices.IndexFunc(all, func(issue Issue) bool { return issue.Number == number && issue.Repository == "" })
+	if i < 0 {
+		return Issue{}, false
+	}
+	return all[i], true
+}
+
+// comments returns those of an issue or a pull request, and the permission that guards them.
+func (s *Server) comments(number int) (all []Comment, area string) {
+	if issue, ok := s.issue(number); ok || s.live[number] == nil {
+		return issue.Comments, "issues"
+	}
+	return s.live[number].Comments, "pull-requests"
 }
 
 // Edit is an edit of an issue's text. An empty By is a deleted account.
@@ -47,7 +70,7 @@ func (s *Server) graphQL(w http.ResponseWriter, r *http.Request) {
 	case query.OperationName == "CommentEdit" && s.Allows(r, "pull-requests", Read):
 		id, _ := strconv.Atoi(query.Variables.ID)
 		node := Object{"createdAt": Opened, "lastEditedAt": nil}
-		if s.live[id/commentIDs].Comments[id%commentIDs].Edited {
+		if all, _ := s.comments(id / commentIDs); all[id%commentIDs].Edited {
 			node["lastEditedAt"] = Opened.Add(time.Minute)
 		}
 		Reply(w, http.StatusOK, Object{"data": Object{"node": node}})
@@ -62,13 +85,12 @@ func (s *Server) graphQL(w http.ResponseWriter, r *http.Request) {
 		}
 		found["pullRequest"] = Object{"author": actor(s.live[number].Author), "closingIssuesReferences": connection(issues, after)}
 	default:
-		for _, p := range s.live {
-			for _, issue := range p.Closes {
-				if issue.Number == number {
-					found["issue"] = issue.node(after)
-				}
-			}
+		issue, ok := s.issue(number)
+		if !ok {
+			Reply(w, http.StatusOK, Object{"data": Object{"repository": Object{"issue": nil}}, "errors": []Object{{"type": "NOT_FOUND"}}})
+			return
 		}
+		found["issue"] = issue.node(after)
 	}
 	Reply(w, http.StatusOK, Object{"data": Object{"repository": found, "viewer": Object{"login": Actions}}})
 }

@@ -1,6 +1,7 @@
 package fakegithub
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -27,7 +28,8 @@ var Opened = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 // Pull is a pull request's live state. A test sets it between steps.
 type Pull struct {
 	Author, Body, BaseBranch, Branch string
-	Closes                           []Issue
+	// Closes holds the issues that GitHub has linked to it.
+	Closes []Issue
 	// Labels is its history of labels, oldest first.
 	Labels   []Labelling
 	Comments []Comment
@@ -46,6 +48,8 @@ type Comment struct {
 	By, Via, Body string
 	// Touched moves the time of its last update, with no edit.
 	Edited, Touched bool
+	// Created is Opened if it is zero.
+	Created time.Time
 }
 
 // CheckRun is a check run that a token made.
@@ -60,6 +64,8 @@ type CheckRun struct {
 
 type people struct {
 	live map[int]*Pull
+	// Issues holds issues that no pull request is linked to.
+	Issues []Issue
 	// CheckRuns holds each check run with all its annotations.
 	CheckRuns []CheckRun
 }
@@ -84,7 +90,7 @@ func (s *Server) servePeople() {
 	}
 	pull("GET", "/pulls/{number}", Read, getPull)
 	pull("GET", "/issues/{number}/events", Read, listEvents)
-	pull("GET", "/issues/{number}/comments", Read, listComments)
+	s.Handle("GET "+RepoPath+"/issues/{number}/comments", "metadata", Read, s.listComments)
 	pull("POST", "/issues/{number}/comments", Write, func(w http.ResponseWriter, r *http.Request, p *Pull) {
 		p.Comments = append(p.Comments, Comment{By: Actions})
 		writeComment(w, r, &p.Comments[len(p.Comments)-1])
@@ -97,7 +103,7 @@ func (s *Server) servePeople() {
 	s.Handle("GET "+RepoPath+"/collaborators/{login}/permission", "metadata", Read, permission)
 	s.Handle("GET "+RepoPath+"/git/matching-refs/{prefix...}", "contents", Read, s.matchingRefs)
 	s.Handle("GET "+RepoPath+"/actions/runs/{id}", "actions", Read, func(w http.ResponseWriter, _ *http.Request) {
-		Reply(w, http.StatusOK, Object{"workflow_id": 5, "event": "pull_request"})
+		Reply(w, http.StatusOK, Object{"workflow_id": 5, "event": "pull_request", "repository": repository(Repository)})
 	})
 	s.Handle("GET "+RepoPath+"/actions/workflows/5/runs", "actions", Read, s.failedRuns)
 	s.Handle("POST "+RepoPath+"/check-runs", "checks", Write, s.checkRun)
@@ -170,17 +176,23 @@ func listEvents(w http.ResponseWriter, r *http.Request, p *Pull) {
 // commentIDs is the number of ids that each pull request's comments have.
 const commentIDs = 1000
 
-func listComments(w http.ResponseWriter, r *http.Request, p *Pull) {
+func (s *Server) listComments(w http.ResponseWriter, r *http.Request) {
+	comments, area := s.comments(number(r, "number"))
+	if !s.Allows(r, area, Read) {
+		Refuse(w, http.StatusForbidden, "Resource not accessible by integration")
+		return
+	}
 	var all []Object
-	for i, c := range p.Comments {
-		updated := Opened
+	for i, c := range comments {
+		created := cmp.Or(c.Created, Opened)
+		updated := created
 		if c.Edited || c.Touched {
-			updated = Opened.Add(time.Minute)
+			updated = created.Add(time.Minute)
 		}
 		all = append(all, Object{
 			"id": number(r, "number")*commentIDs + i, "node_id": fmt.Sprint(number(r, "number")*commentIDs + i),
 			"body": c.Body, "user": user(c.By), "performed_via_github_app": app(c.Via),
-			"created_at": Opened, "updated_at": updated, "author_association": "MEMBER",
+			"created_at": created, "updated_at": updated, "author_association": "MEMBER",
 		})
 	}
 	Reply(w, http.StatusOK, page(w, r, all))
@@ -231,5 +243,5 @@ func (s *Server) checkRun(w http.ResponseWriter, r *http.Request) {
 	} else {
 		s.CheckRuns = append(s.CheckRuns, sent)
 	}
-	Reply(w, http.StatusOK, Object{"id": len(s.CheckRuns)})
+	Reply(w, http.StatusOK, Object{"id": len(s.CheckRuns), "check_suite": Object{"repository": repository(Repository)}})
 }

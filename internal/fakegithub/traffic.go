@@ -1,6 +1,8 @@
 package fakegithub
 
 import (
+	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -68,4 +70,18 @@ func (t *Traffic) record(r *http.Request, usual http.Handler) http.Handler {
 		}
 	}
 	return usual
+}
+
+// Cut is a handler whose reply ends before its stated length.
+func Cut(w http.ResponseWriter, r *http.Request) {
+	_, _ = io.Copy(io.Discard, r.Body) // Only then does the server notice a client that leaves.
+	w.Header().Set("Content-Length", "1000")
+	fmt.Fprint(w, `{"cut":`)
+	_ = http.NewResponseController(w).Flush() // A client that has gone away is no fault of the server.
+}
+
+// Stall is a handler that sends the start of a reply, and no more until the client leaves.
+func Stall(w http.ResponseWriter, r *http.Request) {
+	Cut(w, r)
+	<-r.Context().Done()
 }

@@ -11,7 +11,8 @@ type Request struct {
 	Entries []string
 	// Grants, Acceptances and FailedHeads are called at most once, and only
 	// where their answer matters. Each may be nil.
-	Grants      func() []Grant
+	// The error of Grants says that an outage may have kept a scope from the list.
+	Grants      func() ([]Grant, error)
 	Acceptances func() ([]Acceptance, error)
 	// FailedHeads counts the earlier heads on which the check failed. It may
 	// stop counting at enough.
@@ -27,7 +28,8 @@ type Grant struct {
 	Block string
 	// Named is the name of one of the policy's scopes.
 	Named string
-	// SelfDeclared marks the author's own word.
+	// SelfDeclared marks the author's own word: a block in the body, or a label
+	// that they applied.
 	SelfDeclared bool
 	// Ignored is the host's cause for not counting it.
 	Ignored string

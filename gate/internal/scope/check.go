@@ -19,8 +19,7 @@ func Check(c change.Change, s Scope, maxFiles int, undo Undo) rule.Result {
 	if s.Missing != "" {
 		r.Findings = append(r.Findings, forMaintainer(rule.NoScope.Finding(rule.Hit{
 			Content: s.Missing, Message: s.Missing,
-			Fix: "stop and ask a maintainer, who sets the scope: with --scope or the action's `scope` input, in the policy, " +
-				"or in the issue that the change closes. The pattern \"**\" allows every path.",
+			Fix: "stop and ask a maintainer, who " + s.Remedy,
 		})))
 	} else if cause := s.tooWide(maxFiles); cause != "" {
 		r.Findings = append(r.Findings, forMaintainer(rule.ScopeTooWide.Finding(rule.Hit{

@@ -34,7 +34,8 @@ type Scope struct {
 	// Strict takes a task's patterns as exact paths, and leaves companions out.
 	Strict bool
 	// Missing says why the scopes in force are not enough, if they are not.
-	Missing string
+	// Remedy then says what a maintainer does, after the word "who".
+	Missing, Remedy string
 }
 
 // Task returns the first limit that was granted for this task.

@@ -15,13 +15,17 @@ import (
 
 // grants sorts claims by kind. Those of one kind add up, and a path must satisfy each kind.
 type grants struct {
-	policy      policy.Policy
-	named       []policy.NamedScope
-	issues, own blocks
-	records     []card.Grant
+	policy policy.Policy
+	// ownNamed and own are the author's own word, which only narrows.
+	named, ownNamed namedScopes
+	issues, own     blocks
+	records         []card.Grant
+	// broken is the first block of a maintainer's that cannot be read.
+	broken string
 }
 
-func (g *grants) collect(req request.Request) {
+// collect returns an error if the host could not list every claim.
+func (g *grants) collect(req request.Request) (outage error) {
 	var claims []request.Grant
 	for _, s := range g.policy.Scopes {
 		if isOneOf(req.Author, s.Authors) {
@@ -29,7 +33,9 @@ func (g *grants) collect(req request.Request) {
 		}
 	}
 	if req.Grants != nil {
-		claims = append(claims, req.Grants()...)
+		var more []request.Grant
+		more, outage = req.Grants()
+		claims = append(claims, more...)
 	}
 	for _, claim := range claims {
 		if claim.Ignored == "" {
@@ -45,6 +51,7 @@ func (g *grants) collect(req request.Request) {
 			g.record(claim, nil, 0)
 		}
 	}
+	return outage
 }
 
 func (g *grants) pick(claim request.Grant) error {
@@ -54,8 +61,12 @@ func (g *grants) pick(claim request.Grant) error {
 		return unknownScope(claim.Named, g.policy)
 	}
 	named := g.policy.Scopes[i]
-	if !slices.ContainsFunc(g.named, isIt) {
-		g.named = append(g.named, named)
+	picked := &g.named
+	if claim.SelfDeclared = claim.SelfDeclared && !g.policy.SelfAccept; claim.SelfDeclared {
+		picked = &g.ownNamed
+	}
+	if !slices.ContainsFunc(*picked, isIt) {
+		*picked = append(*picked, named)
 	}
 	g.record(claim, named.Paths, named.Budget.Files)
 	return nil
@@ -64,6 +75,9 @@ func (g *grants) pick(claim request.Grant) error {
 func (g *grants) read(claim request.Grant) error {
 	b, err := policy.ParseBlock(strings.NewReader(claim.Block))
 	if err != nil {
+		if !claim.SelfDeclared {
+			g.broken = cmp.Or(g.broken, fmt.Sprintf("the block in %s cannot be read: %v", claim.Source, err))
+		}
 		return fmt.Errorf("its block cannot be read: %w", err)
 	}
 	if claim.SelfDeclared {
@@ -88,12 +102,11 @@ func (g *grants) limits() (limits []scope.Limit) {
 	if patterns := g.issues.patterns(); len(patterns) > 0 {
 		limits = append(limits, trusted(g.issues.source(), patterns))
 	}
-	var paths glob.Set
-	for _, named := range g.named {
-		paths = append(paths, named.Paths...)
+	if paths := g.named.paths(); len(paths) > 0 {
+		limits = append(limits, trusted(g.named.source(), paths))
 	}
-	if len(paths) > 0 {
-		limits = append(limits, trusted(g.namedSource(), paths))
+	if paths := g.ownNamed.paths(); len(paths) > 0 {
+		limits = append(limits, scope.Limit{Source: g.ownNamed.source() + byOwnLabel, Patterns: paths, SelfDeclared: true})
 	}
 	if patterns := g.own.patterns(); len(patterns) > 0 {
 		limits = append(limits, scope.Limit{Source: g.own.source(), Patterns: patterns, SelfDeclared: true})
@@ -101,12 +114,38 @@ func (g *grants) limits() (limits []scope.Limit) {
 	return limits
 }
 
-func (g *grants) namedSource() string {
-	names := make([]string, len(g.named))
-	for i, named := range g.named {
+const byOwnLabel = ", which the author's own label picks"
+
+type namedScopes []policy.NamedScope
+
+func (ns namedScopes) paths() (set glob.Set) {
+	for _, named := range ns {
+		set = append(set, named.Paths...)
+	}
+	return set
+}
+
+func (ns namedScopes) names() []string {
+	names := make([]string, len(ns))
+	for i, named := range ns {
 		names[i] = named.Name
 	}
-	return "the policy's scope " + strings.Join(names, " and ")
+	return names
+}
+
+func (ns namedScopes) source() string {
+	return "the policy's scope " + strings.Join(ns.names(), " and ")
+}
+
+// loosest is the largest of the scopes' limits. It is zero, for no limit, if any of them sets none.
+func (ns namedScopes) loosest(limit func(policy.Budget) int) (largest int) {
+	for _, named := range ns {
+		if limit(named.Budget) == 0 {
+			return 0
+		}
+		largest = max(largest, limit(named.Budget))
+	}
+	return largest
 }
 
 type block struct {

@@ -4,6 +4,7 @@ package task
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,11 +60,14 @@ func Resolve(p policy.Policy, given Given, req request.Request) (Task, error) {
 			return t, err
 		}
 	}
-	g.collect(req)
+	outage := g.collect(req)
 	t.Grants = g.records
 	t.Scope.Tasks = append(t.Scope.Tasks, g.limits()...)
 	t.Budget = g.budget(given)
-	t.Scope.Missing = missing(t.Scope, p.RequireTaskScope, req, g.hasScope())
+	// A scope that could not be looked up may be narrower than those in force.
+	if t.Scope.Missing, t.Scope.Remedy = g.missing(t.Scope, req); t.Scope.Missing == "" && outage != nil {
+		return t, fmt.Errorf("the task's scope could not be looked up: %w", outage)
+	}
 	return t, nil
 }
 
@@ -78,13 +82,13 @@ func (g *grants) budget(given Given) budget.Budget {
 	}
 	namedFiles := slices.ContainsFunc(g.named, func(s policy.NamedScope) bool { return s.Budget.Files > 0 })
 	if namedFiles {
-		b.Files.Lower(slices.Max(files), g.namedSource())
+		b.Files.Lower(slices.Max(files), g.named.source())
 	} else {
 		b.Files.Lower(g.policy.Budget.Files, fromPolicy)
 	}
 	// A zero is no limit, and so the largest of all.
 	if len(lines) > 0 && slices.Min(lines) > 0 && slices.Max(lines) != g.policy.Budget.Lines {
-		b.Lines.Lower(slices.Max(lines), g.namedSource())
+		b.Lines.Lower(slices.Max(lines), g.named.source())
 	} else {
 		b.Lines.Lower(g.policy.Budget.Lines, fromPolicy)
 	}
@@ -105,24 +109,42 @@ func (g *grants) budget(given Given) budget.Budget {
 	}
 	// The author's own number comes after the default, which it must not raise.
 	b.Files.Lower(g.own.files(b.Files.Max), g.own.source())
+	b.Files.Lower(g.ownNamed.loosest(func(b policy.Budget) int { return b.Files }), g.ownNamed.source()+byOwnLabel)
+	b.Lines.Lower(g.ownNamed.loosest(func(b policy.Budget) int { return b.Lines }), g.ownNamed.source()+byOwnLabel)
 	return b
 }
 
-// missing says why the scopes in force are not enough, if they are not.
-func missing(s scope.Scope, agents policy.Agents, req request.Request, granted bool) string {
+// missing says why the scopes in force are not enough, if they are not, and
+// what a maintainer does about it.
+func (g *grants) missing(s scope.Scope, req request.Request) (cause, remedy string) {
 	task, ok := s.Task()
+	agents := g.policy.RequireTaskScope
 	switch {
 	case ok && len(task.Patterns) == 0:
-		return task.Source + " lists no path"
-	case !granted && isOneOf(req.Author, agents.Authors):
-		return "the policy requires a scope granted for the task from the author " + req.Author + ", and there is none"
-	case !granted && req.Branch != "" && agents.Branches.Match(req.Branch):
-		return "the policy requires a scope granted for the task on the branch " + req.Branch + ", and there is none"
+		return task.Source + " lists no path", "lists there the paths that the task may touch."
+	case g.broken != "":
+		return g.broken, "corrects the block, or replaces the comment that holds it, and re-runs the jobs."
+	case !g.hasScope() && isOneOf(req.Author, agents.Authors):
+		return "the policy requires a scope granted for the task from the author " + req.Author + ", and there is none", g.howToGrant()
+	case !g.hasScope() && req.Branch != "" && agents.Branches.Match(req.Branch):
+		return "the policy requires a scope granted for the task on the branch " + req.Branch + ", and there is none", g.howToGrant()
 	case !ok && len(s.Ceiling.Patterns) == 0:
-		return "nothing says which paths this change may touch: the task has no scope, and no policy committed at the base sets one"
+		return "nothing says which paths this change may touch: the task has no scope, and no policy committed at the base sets one",
+			"sets the scope: with --scope or the action's `scope` input, in the policy, or in the issue that the change closes. " +
+				"The pattern \"**\" allows every path."
 	default:
-		return ""
+		return "", ""
 	}
+}
+
+// howToGrant names just the ways that satisfy require-task-scope.
+func (g *grants) howToGrant() string {
+	how := "is not the pull request's author. They put a `diffledger` block with a `scope` in a new comment on an open issue " +
+		"that the pull request closes, or in such an issue of their own, and re-run the jobs"
+	if names := namedScopes(g.policy.Scopes).names(); len(names) > 0 {
+		how += "; or they apply the label " + text.Clip("scope:"+strings.Join(names, " or scope:"), 300)
+	}
+	return how + "."
 }
 
 // isOneOf compares logins, which have no case.
@@ -131,11 +153,7 @@ func isOneOf(login string, logins []string) bool {
 }
 
 func unknownScope(name string, p policy.Policy) error {
-	names := make([]string, len(p.Scopes))
-	for i, s := range p.Scopes {
-		names[i] = s.Name
-	}
-	return errors.New(text.Unknown("named scope", name, names))
+	return errors.New(text.Unknown("named scope", name, namedScopes(p.Scopes).names()))
 }
 
 func trusted(source string, patterns glob.Set) scope.Limit {

@@ -19,6 +19,7 @@ scopes:
 	small, large, plain := request.Grant{Named: "small"}, request.Grant{Named: "large"}, request.Grant{Named: "plain"}
 	issue := func(more string) request.Grant { return request.Grant{Block: "scope: [a]\n" + more} }
 	own := request.Grant{Block: "max-files: 99", SelfDeclared: true}
+	ownSmall, ownLarge := request.Grant{Named: "small", SelfDeclared: true}, request.Grant{Named: "large", SelfDeclared: true}
 	for name, tt := range map[string]struct {
 		budget       string
 		given        task.Given
@@ -35,6 +36,10 @@ scopes:
 		"nor does it in strict mode":          {given: task.Given{Strict: true}, grants: grants{issue("max-files: 3"), issue("")}, files: 4},
 		"issues stay under the policy":        {budget: "{files: 9}", grants: grants{issue("max-files: 3"), issue("")}, files: 9},
 		"issues with no number set none":      {grants: grants{issue(""), issue("")}, files: 20},
+		"an own label raises nothing":         {budget: "{files: 9, lines: 500}", grants: grants{ownLarge}, files: 9, lines: 500},
+		"not the default either":              {grants: grants{ownLarge}, files: 20, lines: 900},
+		"nor a maintainer's label":            {grants: grants{small, ownLarge}, files: 2, lines: 100},
+		"an own label lowers":                 {grants: grants{large, ownSmall}, files: 2, lines: 100},
 		"the author cannot raise the default": {grants: grants{own}, files: 20},
 	} {
 		source := scopes
@@ -45,7 +50,7 @@ scopes:
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := task.Resolve(p, tt.given, request.Request{Grants: func() grants { return tt.grants }})
+		got, err := task.Resolve(p, tt.given, request.Request{Grants: func() (grants, error) { return tt.grants, nil }})
 		if err != nil || got.Budget.Files.Max != tt.files || got.Budget.Lines.Max != tt.lines {
 			t.Errorf("%s: got %+v, %v; want %d files and %d lines", name, got.Budget, err, tt.files, tt.lines)
 		}

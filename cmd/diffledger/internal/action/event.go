@@ -4,10 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
-
-	gh "github.com/google/go-github/v60/github"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
 	"github.com/diffledger/diffledger/internal/text"
@@ -25,47 +24,70 @@ type event struct {
 	queued int
 }
 
+// maxEvent is above the 25 MB at which GitHub drops an event.
+const maxEvent = 32 << 20
+
+// payload holds the few fields of an event that are used, so that no other can fail its decoding.
+type payload struct {
+	Pull       github.Pull `json:"pull_request"`
+	MergeGroup struct {
+		Head    string `json:"head_sha"`
+		HeadRef string `json:"head_ref"`
+		BaseRef string `json:"base_ref"`
+	} `json:"merge_group"`
+	Ref, Before, After string
+	Repository         struct {
+		DefaultBranch string `json:"default_branch"`
+	}
+}
+
 func readEvent(name, path string) (event, error) {
 	switch name {
 	case "pull_request", "pull_request_target":
-		return decodeEvent(path, pullRequestEvent)
+		return readPayload(path, pullRequestEvent)
 	case "push":
-		return decodeEvent(path, pushEvent)
+		return readPayload(path, pushEvent)
 	case "merge_group":
-		return decodeEvent(path, mergeGroupEvent)
+		return readPayload(path, mergeGroupEvent)
 	}
-	return event{}, fmt.Errorf("the event %q has no change to judge: run diffledger on pull_request, pull_request_target, merge_group or push", name)
+	return event{}, fmt.Errorf("the event %q has no change to judge: run diffledger on pull_request, merge_group or push", name)
 }
 
-func decodeEvent[Payload any](path string, read func(*Payload) (event, error)) (event, error) {
+func readPayload(path string, read func(payload) (event, error)) (event, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return event{}, fmt.Errorf("cannot read GITHUB_EVENT_PATH: %w", err)
 	}
 	defer file.Close()
-	var payload Payload
-	if err := json.NewDecoder(text.NewReader(file)).Decode(&payload); err != nil {
+	p, err := decodePayload(file)
+	if err != nil {
 		return event{}, fmt.Errorf("GITHUB_EVENT_PATH does not hold an event: %w", err)
 	}
-	return read(&payload)
+	return read(p)
+}
+
+func decodePayload(r io.Reader) (p payload, err error) {
+	data, err := text.Read(r, maxEvent)
+	if err == nil {
+		err = json.Unmarshal([]byte(data), &p)
+	}
+	return p, err
 }
 
 // pullRequestEvent does not use the payload's base.sha, which goes stale.
-func pullRequestEvent(payload *gh.PullRequestEvent) (event, error) {
-	pull := payload.GetPullRequest()
-	e := event{head: pull.GetHead().GetSHA(), baseBranch: pull.GetBase().GetRef()}
+func pullRequestEvent(p payload) (event, error) {
+	e := event{head: p.Pull.Head, baseBranch: p.Pull.BaseBranch, pull: p.Pull}
 	if e.head == "" || e.baseBranch == "" {
 		return event{}, errors.New("the event names no pull request with a head commit and a base branch")
 	}
-	e.pull = github.PullOf(pull)
 	return e, nil
 }
 
 // mergeGroupEvent does not use the payload's base_sha, which is the entry ahead
 // in the queue: its policy is not merged yet.
-func mergeGroupEvent(payload *gh.MergeGroupEvent) (event, error) {
-	group := payload.GetMergeGroup()
-	e := event{head: group.GetHeadSHA(), baseBranch: strings.TrimPrefix(group.GetBaseRef(), "refs/heads/"), queued: github.QueuedPull(group.GetHeadRef())}
+func mergeGroupEvent(p payload) (event, error) {
+	group := p.MergeGroup
+	e := event{head: group.Head, baseBranch: strings.TrimPrefix(group.BaseRef, "refs/heads/"), queued: github.QueuedPull(group.HeadRef)}
 	if e.head == "" || e.baseBranch == "" || e.queued == 0 {
 		return event{}, errors.New("the event names no merge group with a head commit, a base branch and a pull request")
 	}
@@ -74,22 +96,22 @@ func mergeGroupEvent(payload *gh.MergeGroupEvent) (event, error) {
 
 // pushEvent compares any branch but the default with the default branch. Its
 // own previous tip will not do as a base: one push could loosen the policy for the next.
-func pushEvent(payload *gh.PushEvent) (event, error) {
-	branch, isBranch := strings.CutPrefix(payload.GetRef(), "refs/heads/")
-	defaultBranch := payload.GetRepo().GetDefaultBranch()
+func pushEvent(p payload) (event, error) {
+	branch, isBranch := strings.CutPrefix(p.Ref, "refs/heads/")
+	defaultBranch := p.Repository.DefaultBranch
 	switch {
 	case !isBranch:
-		return event{}, fmt.Errorf("the push of %q has no change to judge: limit the workflow with `on.push.branches`", payload.GetRef())
-	case noCommit(payload.GetAfter()):
+		return event{}, fmt.Errorf("the push of %q has no change to judge: limit the workflow with `on.push.branches`", p.Ref)
+	case noCommit(p.After):
 		return event{}, errors.New("the push deleted the branch, so there is no change to judge: give the job `if: ${{ !github.event.deleted }}`")
 	case defaultBranch == "":
 		return event{}, errors.New("the event does not name the repository's default branch")
 	case branch != defaultBranch:
-		return event{head: payload.GetAfter(), baseBranch: defaultBranch}, nil
-	case noCommit(payload.GetBefore()):
+		return event{head: p.After, baseBranch: defaultBranch}, nil
+	case noCommit(p.Before):
 		return event{}, errors.New("the push created the default branch, so there is no base to compare with; later pushes have one")
 	}
-	return event{head: payload.GetAfter(), baseCommit: payload.GetBefore()}, nil
+	return event{head: p.After, baseCommit: p.Before}, nil
 }
 
 func noCommit(id string) bool { return strings.Trim(id, "0") == "" }

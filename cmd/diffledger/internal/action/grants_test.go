@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/retry"
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/internal/cardtest"
 	hub "github.com/diffledger/diffledger/internal/fakegithub"
@@ -32,6 +33,7 @@ companions: [NEWS]
 budget: {files: 3}
 scopes:
   sources: {paths: [src/]}
+  one: {paths: [src/a]}
   deps: {paths: [src/], authors: ["dependabot[bot]"]}
 require-task-scope: {authors: [Author]}`
 	r := newRunWith(t, policy, readAll)
@@ -43,7 +45,7 @@ require-task-scope: {authors: [Author]}`
 	}
 	issues := func(bodies ...string) (p hub.Pull) {
 		for i, body := range bodies {
-			p.Closes = append(p.Closes, hub.Issue{Number: i + 1, By: hub.Maintainer, Body: body})
+			p.Closes = append(p.Closes, hub.Issue{Number: i + 11, By: hub.Maintainer, Body: body})
 		}
 		return p
 	}
@@ -51,6 +53,15 @@ require-task-scope: {authors: [Author]}`
 	applied, removed := hub.Labelling{Name: "scope:sources", By: hub.Maintainer}, hub.Labelling{Name: "scope:sources", By: hub.Maintainer, Removed: true}
 	early, late := hub.Edit{By: hub.Maintainer, At: before}, hub.Edit{By: hub.Maintainer, At: after}
 	none := []string{"no-scope"}
+	own := hub.Labelling{Name: applied.Name, By: hub.Author}
+	commented := func(comments ...hub.Comment) hub.Pull {
+		return hub.Pull{Closes: []hub.Issue{{Number: 7, By: "stranger", Body: block("scope: [NEWS]"), Comments: comments}}}
+	}
+	scoped := hub.Comment{By: hub.Maintainer, Body: good}
+	r.hub.Issues = []hub.Issue{
+		{Number: 20, By: hub.Maintainer, Body: good}, {Number: 21, By: "stranger", Comments: []hub.Comment{scoped}},
+		{Number: 22, By: "stranger", Comments: []hub.Comment{scoped}, Closed: true},
+	}
 
 	for name, tc := range map[string]struct {
 		live     hub.Pull
@@ -69,17 +80,35 @@ require-task-scope: {authors: [Author]}`
 		"a closed issue":              {hub.Pull{Closes: []hub.Issue{{By: hub.Maintainer, Body: good, Closed: true}}}, none, "it is closed"},
 		"another repository's issue":  {hub.Pull{Closes: []hub.Issue{{By: hub.Maintainer, Body: good, Repository: "a/b"}}}, none, "another repository"},
 		"a mistyped block":            {issues(block("scopes: [src/]")), none, `did you mean "scope"`},
-		"a narrow issue":              {issues(block("scope: [src/a]")), []string{"path-outside-allowlist src/b"}, "(from issue #1)"},
-		"an issue lowers the budget":  {issues(block("scope: [src/]\nmax-files: 2")), []string{"file-count-over-budget"}, "(from issue #1)"},
-		"issues add up":               {issues(block("scope: [src/a]\nmax-files: 1"), "no block", block("scope: [src/b]\nmax-files: 2")), nil, "issue #3"},
+		"a narrow issue":              {issues(block("scope: [src/a]")), []string{"path-outside-allowlist src/b"}, "(from issue #11)"},
+		"an issue lowers the budget":  {issues(block("scope: [src/]\nmax-files: 2")), []string{"file-count-over-budget"}, "(from issue #11)"},
+		"issues add up":               {issues(block("scope: [src/a]\nmax-files: 1"), "no block", block("scope: [src/b]\nmax-files: 2")), nil, "issue #13"},
 
-		"a label":                  {label(removed, removed, applied), nil, "the label scope:sources, by maintainer\n"},
-		"a label in capitals":      {label(hub.Labelling{Name: "Scope: sources", By: hub.Maintainer}), nil, "Scope: sources"},
-		"a removed label":          {label(applied, removed), none, ""},
-		"reapplied by a stranger":  {label(applied, removed, hub.Labelling{Name: applied.Name, By: "triager"}), none, "triager has no write permission"},
-		"applied through an app":   {label(hub.Labelling{Name: applied.Name, By: hub.Maintainer, Via: "agent"}), none, "the app agent"},
-		"a label of no such scope": {label(hub.Labelling{Name: "scope:source", By: hub.Maintainer}), none, `did you mean "sources"`},
-		"picked by its author":     {hub.Pull{Author: "dependabot[bot]"}, nil, "scope deps, for the author"},
+		"a comment on a stranger's issue": {commented(hub.Comment{}, hub.Comment{}, scoped), nil, "scope from a comment on issue #7, by maintainer\n"},
+		"a narrow comment":                {commented(hub.Comment{By: hub.Maintainer, Body: block("scope: [src/a]")}, hub.Comment{By: "stranger", Body: good}), []string{"path-outside-allowlist src/b"}, "stranger has no write"},
+		"an edited comment":               {commented(hub.Comment{By: hub.Maintainer, Body: good, Edited: true}), none, "was edited"},
+		"a comment through an app":        {commented(hub.Comment{By: hub.Maintainer, Body: good, Via: "agent"}), none, "the app agent"},
+		"the author's later comment":      {commented(hub.Comment{By: hub.Author, Body: good, Created: after}), none, "after opening"},
+		"the author's earlier comment":    {commented(hub.Comment{By: hub.Author, Body: good, Created: before}), nil, "issue #7, by author\n"},
+
+		"a keyword that GitHub did not link": {hub.Pull{Body: "Fixes #20"}, nil, "scope from issue #20, by maintainer\n"},
+		"a comment on such an issue":         {hub.Pull{Body: "closes: acme/widgets#21"}, nil, "a comment on issue #21"},
+		"a comment on a closed issue":        {hub.Pull{Body: "Fixes #22"}, none, "the issue is closed"},
+		"a keyword and no such issue":        {hub.Pull{Body: "Fixes #23"}, none, "no such issue"},
+		"a keyword for elsewhere":            {hub.Pull{Body: "Fixes a/b#20"}, none, "another repository"},
+		"a linked issue counts once":         {hub.Pull{Body: "Fixes #11", Closes: issues(block("scope: [src/]\nmax-files: 2")).Closes}, []string{"file-count-over-budget"}, ""},
+
+		"the author's own label":    {label(own), none, "self-declared"},
+		"reapplied by the author":   {label(applied, removed, own), none, "self-declared"},
+		"an own label cannot widen": {label(hub.Labelling{Name: "scope:one", By: hub.Maintainer}, own), []string{"path-outside-allowlist src/b"}, ""},
+		"an own label narrows":      {label(applied, hub.Labelling{Name: "scope:one", By: hub.Author}), []string{"path-outside-allowlist src/b"}, "the author's own label"},
+		"a label":                   {label(removed, removed, applied), nil, "the label scope:sources, by maintainer\n"},
+		"a label in capitals":       {label(hub.Labelling{Name: "Scope: sources", By: hub.Maintainer}), nil, "Scope: sources"},
+		"a removed label":           {label(applied, removed), none, ""},
+		"reapplied by a stranger":   {label(applied, removed, hub.Labelling{Name: applied.Name, By: "triager"}), none, "triager has no write permission"},
+		"applied through an app":    {label(hub.Labelling{Name: applied.Name, By: hub.Maintainer, Via: "agent"}), none, "the app agent"},
+		"a label of no such scope":  {label(hub.Labelling{Name: "scope:source", By: hub.Maintainer}), none, `did you mean "sources"`},
+		"picked by its author":      {hub.Pull{Author: "dependabot[bot]"}, nil, "scope deps, for the author"},
 
 		"the body grants nothing": {hub.Pull{Body: good}, none, "self-declared"},
 		"the body narrows":        {hub.Pull{Labels: []hub.Labelling{applied}, Body: block("scope: [src/a]")}, []string{"path-outside-allowlist src/b"}, "self-declared"},
@@ -144,4 +173,50 @@ func TestARerunSeesTheNewBase(t *testing.T) {
 	r.hub.Repo.Commit(gittest.Files{policyFile: "scope: [b]"})
 	r.hub.Live(e).BaseBranch = "stable"
 	r.step(e, nil).want(2, card.Fail, "path-outside-allowlist")
+}
+
+func TestAnOwnLabelUnlocksNothingWithoutSelfAccept(t *testing.T) {
+	t.Parallel()
+	const policy = "scope: ['**']\nbudget: {files: 1}\nscopes: {ci: {paths: [AGENTS.md, a], budget: {files: 9, exclude: [a]}}}\n"
+	r := newRunWith(t, policy, readAll)
+	e := r.hub.Propose(gittest.Files{"AGENTS.md": "a", "a": "a"})
+	r.hub.Live(e).Labels = []hub.Labelling{{Name: "scope:ci", By: hub.Author}}
+	r.step(e, nil).want(2, card.Fail, "file-count-over-budget", "protected-path")
+	r.hub.Repo.Commit(gittest.Files{policyFile: policy + "self-accept: true\nrequire-task-scope: {authors: [author]}"})
+	r.step(e, nil).want(0, card.Pass)
+}
+
+func TestTheFixForARequiredScopeNamesWhatClearsIt(t *testing.T) {
+	t.Parallel()
+	r := newRunWith(t, "scopes: {all: {paths: ['**']}}\nrequire-task-scope: {branches: [task]}", readAll)
+	res := r.step(r.hub.Propose(gittest.Files{"a": "a"}), with{"scope": "**"})
+	res.want(2, card.Fail, "no-scope")
+	fix := res.card.Findings[0].Fix
+	if !strings.Contains(fix, "comment on an open issue") || !strings.Contains(fix, "label scope:all") || strings.Contains(fix, "input") || strings.Contains(fix, "policy") {
+		t.Errorf("the fix is %q", fix)
+	}
+}
+
+func TestAScopeThatCannotBeReadIsNoPass(t *testing.T) {
+	t.Parallel()
+	r := newRunWith(t, "scope: ['**']\nscopes: {b: {paths: [b]}}", readAll)
+	e := r.hub.Propose(gittest.Files{"a": "a"})
+	live := r.hub.Live(e)
+	live.Labels = []hub.Labelling{{Name: "scope:b", By: hub.Maintainer}}
+	live.Closes = []hub.Issue{{Number: 7, By: "stranger"}}
+	for _, lookup := range []string{"/pulls/", "/graphql", "/issues/7/comments", "/events", "/permission"} {
+		r.hub.Intercept(lookup, retry.Attempts, hub.Status(http.StatusBadGateway))
+		res := r.step(e, nil)
+		res.want(1, card.Error)
+		res.wantInLog("the task's scope could not be looked up")
+	}
+	r.hub.Intercept("/events", 1, hub.Cut)
+	r.step(e, nil).want(2, card.Fail, "path-outside-allowlist")
+
+	live.Labels, live.Closes = nil, []hub.Issue{{Number: 7, By: hub.Maintainer, Body: block("scopes: [b]")}}
+	res := r.step(e, nil)
+	res.want(2, card.Fail, "no-scope")
+	res.wantInLog("the block in issue #7 cannot be read")
+	live.Closes[0].By = "stranger"
+	r.step(e, nil).want(0, card.Pass)
 }

@@ -1,14 +1,20 @@
 package artifact
 
 import (
+	"bufio"
+	"bytes"
+	"encoding/base64"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
 	"testing/fstest"
+	"time"
 
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/retry"
 	"github.com/diffledger/diffledger/internal/fakegithub"
 )
 
@@ -22,6 +28,7 @@ func newJob(t *testing.T, service *fakegithub.Artifacts) *Client {
 	if err != nil {
 		t.Fatal(err)
 	}
+	client.api.RetryWaitMin, client.blobs.RetryWaitMin = 0, 0
 	return client
 }
 
@@ -77,7 +84,8 @@ func TestUploadFailures(t *testing.T) {
 		{"comp=block&", answer(201, nil), "hash does not match"},
 		{"comp=block&", func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.RequestURI, http.StatusFound) }, "redirects"},
 		{"FinalizeArtifact", answer(200, fakegithub.Object{"ok": false}), "did not accept"},
-		{"FinalizeArtifact", func(http.ResponseWriter, *http.Request) {}, "unreadable answer"},
+		{"FinalizeArtifact", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") }, "unreadable answer"},
+		{"FinalizeArtifact", fakegithub.Cut, "broke off"},
 	} {
 		service := fakegithub.NewArtifacts(t)
 		service.Intercept(c.step, fakegithub.Always, c.handler)
@@ -117,4 +125,64 @@ func TestNoServiceNamesTheWayOut(t *testing.T) {
 			t.Errorf("%q: %v", c, err)
 		}
 	}
+}
+
+func TestRepliesThatBreakOffAreAskedForAgain(t *testing.T) {
+	service := fakegithub.NewArtifacts(t)
+	client := newJob(t, service)
+	limits := retry.Limits{Size: 1 << 20, Silence: 300 * time.Millisecond, Time: time.Minute}
+	client.api, client.blobs = retry.JSON(limits), retry.Streams(limits)
+	client.api.RetryWaitMin, client.blobs.RetryWaitMin = 0, 0
+	breakOff := func(steps ...string) {
+		for _, step := range steps {
+			service.Intercept(step, 1, fakegithub.Cut)
+			service.Intercept(step, 1, fakegithub.Stall)
+		}
+	}
+	breakOff("CreateArtifact", "FinalizeArtifact")
+	if _, err := client.Upload(t.Context(), evidence); err != nil {
+		t.Fatal(err)
+	}
+	breakOff("ListArtifacts", "GetSignedArtifactURL", "/blob/")
+	zip := service.Stored()[0].Zip
+	service.Intercept("/blob/", 1, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", fmt.Sprint(len(zip)))
+		fmt.Fprintf(w, "%s", zip[:len(zip)/2])
+	})
+	all, err := client.List(t.Context())
+	if err != nil || len(all) != 1 {
+		t.Fatalf("got %v, %v", all, err)
+	}
+	if got, err := client.ReadLead(t.Context(), all[0], "card.json"); string(got) != "{}" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func FuzzLead(f *testing.F) {
+	var archive bytes.Buffer
+	if err := writeZip(&archive, evidence.Files, evidence.Lead); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(archive.Bytes())
+	f.Add(archive.Bytes()[:35])
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if beginsWith(bufio.NewReader(bytes.NewReader(data)), evidence.Lead) != nil {
+			return
+		}
+		lead, _ := unzip(bytes.NewReader(data), int64(len(data)), evidence.Lead)
+		if !bytes.Contains(data, []byte(evidence.Lead)) || len(lead) > maxLead {
+			t.Errorf("read %d bytes from %q", len(lead), data)
+		}
+	})
+}
+
+func FuzzJobOf(f *testing.F) {
+	f.Add(`{"scp":"Actions.GenericRead:0 Actions.Results:run:job"}`)
+	f.Add(`{"scp":["Actions.Results:"]}`)
+	f.Fuzz(func(t *testing.T, claims string) {
+		job, ok := jobOf("header." + base64.RawURLEncoding.EncodeToString([]byte(claims)) + ".signature")
+		if !ok && job != (jobID{}) || strings.ContainsAny(job.Run+job.Job, ": ") {
+			t.Errorf("got %+v, %v", job, ok)
+		}
+	})
 }

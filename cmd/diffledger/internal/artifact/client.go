@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -20,18 +21,15 @@ import (
 	"github.com/diffledger/diffledger/internal/text"
 )
 
-const (
-	servicePath = "/twirp/github.actions.results.api.v1.ArtifactService/"
-	// maxAnswer bounds the JSON of one answer, a list of the run's artifacts included.
-	maxAnswer = 32 << 20
-)
+const servicePath = "/twirp/github.actions.results.api.v1.ArtifactService/"
 
 // Client is one job's access to its run's artifacts.
 type Client struct {
-	http    *retryablehttp.Client
-	service string
-	token   string
-	job     jobID
+	// api calls the service, and blobs carries the zips.
+	api, blobs *retryablehttp.Client
+	service    string
+	token      string
+	job        jobID
 }
 
 // jobID names a job in every request.
@@ -51,7 +49,10 @@ func New(resultsURL, token string) (*Client, error) {
 	if !ok {
 		return nil, errors.New("ACTIONS_RUNTIME_TOKEN gives no access to artifacts; on GitHub Enterprise Server set `upload: false`")
 	}
-	return &Client{http: retry.Client(), service: u.Scheme + "://" + u.Host + servicePath, token: token, job: job}, nil
+	return &Client{
+		api: retry.JSON(retry.ForJSON()), blobs: retry.Streams(retry.ForFiles(maxZip)),
+		service: u.Scheme + "://" + u.Host + servicePath, token: token, job: job,
+	}, nil
 }
 
 // jobOf reads the scope Actions.Results:RUN:JOB from the token, a JWT.
@@ -110,45 +111,64 @@ func (c *Client) call(ctx context.Context, method string, in request) (out answe
 		return out, err
 	}
 	header := http.Header{"Authorization": {"Bearer " + c.token}, "Content-Type": {"application/json"}}
-	resp, err := c.send(ctx, http.MethodPost, c.service+method, header, section(string(body)))
+	err = exchange{
+		method: http.MethodPost, url: c.service + method, header: header, body: section(string(body)),
+		read: func(reply io.Reader) error {
+			if err := json.NewDecoder(reply).Decode(&out); err != nil {
+				return fmt.Errorf("unreadable answer: %w", err)
+			}
+			return nil
+		},
+	}.do(ctx, c.api)
 	if err != nil {
 		return out, fmt.Errorf("%s: %w", method, err)
-	}
-	defer resp.Close()
-	if err := json.NewDecoder(io.LimitReader(resp, maxAnswer)).Decode(&out); err != nil {
-		return out, fmt.Errorf("%s: unreadable answer: %w", method, err)
 	}
 	return out, nil
 }
 
-// send returns the body of a successful response. Its errors never hold the
-// URL, whose signature is a credential.
-func (c *Client) send(ctx context.Context, method, target string, header http.Header, body *io.SectionReader) (io.ReadCloser, error) {
-	req, err := retryablehttp.NewRequestWithContext(ctx, method, target, nil)
+// exchange is one request, and what to do with its reply.
+type exchange struct {
+	method, url string
+	header      http.Header
+	body        *io.SectionReader
+	// read, if set, takes a successful reply. Where that breaks off, it is called again with the next.
+	read func(io.Reader) error
+}
+
+// do returns no error that holds the URL, whose signature is a credential.
+func (e exchange) do(ctx context.Context, client *retryablehttp.Client) error {
+	req, err := retryablehttp.NewRequestWithContext(ctx, e.method, e.url, nil)
 	if err != nil {
-		return nil, withoutURL(err)
+		return withoutURL(err)
 	}
-	if body != nil {
-		if err := req.SetBody(func() (io.Reader, error) { return io.NewSectionReader(body, 0, body.Size()), nil }); err != nil {
-			return nil, err
+	if e.body != nil {
+		if err := req.SetBody(func() (io.Reader, error) { return io.NewSectionReader(e.body, 0, e.body.Size()), nil }); err != nil {
+			return err
 		}
-		req.ContentLength = body.Size()
+		req.ContentLength = e.body.Size()
 	}
-	req.Header = header
+	maps.Copy(req.Header, e.header)
 	req.Header.Set("User-Agent", "diffledger")
-	resp, err := c.http.Do(req)
-	if err != nil {
-		return nil, withoutURL(err)
+	req.SetResponseHandler(func(resp *http.Response) error {
+		if e.read == nil || resp.StatusCode/100 != 2 {
+			return nil
+		}
+		return e.read(resp.Body)
+	})
+	resp, err := client.Do(req)
+	if resp != nil {
+		defer resp.Body.Close()
 	}
-	if resp.StatusCode/100 == 2 {
-		return resp.Body, nil
+	if err != nil || resp.StatusCode/100 == 2 {
+		return withoutURL(err)
 	}
-	defer resp.Body.Close()
 	refused := &refusal{status: resp.StatusCode}
 	// Only the results service explains itself in JSON; the status is enough otherwise.
-	_ = json.NewDecoder(io.LimitReader(resp.Body, maxAnswer)).Decode(refused)
-	return nil, refused
+	_ = json.NewDecoder(io.LimitReader(resp.Body, maxRefusal)).Decode(refused)
+	return refused
 }
+
+const maxRefusal = 1 << 20
 
 func withoutURL(err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {

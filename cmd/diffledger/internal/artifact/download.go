@@ -55,37 +55,41 @@ func (c *Client) ReadLead(ctx context.Context, a Artifact, lead string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	body, err := c.send(ctx, http.MethodGet, cmp.Or(out.URL, out.URLCamel), http.Header{}, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer body.Close()
-	content := bufio.NewReader(body)
-	if !beginsWith(content, lead) {
-		return nil, ErrOtherLead
-	}
 	file, err := os.CreateTemp("", "diffledger-*.zip")
 	if err != nil {
 		return nil, err
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(file, hash), http.MaxBytesReader(nil, io.NopCloser(content), maxZip))
+	var size int64
+	err = exchange{method: http.MethodGet, url: cmp.Or(out.URL, out.URLCamel), read: func(body io.Reader) (err error) {
+		content, hash := bufio.NewReader(body), sha256.New()
+		if err := beginsWith(content, lead); err != nil {
+			return err
+		}
+		size, err = io.Copy(io.MultiWriter(io.NewOffsetWriter(file, 0), hash), content)
+		if err == nil && a.digest != "" && a.digest != fmt.Sprintf("sha256:%x", hash.Sum(nil)) {
+			return errors.New("its content does not match its digest")
+		}
+		return err
+	}}.do(ctx, c.blobs)
 	if err != nil {
 		return nil, err
-	}
-	if a.digest != "" && a.digest != fmt.Sprintf("sha256:%x", hash.Sum(nil)) {
-		return nil, errors.New("its content does not match its digest")
 	}
 	return unzip(file, size, lead)
 }
 
 // beginsWith looks at the local header of a zip's first file.
-func beginsWith(content *bufio.Reader, name string) bool {
+func beginsWith(content *bufio.Reader, name string) error {
 	const nameLengthAt, nameAt = 26, 30
-	header, err := content.Peek(nameAt + len(name))
-	return err == nil && int(binary.LittleEndian.Uint16(header[nameLengthAt:])) == len(name) && string(header[nameAt:]) == name
+	switch header, err := content.Peek(nameAt + len(name)); {
+	case err != nil && !errors.Is(err, io.EOF):
+		return err
+	case err != nil, int(binary.LittleEndian.Uint16(header[nameLengthAt:])) != len(name), string(header[nameAt:]) != name:
+		return ErrOtherLead
+	default:
+		return nil
+	}
 }
 
 func unzip(r io.ReaderAt, size int64, name string) ([]byte, error) {
@@ -98,7 +102,7 @@ func unzip(r io.ReaderAt, size int64, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err != nil || info.Size() > maxLead {
+	if info, err := file.Stat(); err != nil || uint64(info.Size()) > maxLead {
 		return nil, cmp.Or(err, fmt.Errorf("%s is larger than the limit of %d bytes", name, maxLead))
 	}
 	return io.ReadAll(file)

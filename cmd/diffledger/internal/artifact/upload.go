@@ -107,8 +107,8 @@ func (c *Client) create(ctx context.Context, u Upload) (name, signedURL string, 
 // asks once, since act cannot list a run that has no artifact yet.
 func (c *Client) listed(ctx context.Context, name string) bool {
 	once := *c
-	once.http = retry.Client()
-	once.http.RetryMax = 0
+	once.api = retry.JSON(retry.ForJSON())
+	once.api.RetryMax = 0
 	all, _ := once.List(ctx)
 	return slices.ContainsFunc(all, func(a Artifact) bool { return a.Name == name })
 }
@@ -117,11 +117,7 @@ func (c *Client) putBlob(ctx context.Context, signedURL string, content *io.Sect
 	// Eight base64 digits with no padding, which need no escaping in a query.
 	block := base64.StdEncoding.EncodeToString([]byte("block0"))
 	put := func(query string, header http.Header, body *io.SectionReader) error {
-		resp, err := c.send(ctx, http.MethodPut, signedURL+query, header, body)
-		if err != nil {
-			return err
-		}
-		return resp.Close()
+		return exchange{method: http.MethodPut, url: signedURL + query, header: header, body: body}.do(ctx, c.blobs)
 	}
 	if err := put("&comp=block&blockid="+block, http.Header{"Content-Type": {"application/octet-stream"}}, content); err != nil {
 		return err

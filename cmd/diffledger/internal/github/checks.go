@@ -2,6 +2,8 @@ package github
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 	"slices"
 
 	gh "github.com/google/go-github/v60/github"
@@ -17,7 +19,10 @@ type Annotation struct {
 // neutral, so that the job's own result alone decides.
 func (c *Client) Annotate(ctx context.Context, head, name, summary string, annotations []Annotation) error {
 	const perRequest = 50
-	var run *gh.CheckRun
+	type checkRun struct {
+		ID int64 `json:"id"`
+	}
+	var run checkRun
 	for batch := range slices.Chunk(annotations, perRequest) {
 		output := &gh.CheckRunOutput{Title: &name, Summary: &summary}
 		for _, a := range batch {
@@ -27,11 +32,11 @@ func (c *Client) Annotate(ctx context.Context, head, name, summary string, annot
 			})
 		}
 		var err error
-		if run == nil {
-			run, _, err = c.rest.Checks.CreateCheckRun(ctx, c.owner, c.repo,
+		if run.ID == 0 {
+			run, _, err = call[checkRun](ctx, c, http.MethodPost, "check-runs", nil,
 				gh.CreateCheckRunOptions{Name: name, HeadSHA: head, Conclusion: new("neutral"), Output: output})
 		} else {
-			_, _, err = c.rest.Checks.UpdateCheckRun(ctx, c.owner, c.repo, run.GetID(), gh.UpdateCheckRunOptions{Name: name, Output: output})
+			err = c.send(ctx, http.MethodPatch, fmt.Sprintf("check-runs/%d", run.ID), gh.UpdateCheckRunOptions{Name: name, Output: output})
 		}
 		if err != nil {
 			return optional(err, "checks: write")

@@ -5,13 +5,13 @@ package github
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 
 	gh "github.com/google/go-github/v60/github"
+	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/retry"
 )
@@ -47,7 +47,7 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	rest := gh.NewClient(authorized(api, "Bearer", cfg.Token))
+	rest := gh.NewClient(authorized(retry.JSON(retry.ForJSON()), api, "Bearer", cfg.Token))
 	rest.BaseURL, rest.UserAgent = api, "diffledger"
 	basic := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + cfg.Token))
 	if cfg.Token == "" {
@@ -55,7 +55,7 @@ func New(cfg Config) (*Client, error) {
 	}
 	return &Client{
 		rest: rest, owner: owner, repo: repo,
-		remote: server.JoinPath(owner, repo), gitTransport: authorized(server, "Basic", basic).Transport,
+		remote: server.JoinPath(owner, repo), gitTransport: authorized(retry.Files(retry.ForFiles(maxPack)), server, "Basic", basic).Transport,
 	}, nil
 }
 
@@ -67,10 +67,12 @@ func baseURL(kind, raw string) (*url.URL, error) {
 	return u, nil
 }
 
-// authorized returns a retrying client that gives the credentials, if there are
-// any, to one origin. go-github's own would send them wherever a redirect leads.
-func authorized(origin *url.URL, scheme, credentials string) *http.Client {
-	client := retry.Client()
+// Repository returns the repository's full name.
+func (c *Client) Repository() string { return c.owner + "/" + c.repo }
+
+// authorized has a client give the credentials, if there are any, to one
+// origin. go-github's own would send them wherever a redirect leads.
+func authorized(client *retryablehttp.Client, origin *url.URL, scheme, credentials string) *http.Client {
 	if credentials != "" {
 		client.HTTPClient.Transport = authorizer{origin, scheme + " " + credentials, client.HTTPClient.Transport}
 	}
@@ -91,13 +93,22 @@ func (a authorizer) RoundTrip(req *http.Request) (*http.Response, error) {
 	return a.next.RoundTrip(req)
 }
 
+type commit struct {
+	SHA string `json:"sha"`
+}
+
+type ref struct {
+	Name   string `json:"ref"`
+	Object commit `json:"object"`
+}
+
 // BranchTip returns the commit that a branch points to now.
 func (c *Client) BranchTip(ctx context.Context, branch string) (string, error) {
-	ref, _, err := c.rest.Git.GetRef(ctx, c.owner, c.repo, "heads/"+branch)
+	tip, err := get[ref](ctx, c, "git/ref/heads/"+branch)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the branch %q: %w", branch, explain(err, "contents: read"))
 	}
-	return ref.GetObject().GetSHA(), nil
+	return tip.Object.SHA, nil
 }
 
 // Divergence is how two commits lie to each other.
@@ -109,24 +120,15 @@ type Divergence struct {
 
 // Compare asks where head left base.
 func (c *Client) Compare(ctx context.Context, base, head string) (Divergence, error) {
+	type comparison struct {
+		MergeBase commit `json:"merge_base_commit"`
+		Ahead     int    `json:"ahead_by"`
+		Behind    int    `json:"behind_by"`
+	}
 	// Only the first page carries the patches, which are of no use here.
-	cmp, _, err := c.rest.Repositories.CompareCommits(ctx, c.owner, c.repo, base, head, &gh.ListOptions{Page: 2, PerPage: 1})
+	found, _, err := call[comparison](ctx, c, http.MethodGet, "compare/"+base+"..."+head, url.Values{"page": {"2"}, "per_page": {"1"}}, nil)
 	if err != nil {
 		return Divergence{}, fmt.Errorf("cannot compare the commits: %w", explain(err, "contents: read"))
 	}
-	return Divergence{MergeBase: cmp.GetMergeBaseCommit().GetSHA(), Ahead: cmp.GetAheadBy(), Behind: cmp.GetBehindBy()}, nil
-}
-
-// explain adds the next step to an API error. permission is what the request needs.
-func explain(err error, permission string) error {
-	var refusal *gh.ErrorResponse
-	if errors.As(err, &refusal) {
-		switch refusal.Response.StatusCode {
-		case http.StatusUnauthorized:
-			return fmt.Errorf("%w; GitHub does not accept the `token` input", err)
-		case http.StatusForbidden, http.StatusNotFound:
-			return fmt.Errorf("%w; check that it exists and that the job has the permission `%s`", err, permission)
-		}
-	}
-	return fmt.Errorf("%w; re-run the job later", err)
+	return Divergence{MergeBase: found.MergeBase.SHA, Ahead: found.Ahead, Behind: found.Behind}, nil
 }

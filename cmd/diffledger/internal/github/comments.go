@@ -2,14 +2,14 @@ package github
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	gh "github.com/google/go-github/v60/github"
 )
 
-// Comment is a comment in a pull request's conversation.
+// Comment is a comment on an issue, or in a pull request's conversation.
 type Comment struct {
 	ID      int64     `json:"id"`
 	Node    string    `json:"node_id"`
@@ -22,9 +22,17 @@ type Comment struct {
 
 // Comments lists a pull request's comments, oldest first.
 func (c *Client) Comments(ctx context.Context, number int) ([]Comment, error) {
-	comments, err := list[Comment](ctx, c, fmt.Sprintf("issues/%d/comments", number))
+	comments, err := list[Comment](ctx, c, commentsPath(number))
 	return comments, optional(err, "pull-requests: read")
 }
+
+// IssueComments lists an issue's comments, oldest first.
+func (c *Client) IssueComments(ctx context.Context, number int) ([]Comment, error) {
+	comments, err := list[Comment](ctx, c, commentsPath(number))
+	return comments, optional(err, "issues: read")
+}
+
+func commentsPath(number int) string { return fmt.Sprintf("issues/%d/comments", number) }
 
 // Edited reports whether a comment's text was changed. GitHub also moves
 // updated_at without an edit, at times in the second after posting.
@@ -34,7 +42,7 @@ func (c *Client) Edited(ctx context.Context, comment Comment) (bool, error) {
 	}
 	a, err := c.query(ctx, "CommentEdit", variables{ID: comment.Node})
 	if err == nil && a.Data.Node.CreatedAt.IsZero() {
-		err = errors.New("GitHub no longer has it")
+		err = ErrNotFound
 	}
 	return !a.Data.Node.LastEditedAt.IsZero(), err
 }
@@ -42,9 +50,9 @@ func (c *Client) Edited(ctx context.Context, comment Comment) (bool, error) {
 // PutComment replaces the comment with this id or, for the id zero, adds one.
 func (c *Client) PutComment(ctx context.Context, number int, id int64, body string) (err error) {
 	if id == 0 {
-		_, _, err = c.rest.Issues.CreateComment(ctx, c.owner, c.repo, number, &gh.IssueComment{Body: &body})
+		err = c.send(ctx, http.MethodPost, commentsPath(number), &gh.IssueComment{Body: &body})
 	} else {
-		_, _, err = c.rest.Issues.EditComment(ctx, c.owner, c.repo, id, &gh.IssueComment{Body: &body})
+		err = c.send(ctx, http.MethodPatch, fmt.Sprintf("issues/comments/%d", id), &gh.IssueComment{Body: &body})
 	}
 	return optional(err, "pull-requests: write")
 }

@@ -20,12 +20,14 @@ const (
 	wholeHistory = 1<<31 - 1
 	// fetchAttempts bounds the tries of one fetch that breaks off.
 	fetchAttempts = 3
+	// maxPack bounds one reply to git, which the relay keeps on disk until it is whole.
+	maxPack = 4 << 30
 )
 
 var (
 	commitID = lazy.Compile(`^[0-9a-f]{40}$`)
-	// brokeOff matches what git says of a transfer that ended early, which the relay cannot repeat.
-	brokeOff = lazy.Compile(`(?i)curl (18|28|52|56)|early EOF|unexpected disconnect|empty reply|transfer closed|too slow`)
+	// brokeOff matches what git says of a pack that ends early in a reply which the relay took for whole.
+	brokeOff = lazy.Compile(`(?i)curl (18|28|52|56)|early EOF|unexpected disconnect|empty reply|transfer closed`)
 	// overloaded matches the statuses on which the relay has given up.
 	overloaded = lazy.Compile(`(error:|HTTP) (429|5\d\d)`)
 )
@@ -94,8 +96,6 @@ func (s scratch) create(ctx context.Context, origin relay) error {
 [http]
 	extraHeader = %s: %s
 	followRedirects = false
-	lowSpeedLimit = 1
-	lowSpeedTime = 600
 `, origin.url, relayKeyHeader, origin.key)
 	return os.WriteFile(filepath.Join(string(s), "config"), []byte(config), 0o600)
 }

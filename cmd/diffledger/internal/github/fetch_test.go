@@ -151,6 +151,7 @@ func TestFetchLeavesContentsToBeFetchedOnDemand(t *testing.T) {
 	if missing := strings.Count(scratch.Git("rev-list", "--objects", "--missing=print", head), "?"); missing != 2 {
 		t.Errorf("%d blobs were left out, want both", missing)
 	}
+	hub.Intercept("/git-upload-pack", 1, fakegithub.Cut)
 	hub.Intercept("/git-upload-pack", 2, fakegithub.Status(http.StatusBadGateway))
 	if got := scratch.Git("show", head+":a.txt"); got != "new" {
 		t.Errorf("got %q", got)

@@ -29,6 +29,9 @@ type Issue struct {
 	UserContentEdits connection[Edit]
 }
 
+// Open reports whether the issue is open.
+func (i Issue) Open() bool { return i.State == "OPEN" }
+
 // Edit is one edit of an issue's text.
 type Edit struct {
 	Editor   Actor
@@ -71,8 +74,7 @@ func (c *Client) ClosingIssues(ctx context.Context, number int) (author Actor, i
 		}
 		pull := a.Data.Repository.PullRequest
 		for _, issue := range pull.ClosingIssuesReferences.Nodes {
-			issue.Local = strings.EqualFold(issue.Repository.NameWithOwner, c.owner+"/"+c.repo)
-			if err := c.moreEdits(ctx, &issue); err != nil {
+			if err := c.complete(ctx, &issue); err != nil {
 				return author, nil, err
 			}
 			issues = append(issues, issue)
@@ -82,10 +84,25 @@ func (c *Client) ClosingIssues(ctx context.Context, number int) (author Actor, i
 		}
 		after = pull.ClosingIssuesReferences.PageInfo.EndCursor
 	}
-	return author, nil, errTooManyPages
+	return author, nil, errTooMany
 }
 
-func (c *Client) moreEdits(ctx context.Context, issue *Issue) error {
+// ErrNotFound says that GitHub has nothing under the number or the id that was asked for.
+var ErrNotFound = errors.New("GitHub no longer has it")
+
+// Issue reads one of the repository's issues, with all its edits.
+func (c *Client) Issue(ctx context.Context, number int) (Issue, error) {
+	a, err := c.query(ctx, "Issue", variables{Number: number})
+	issue := a.Data.Repository.Issue
+	if err == nil {
+		err = c.complete(ctx, &issue)
+	}
+	return issue, err
+}
+
+// complete adds what the first answer about an issue lacks.
+func (c *Client) complete(ctx context.Context, issue *Issue) error {
+	issue.Local = strings.EqualFold(issue.Repository.NameWithOwner, c.Repository())
 	edits := &issue.UserContentEdits
 	for range maxPages {
 		if !issue.Local || !edits.PageInfo.HasNextPage {
@@ -98,7 +115,7 @@ func (c *Client) moreEdits(ctx context.Context, issue *Issue) error {
 		more := a.Data.Repository.Issue.UserContentEdits
 		edits.Nodes, edits.PageInfo = append(edits.Nodes, more.Nodes...), more.PageInfo
 	}
-	return errTooManyPages
+	return errTooMany
 }
 
 // Self returns the login under which the token comments.
@@ -133,6 +150,8 @@ func (c *Client) query(ctx context.Context, operation string, v variables) (a an
 		return a, optional(err, permission)
 	case a.Errors[0].Type == "FORBIDDEN":
 		return a, lacks(permission)
+	case a.Errors[0].Type == "NOT_FOUND":
+		return a, ErrNotFound
 	default:
 		// Part of an answer could lack the very edit that voids a grant.
 		return a, errors.New("GitHub answered only in part; re-run the job")

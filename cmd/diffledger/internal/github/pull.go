@@ -2,15 +2,12 @@ package github
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
-
-	gh "github.com/google/go-github/v60/github"
 
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -23,30 +20,48 @@ type Pull struct {
 	Body       string
 	Labels     []string
 	BaseBranch string
-	Branch     string
+	// Head is the last commit of Branch.
+	Head, Branch string
 	// Fork is the full name of the repository that holds Branch.
 	Fork string
 }
 
 // Pull reads a pull request.
 func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
-	p, _, err := c.rest.PullRequests.Get(ctx, c.owner, c.repo, number)
-	if err != nil {
-		return Pull{}, optional(err, "pull-requests: read")
-	}
-	return PullOf(p), nil
+	p, err := get[Pull](ctx, c, fmt.Sprintf("pulls/%d", number))
+	return p, optional(err, "pull-requests: read")
 }
 
-// PullOf takes what matters from the API's or an event's pull request.
-func PullOf(p *gh.PullRequest) Pull {
-	pull := Pull{
-		Number: p.GetNumber(), Author: p.GetUser().GetLogin(), Opened: p.GetCreatedAt().Time, Body: p.GetBody(),
-		BaseBranch: p.GetBase().GetRef(), Branch: p.GetHead().GetRef(), Fork: p.GetHead().GetRepo().GetFullName(),
+// UnmarshalJSON takes what matters from the API's or an event's pull request.
+func (p *Pull) UnmarshalJSON(data []byte) error {
+	var sent struct {
+		Number  int
+		User    Actor
+		Created time.Time `json:"created_at"`
+		Body    string
+		Labels  []struct{ Name string }
+		Base    struct{ Ref string }
+		Head    struct {
+			Ref, SHA string
+			Repo     repository
+		}
 	}
-	for _, label := range p.Labels {
-		pull.Labels = append(pull.Labels, label.GetName())
+	err := json.Unmarshal(data, &sent)
+	*p = Pull{
+		Number: sent.Number, Author: sent.User.Login, Opened: sent.Created, Body: sent.Body,
+		BaseBranch: sent.Base.Ref, Head: sent.Head.SHA, Branch: sent.Head.Ref, Fork: sent.Head.Repo.Name,
 	}
-	return pull
+	for _, label := range sent.Labels {
+		p.Labels = append(p.Labels, label.Name)
+	}
+	return err
+}
+
+// IsBy reports whether an account of the REST API is the pull request's author.
+func (p Pull) IsBy(who Actor) bool { return strings.EqualFold(who.Login, p.Author) }
+
+type repository struct {
+	Name string `json:"full_name"`
 }
 
 // Actor is an account. It has no Login where the account was deleted.
@@ -82,11 +97,11 @@ func (c *Client) Events(ctx context.Context, number int) ([]Event, error) {
 
 // CanWrite asks whether a user may push to the repository.
 func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
-	level, resp, err := c.rest.Repositories.GetPermissionLevel(ctx, c.owner, c.repo, url.PathEscape(login))
-	if resp != nil && resp.StatusCode == http.StatusNotFound {
+	level, err := get[struct{ Permission string }](ctx, c, "collaborators/"+login+"/permission")
+	if status(err) == http.StatusNotFound {
 		return false, nil
 	}
-	return level.GetPermission() == "admin" || level.GetPermission() == "write", optional(err, "metadata: read")
+	return level.Permission == "admin" || level.Permission == "write", optional(err, "metadata: read")
 }
 
 var queuedPull = lazy.Compile(`gh-readonly-queue/.+/pr-(\d+)-[0-9a-f]+$`)
@@ -107,58 +122,12 @@ type Entry struct {
 
 // Queue lists a branch's merge queue.
 func (c *Client) Queue(ctx context.Context, branch string) ([]Entry, error) {
-	prefix := (&url.URL{Path: "git/matching-refs/heads/gh-readonly-queue/" + branch + "/pr-"}).EscapedPath()
-	refs, err := list[gh.Reference](ctx, c, prefix)
+	refs, err := list[ref](ctx, c, "git/matching-refs/heads/gh-readonly-queue/"+branch+"/pr-")
 	var entries []Entry
-	for _, ref := range refs {
-		if number := QueuedPull(ref.GetRef()); number != 0 {
-			entries = append(entries, Entry{number, ref.GetObject().GetSHA()})
+	for _, queued := range refs {
+		if number := QueuedPull(queued.Name); number != 0 {
+			entries = append(entries, Entry{number, queued.Object.SHA})
 		}
 	}
 	return entries, optional(err, "contents: read")
-}
-
-// maxPages bounds one listing, which may not use up the repository's requests for the hour.
-const maxPages = 100
-
-var errTooManyPages = fmt.Errorf("there are more than %d pages of them", maxPages)
-
-// list reads every page of a listing under the repository's address.
-func list[Item any](ctx context.Context, c *Client, path string) ([]Item, error) {
-	var all []Item
-	for page := 1; page <= maxPages; page++ {
-		req, err := c.rest.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/%s/%s?per_page=100&page=%d", c.owner, c.repo, path, page), nil)
-		if err != nil {
-			return nil, err
-		}
-		var items []Item
-		resp, err := c.rest.Do(ctx, req, &items)
-		if err != nil {
-			return nil, err
-		}
-		if all = append(all, items...); resp.NextPage == 0 {
-			return all, nil
-		}
-	}
-	return nil, errTooManyPages
-}
-
-// optional words the failure of a request that the step can do without. It
-// repeats nothing that the server said, since the words go on the card.
-func optional(err error, permission string) error {
-	var refusal *gh.ErrorResponse
-	switch {
-	case err == nil, errors.Is(err, errTooManyPages):
-		return err
-	case !errors.As(err, &refusal):
-		return errors.New("GitHub gave no usable answer; re-run the job")
-	case refusal.Response.StatusCode == http.StatusForbidden, refusal.Response.StatusCode == http.StatusNotFound:
-		return lacks(permission)
-	default:
-		return fmt.Errorf("GitHub answered %d; re-run the job", refusal.Response.StatusCode)
-	}
-}
-
-func lacks(permission string) error {
-	return fmt.Errorf("the job lacks the permission `%s`", permission)
 }

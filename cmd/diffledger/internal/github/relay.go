@@ -16,8 +16,8 @@ import (
 const relayKeyHeader = "Diffledger-Relay-Key"
 
 // relay stands between git and GitHub, on loopback. Git neither retries nor
-// reads Retry-After, and takes its credentials wherever a redirect leads.
-// Through the relay its requests fare as the API's do, and it never has the token.
+// reads Retry-After, has no deadline, and takes its credentials wherever a redirect
+// leads. Through the relay its requests fare as the API's do, and it never has the token.
 type relay struct{ url, key string }
 
 // startRelay serves the repository until ctx ends.

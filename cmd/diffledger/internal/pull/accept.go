@@ -31,7 +31,7 @@ func (r *Reader) acceptances(p github.Pull) (all []request.Acceptance, err error
 			}
 			all = append(all, request.Acceptance{
 				IDs: findingID.FindAllString(match[1], -1), By: c.User.Login, Reason: text.Line(reason),
-				Own: strings.EqualFold(c.User.Login, p.Author), Ignored: r.distrustComment(c),
+				Own: p.IsBy(c.User), Ignored: r.distrustComment(c),
 			})
 		}
 	}
@@ -44,7 +44,7 @@ func (r *Reader) distrustComment(c github.Comment) string {
 	}
 	// Anyone with write permission can edit another's comment.
 	if edited, err := r.client.Edited(r.ctx, c); err != nil {
-		return "whether the comment was edited could not be read: " + err.Error()
+		return "whether the comment was edited could not be read: " + r.failed(err)
 	} else if edited {
 		return "the comment was edited; post a new one"
 	}

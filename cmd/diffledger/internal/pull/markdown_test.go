@@ -29,3 +29,41 @@ func TestOnlyVisibleBlocksCount(t *testing.T) {
 		}
 	}
 }
+
+func TestClosingKeywords(t *testing.T) {
+	one := []reference{{number: 1}}
+	for markdown, want := range map[string][]reference{
+		"Fixes #1":                                                  one,
+		"\ufeff- CLOSED:  #1.\r\nresolve GH-1":                      one,
+		"**Fixes:** Acme/Widgets#1":                                 one,
+		"fix https://example.com/acme/widgets/issues/1":             one,
+		"Closes #1, #3, resolves a/b#2":                             {{number: 1}, {"a/b", 2}},
+		"See #1; prefixes #2; fixes #3x; fixes #0":                  nil,
+		"'Fixes #1' <!-- Fixes #2 --> <!-- Fixes #3\nFixes #4\n-->": nil,
+		"'''\nFixes #1\n'''":                                        nil,
+	} {
+		if got := parse(strings.ReplaceAll(markdown, "'", "`")).closes("acme/widgets"); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v, want %v", markdown, got, want)
+		}
+	}
+}
+
+func FuzzMarkdown(f *testing.F) {
+	f.Add("Fixes #1 `<!--`\n  ```diffledger\n  scope: [a]\n  ```\n<!--\n~~~\n-->")
+	f.Add("/diffledger accept `0123456789abcdef0123`,\nit is meant")
+	f.Fuzz(func(t *testing.T, markdown string) {
+		d := parse(markdown)
+		if refs := d.closes("a/b"); len(refs) > maxNamedIssues+1 || slices.ContainsFunc(refs, func(r reference) bool { return r.number < 1 }) {
+			t.Errorf("closes %v", refs)
+		}
+		if strings.ContainsAny(markdown, "\r\ufeff") {
+			return
+		}
+		if saved := parse("\ufeff" + strings.ReplaceAll(markdown, "\n", "\r\n")); !slices.Equal(saved.blocks, d.blocks) || !slices.Equal(saved.prose, d.prose) {
+			t.Errorf("with a BOM and CRLF: %q, and without: %q", saved, d)
+		}
+		if quoted := parse("> " + strings.ReplaceAll(markdown, "\n", "\n> ")); len(quoted.blocks) > 0 {
+			t.Errorf("a quoted block counts: %q", quoted.blocks)
+		}
+	})
+}

@@ -4,6 +4,7 @@ package pull
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -17,6 +18,8 @@ type Reader struct {
 	client *github.Client
 	// doubts holds what distrust found for each login.
 	doubts map[string]string
+	// outage is the first failure of a lookup that the job may make.
+	outage error
 }
 
 // NewReader returns a Reader whose requests end with ctx.
@@ -29,11 +32,13 @@ func NewReader(ctx context.Context, client *github.Client) *Reader {
 func (r *Reader) Request(p github.Pull, unreadable error, head string, runID int64) request.Request {
 	return request.Request{
 		Author: p.Author, Branch: p.Branch,
-		Grants: func() []request.Grant {
+		Grants: func() ([]request.Grant, error) {
 			if unreadable != nil {
-				return []request.Grant{{Source: "the pull request's issues, labels and body", Ignored: unreadable.Error()}}
+				cause := r.failed(unreadable)
+				return []request.Grant{{Source: "the pull request's issues, labels and body", Ignored: cause}}, r.outage
 			}
-			return r.grants(p)
+			grants := r.grants(p)
+			return grants, r.outage
 		},
 		Acceptances: func() ([]request.Acceptance, error) { return r.acceptances(p) },
 		FailedHeads: func(enough int) (int, error) { return r.client.FailedHeads(r.ctx, runID, p, head, enough) },
@@ -68,6 +73,14 @@ func (r *Reader) Batch(entries []github.Entry) request.Request {
 	}}
 }
 
+// failed words the failure of a lookup, and remembers one that a permission does not explain.
+func (r *Reader) failed(err error) string {
+	if r.outage == nil && !errors.Is(err, github.ErrNoPermission) {
+		r.outage = err
+	}
+	return err.Error()
+}
+
 // distrust says why an account's word does not count, or nothing if it does.
 func (r *Reader) distrust(who github.Actor, via *github.App) string {
 	switch {
@@ -83,7 +96,7 @@ func (r *Reader) distrust(who github.Actor, via *github.App) string {
 		return doubt
 	}
 	if canWrite, err := r.client.CanWrite(r.ctx, who.Login); err != nil {
-		doubt = fmt.Sprintf("the permission of %s could not be read: %v", who.Login, err)
+		doubt = fmt.Sprintf("the permission of %s could not be read: %s", who.Login, r.failed(err))
 	} else if !canWrite {
 		doubt = who.Login + " has no write permission"
 	}

@@ -1,9 +1,11 @@
 // Package retry makes HTTP clients that try again, a bounded number of times
-// and no sooner than the server asks.
+// and no sooner than the server asks. Each attempt has limits of size and time.
 package retry
 
 import (
 	"context"
+	"errors"
+	"io"
 	"net/http"
 	"strconv"
 	"time"
@@ -21,12 +23,23 @@ const (
 	answerTimeout = time.Minute
 )
 
-// Client returns a client whose last attempt's response is the caller's to read.
-func Client() *retryablehttp.Client {
+// JSON returns a client that has the whole of a reply in memory before it
+// returns, and so asks again for one that breaks off. With any client, the last
+// attempt's response is the caller's to read.
+func JSON(limits Limits) *retryablehttp.Client { return newClient(limits, receiveJSON) }
+
+// Files returns a client that does the same through a temporary file.
+func Files(limits Limits) *retryablehttp.Client { return newClient(limits, receiveFile) }
+
+// Streams returns a client for a caller that may want just the start of a reply.
+// It asks again if the request's response handler returns ErrBrokeOff.
+func Streams(limits Limits) *retryablehttp.Client { return newClient(limits, nil) }
+
+func newClient(limits Limits, receive func(*http.Response) (io.ReadCloser, error)) *retryablehttp.Client {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.ResponseHeaderTimeout = answerTimeout
 	return &retryablehttp.Client{
-		HTTPClient:   &http.Client{Transport: transport},
+		HTTPClient:   &http.Client{Transport: limited{transport, limits, receive}},
 		RetryMax:     Attempts - 1,
 		RetryWaitMin: time.Second,
 		RetryWaitMax: longestWait,
@@ -37,6 +50,10 @@ func Client() *retryablehttp.Client {
 }
 
 func worthRetrying(ctx context.Context, resp *http.Response, err error) (bool, error) {
+	// An error beside a response is its handler's, or that of a redirect.
+	if err != nil && resp != nil || errors.Is(err, ErrTooLarge) {
+		return errors.Is(err, ErrBrokeOff) && ctx.Err() == nil, ctx.Err()
+	}
 	if wait, asked := askedWait(resp, time.Now()); asked {
 		return wait <= longestWait, ctx.Err()
 	}

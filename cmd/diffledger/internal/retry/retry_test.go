@@ -57,7 +57,7 @@ func TestAttemptsAreBounded(t *testing.T) {
 			w.Header().Set("Retry-After", c.after)
 			w.WriteHeader(c.status)
 		}))
-		resp, err := Client().Get(server.URL)
+		resp, err := JSON(ForJSON()).Get(server.URL)
 		if err != nil {
 			t.Fatal(err)
 		}
