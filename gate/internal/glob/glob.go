@@ -25,6 +25,9 @@ func Parse(typed string) (Pattern, error) {
 // ParsePath checks a path as a user typed it. It need not be a valid glob.
 func ParsePath(typed string) (Pattern, error) {
 	s := strings.TrimSpace(typed)
+	if err := checkCost(s); err != nil {
+		return "", err
+	}
 	if strings.HasPrefix(s, "!") {
 		return "", fmt.Errorf("%q: a pattern cannot be negated; list such paths under `protect` in the policy", s)
 	}
@@ -48,13 +51,17 @@ func ParsePath(typed string) (Pattern, error) {
 	return Pattern(s), nil
 }
 
-// Match reports whether the pattern covers the path. A pattern equal to the
-// path always does, so "app/[id]/page.tsx" needs no escaping.
+// Match reports whether the pattern covers the path. Brackets and braces also
+// match themselves, so "app/[id]/*.tsx" needs no escaping.
 func (p Pattern) Match(path string) bool {
 	s := string(p)
-	if s == path {
+	if s == path || match(s, path) {
 		return true
 	}
+	return strings.ContainsAny(s, "[{") && strings.ContainsAny(path, "[{") && match(asText(s, path), path)
+}
+
+func match(s, path string) bool {
 	if strings.HasSuffix(s, "/") {
 		s += "**"
 	}
