@@ -2,7 +2,6 @@ package backtest
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -19,8 +18,7 @@ func (r Result) WriteJSON(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// A runner reads "##[" anywhere in a log as a command.
-	_, err = w.Write(append(bytes.ReplaceAll(document, []byte("##["), []byte(`##\u005b`)), '\n'))
+	_, err = fmt.Fprintln(w, text.Defuse(string(document), `\u005b`))
 	return err
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"io"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 
 // inert makes s one line that neither a terminal nor a runner acts on.
 func inert(s string) string {
-	s = strings.ReplaceAll(text.Line(s), "##[", `##\x5b`)
+	s = text.Defuse(text.Line(s), `\x5b`)
 	if strings.HasPrefix(strings.TrimSpace(s), "::") {
 		s = strings.Replace(s, ":", `\x3a`, 1)
 	}
@@ -25,7 +24,7 @@ func inert(s string) string {
 type logSafe struct{ to io.Writer }
 
 func (l logSafe) Write(document []byte) (int, error) {
-	if _, err := l.to.Write(bytes.ReplaceAll(document, []byte("##["), []byte(`##\u005b`))); err != nil {
+	if _, err := io.WriteString(l.to, text.Defuse(string(document), `\u005b`)); err != nil {
 		return 0, err
 	}
 	return len(document), nil

@@ -36,8 +36,8 @@ func render(t *testing.T, view func(io.Writer) error) string {
 }
 
 func TestNoViewHoldsACommand(t *testing.T) {
-	command := regexp.MustCompile(`(?m)^[\s\p{Z}]*::|##\[|[\x1b\r\x{202e}]`)
-	for _, s := range []string{"::error::x", " ::stop-commands::x", ":", "a\n::error::x", "a\r::error::x", "a ##[error]x", "\x1b[2J", "\u00a0::x::"} {
+	command := regexp.MustCompile(`(?m)^[\s\p{Z}]*::|##\w*\[|[\x1b\r\x{202e}]`)
+	for _, s := range []string{"::error::x", " ::stop-commands::x", ":", "a\n::error::x", "a\r::error::x", "a ##[error]x", "###[[group]", "##vso[task.complete]", "\x1b[2J", "\u00a0::x::"} {
 		c := everywhere(s)
 		for name, view := range map[string]func(io.Writer) error{
 			"text":     func(w io.Writer) error { return Text(w, c, Style{}) },
@@ -86,5 +86,22 @@ func TestColourAddsNothingElse(t *testing.T) {
 	coloured := render(t, func(w io.Writer) error { return Text(w, c, Style{Colour: true}) })
 	if coloured == plain || regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, "") != plain {
 		t.Errorf("%q\n%q", plain, coloured)
+	}
+}
+
+func TestEachAlertHasAFingerprintThatNoLineNumberShapes(t *testing.T) {
+	for _, shift := range []int{0, 40} {
+		c := card.Card{Findings: []card.Finding{{ID: "aa", Line: 1 + shift}, {ID: "bb", Line: 2 + shift}, {ID: "aa", Line: 3 + shift}}}
+		var log sarifLog
+		if err := json.Unmarshal([]byte(render(t, func(w io.Writer) error { return SARIF(w, c) })), &log); err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, r := range log.Runs[0].Results {
+			got = append(got, r.Fingerprints["primaryLocationLineHash"])
+		}
+		if !slices.Equal(got, []string{"aa:1", "bb:1", "aa:2"}) {
+			t.Errorf("shifted by %d: %q", shift, got)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"net/url"
 	"strings"
@@ -87,8 +88,10 @@ func SARIF(w io.Writer, c card.Card) error {
 			run.Invocations[0].Notices = append(run.Invocations[0].Notices, notice("error", check.Name+": "+check.Detail))
 		}
 	}
+	seen := map[string]int{}
 	for _, f := range c.Findings {
-		run.Results = append(run.Results, result(f))
+		seen[f.ID]++
+		run.Results = append(run.Results, result(f, seen[f.ID]))
 	}
 	return encode(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
@@ -98,11 +101,13 @@ func notice(level, message string) sarifNotice {
 	return sarifNotice{level, sarifText{strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(message)}}
 }
 
-func result(f card.Finding) sarifResult {
+// result takes the finding's place among those that have its id. GitHub follows
+// an alert by primaryLocationLineHash alone, and an id outlives a rebase.
+func result(f card.Finding, occurrence int) sarifResult {
 	level := map[card.Level]string{card.LevelFail: "error", card.LevelNeedsHuman: "warning", card.LevelWarn: "note"}[f.Level]
 	r := sarifResult{
 		sarifNotice: notice(level, f.Message+"\nFix: "+f.Fix), Rule: f.Rule,
-		Fingerprints: map[string]string{"diffledger/v1": f.ID},
+		Fingerprints: map[string]string{"diffledger/v1": f.ID, "primaryLocationLineHash": fmt.Sprintf("%s:%d", f.ID, occurrence)},
 	}
 	// Code scanning needs a place, so a finding on the whole change stands at the policy.
 	at := &r.Locations[0].Physical
