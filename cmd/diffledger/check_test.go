@@ -87,12 +87,13 @@ func TestTheSingleFileLedger(t *testing.T) {
 
 func TestNoStaleCardSurvivesAnError(t *testing.T) {
 	enterLedger(t)
+	_, stale, _ := invoke(t, ledgerRun+" --format json", "")
 	for more, left := range map[string][]string{
 		"--no-such-flag": nil, "--max-files 0": nil, "--format yaml": nil,
 		"--policy absent.yml --report-only": {failCard}, "--diff absent.diff": {failCard}, "--staged": {failCard},
 	} {
-		save(t, passCard, "stale")
-		save(t, failCard, "stale")
+		save(t, passCard, stale)
+		save(t, failCard, stale)
 		if exit, _, _ := invoke(t, ledgerRun+" "+more, ""); exit != 1 {
 			t.Errorf("%s: exit %d", more, exit)
 		}
@@ -112,6 +113,47 @@ func TestOutReplacesNothingButACard(t *testing.T) {
 	}
 	if exit, out, _ := invoke(t, ledgerRun, ""); exit != 0 {
 		t.Errorf("an input was lost:\n%s", out)
+	}
+}
+
+func TestOutLeavesOtherFilesAlone(t *testing.T) {
+	enterLedger(t)
+	_, stored, _ := invoke(t, ledgerRun+" --format json", "")
+	for _, content := range []string{"# Notes\n", `{"name": "app", "version": 1}`, "{}", "null", stored + "My remarks.\n", stored + stored} {
+		for _, name := range []string{"mine.json", "mine.fail.json"} {
+			for _, line := range []string{"check --scope ** --diff proposal.diff", "check --bad", "apply --diff proposal.diff", "evaluate", "version"} {
+				save(t, name, content)
+				exit, _, _ := invoke(t, line+" --out mine.json", "")
+				if after, _ := os.ReadFile(name); exit != exitError || string(after) != content {
+					t.Errorf("%s with %.20q in %s: exit %d, and it now holds %.20q", line, content, name, exit, after)
+				}
+				os.Remove(name)
+			}
+		}
+	}
+}
+
+func TestOutTakesAnEmptyFile(t *testing.T) {
+	enterLedger(t)
+	save(t, passCard, "")
+	invoke(t, ledgerRun+" --bad", "")
+	wantCards(t, passCard)
+	if exit, out, errs := invoke(t, ledgerRun, ""); exit != 0 || !isCard(passCard) {
+		t.Errorf("exit %d:\n%s%s", exit, out, errs)
+	}
+}
+
+func BenchmarkDecodeCard(b *testing.B) {
+	for _, files := range []int{100, 1000} {
+		saved := `{"files": [{}` + strings.Repeat(`, {"path": "src/titles.py", "status": "modified", "added": 1}`, files) + "]}"
+		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := decodeCard(strings.NewReader(saved)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 

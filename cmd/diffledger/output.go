@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,5 +59,12 @@ func withdrawCard(args []string) error {
 		return nil
 	}
 	out := cardFile(words[i+1])
-	return out.clear(slices.Delete(words, i, i+2))
+	inputs := slices.Delete(words, i, i+2)
+	var errs []error
+	for _, name := range out.names() {
+		if isCard(name) {
+			errs = append(errs, removeCard(name, inputs))
+		}
+	}
+	return errors.Join(errs...)
 }
