@@ -182,12 +182,12 @@ func (e *evaluation) tests(ctx context.Context, c *tree.Change) (rule.Result, er
 
 func (e *evaluation) review(ctx context.Context, c *tree.Change) (result rule.Result, err error) {
 	result, e.Card.Review, err = review.Check(ctx, c, review.Options{
-		Policy: e.policy.Review, Answer: e.options.Answer, Key: e.options.ReviewKey, Progress: e.options.Progress,
+		Policy: e.policy.Review, Answer: e.options.Answer, Key: e.options.ReviewKey, Host: e.options.ContainerHost, Progress: e.options.Progress,
 	})
 	if e.policy.Review == nil {
 		return result, err
 	}
-	return e.unavailable(e.policy.Review.Unavailable, rule.ReviewInvalid, result, err)
+	return e.unavailable(e.policy.Review.IfUnavailable(e.options.ReviewKey), rule.ReviewInvalid, result, err)
 }
 
 // unavailable applies the policy's choice to a check whose means were not to

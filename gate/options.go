@@ -8,6 +8,7 @@ package gate
 
 import (
 	"io"
+	"net/netip"
 
 	"github.com/diffledger/diffledger/gate/card"
 )
@@ -71,6 +72,9 @@ type EvaluateOptions struct {
 	Answer io.Reader
 	// ReviewKey is the key for the policy's review endpoint.
 	ReviewKey string
+	// ContainerHost is the address of the machine that runs this container, if
+	// it is one. A review endpoint on localhost is looked for there too.
+	ContainerHost netip.Addr
 	// Static leaves out the tests and the review.
 	Static bool
 	// Evidence is a folder that receives change.diff, test logs and raw

@@ -2,10 +2,13 @@ package gate_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/diffledger/diffledger/gate"
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
 
@@ -80,5 +83,23 @@ func TestAnUnreviewedChangeKeepsItsIDOverARebase(t *testing.T) {
 	first := id("one\n", "mine\n")
 	if id("theirs\none\n", "mine\n") != first || id("one\n", "other\n") == first {
 		t.Error("the id must follow the changed lines, and them alone")
+	}
+}
+
+func TestAnEndpointThatStaysDown(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "0")
+		w.WriteHeader(http.StatusServiceUnavailable)
+	}))
+	defer server.Close()
+	for _, tc := range []struct {
+		setting, key string
+		verdict      card.Verdict
+	}{{"", "some-key", card.NeedsHuman}, {", unavailable: skip", "some-key", card.Pass}, {"", "", card.Pass}} {
+		policy := fmt.Sprintf("review: {endpoint: %q, model: m%s}", server.URL, tc.setting)
+		_, change := branch(t, files{policyFile: policy}, files{"a.txt": "1\n"})
+		if c := gate.Evaluate(t.Context(), gate.EvaluateOptions{Change: change, ReviewKey: tc.key}); c.Verdict != tc.verdict {
+			t.Errorf("%+v: got %s", tc, asJSON(t, c))
+		}
 	}
 }

@@ -41,6 +41,7 @@ func TestReviewCommands(t *testing.T) {
 	}{
 		{"review prompt --base HEAD~", "", 0, "+    2 | y = 1 / x\n"},
 		{"review prompt --diff -", diff, 0, "+    2 | y = 1 / x\n"},
+		{"review prompt --diff -", "--- a/##[group]\n+++ b/##[group]\n@@ -0,0 +1 @@\n+##[error]x\n", 0, `"##\u005bgroup]" (modified)` + "\n+    1 | " + `##\x5berror]x`},
 		{"review prompt --base HEAD", "", 1, "nothing to show"},
 		{"review prompt --diff - --staged", diff, 1, "--diff is a whole change"},
 		{"review check -", inventedReview, 0, "the grounding was not checked"},
@@ -88,6 +89,7 @@ func TestEvaluateWithAReviewEndpoint(t *testing.T) {
 		{"skip", "", 0, card.CheckSkipped, "no key"},
 		{"needs-human", "", 3, card.CheckNeedsHuman, "no key"},
 		{"error", "wrong-" + key, 1, card.CheckError, "HTTP 401"},
+		{"skip", "wrong-" + key, 1, card.CheckError, "is wrong"},
 	} {
 		t.Run(c.unavailable+" "+c.detail, func(t *testing.T) {
 			enterReviewed(t, fmt.Sprintf("review: {endpoint: %q, model: some-model, unavailable: %s}\n", server.URL, c.unavailable))

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -88,7 +89,7 @@ func (r *reader) levels(v value) map[card.Rule]card.Level {
 		} else if known.Fixed {
 			r.fail(pair, fmt.Sprintf("the level of %s cannot be changed: it means that a change could not be judged", id))
 		}
-		levels[id] = oneOf(r, pair, card.LevelFail, card.LevelNeedsHuman, card.LevelWarn, Off)
+		levels[id] = r.level(pair)
 	}
 	return levels
 }
@@ -153,7 +154,7 @@ func (r *reader) tests(v value) *Tests {
 }
 
 func (r *reader) duration(v value) time.Duration {
-	d, err := time.ParseDuration(r.text(v))
+	d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(r.text(v), " ", "")))
 	if err != nil || d <= 0 {
 		r.want(v, "a time with its unit, as in 90s or 10m")
 	}
@@ -175,7 +176,7 @@ func (r *reader) unavailable(v value) Unavailable {
 }
 
 func (r *reader) review(v value) *Review {
-	review := &Review{Attempts: 2, Unavailable: UnavailableSkip}
+	review := &Review{Attempts: 2}
 	r.mapping(v, fields{
 		"endpoint":    func(v value) { review.Endpoint = r.endpoint(v) },
 		"model":       func(v value) { review.Model = r.text(v) },
@@ -185,18 +186,23 @@ func (r *reader) review(v value) *Review {
 	return review
 }
 
-// endpoint takes plain HTTP on loopback alone, since a key and code travel to it.
+// endpoint takes plain HTTP on this machine alone, since a key and code travel to it.
 func (r *reader) endpoint(v value) string {
 	s := r.text(v)
 	u, err := url.Parse(s)
 	if err == nil && u.Host != "" && u.User == nil {
-		address, _ := netip.ParseAddr(u.Hostname())
-		if u.Scheme == "https" || u.Scheme == "http" && (address.IsLoopback() || u.Hostname() == "localhost") {
+		if u.Scheme == "https" || u.Scheme == "http" && IsThisMachine(u.Hostname()) {
 			return s
 		}
 	}
 	r.want(v, "an https:// address, or an http:// one on this machine, with no password in it")
 	return ""
+}
+
+// IsThisMachine reports whether a host is loopback, or Docker's name for the machine that runs a container.
+func IsThisMachine(host string) bool {
+	address, _ := netip.ParseAddr(host)
+	return address.IsLoopback() || host == "localhost" || host == "host.docker.internal"
 }
 
 func (r *reader) commands(v value) (commands []Command) {

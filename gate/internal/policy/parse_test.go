@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -71,7 +72,7 @@ func TestMistakesHaveALineAndACause(t *testing.T) {
 		"budget: {files: 0}":                          "1 or more",
 		"budget: {files: many}":                       "1 or more",
 		"scope: src/**":                               "must be a list",
-		"scope:":                                      "must be a list",
+		"scope:":                                      "lists no pattern",
 		"scope: []":                                   "lists no pattern",
 		"scope:\n  - a\n  - '!b'":                     "line 3: \"!b\": a pattern cannot be negated",
 		"scope:\n  - !b/**\n":                         "`protect`",
@@ -84,10 +85,14 @@ func TestMistakesHaveALineAndACause(t *testing.T) {
 		"tests: {env: [A=1]}":                         "with no value",
 		"review: {endpoint: 'http://a.example'}":      "https://",
 		"layers: [{name: ab, paths: [a], also: [b]}]": `unknown layer "b"; did you mean "ab"?`,
-		"self-accept: yes":                            "true or false",
+		"self-accept: maybe":                          "true or false",
 		"s\x00c\x00":                                  "save it as UTF-8",
 		"```yaml\nversion: 1":                         "Markdown fence",
 		"version:\u00a01\nscope: [a]":                 "no-break space",
+		"scope: " + strings.Repeat(`["]",`, 20_000):   "nested too deeply",
+		strings.Repeat("-  ", 40_000):                 "nested too deeply",
+		strings.Repeat("? ", 40_000):                  "nested too deeply",
+		"rules:\n  <<: {scratch-file: off}":           "line 2: YAML's merge keys",
 		"- a":                                         "must be a mapping",
 		"scope: " + strings.Repeat("[", 50_000):       "nested too deeply",
 		strings.Repeat("#", MaxSize+1):                "larger than the limit",
@@ -109,4 +114,56 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("a policy with a mistake is partly in force: %+v", p)
 		}
 	})
+}
+
+func TestScalarsAreReadAsMeant(t *testing.T) {
+	const form = "version: %s\nbudget: {files: %s}\nself-accept: %s\nrules: {scratch-file: %s, stub-added: %s}\ncommands: {ls: %s}\n"
+	want, err := Parse(strings.NewReader(fmt.Sprintf(form, "1", "30", "true", "needs-human", "off", "deny")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, saved := range []string{
+		fmt.Sprintf(form, `"1"`, `"30"`, `"true"`, "NEEDS-HUMAN", "OFF", "DENY"),
+		fmt.Sprintf(form, "1.0", "3_0", "Yes", "needs human", "false", "' Deny '") + "protect:\n  # - later/\n",
+	} {
+		if got, err := Parse(strings.NewReader(saved)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v", saved, got, err)
+		}
+	}
+	if b, err := ParseBlock(strings.NewReader(`max-files: "3"`)); err != nil || b.MaxFiles != 3 {
+		t.Errorf("got %+v, %v", b, err)
+	}
+}
+
+func TestNestedMergeKeysAreNeverExpanded(t *testing.T) {
+	bomb := "a0: &a0 {k: v}\n"
+	for i := range 40 {
+		bomb += fmt.Sprintf("a%d: &a%[1]d {<<: [*a%[2]d, *a%[2]d, *a%[2]d]}\n", i+1, i)
+	}
+	_, policyErr := Parse(strings.NewReader(bomb))
+	_, blockErr := ParseBlock(strings.NewReader(bomb))
+	for _, err := range []error{policyErr, blockErr} {
+		if !strings.Contains(fmt.Sprint(err), "anchors") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func BenchmarkParse(b *testing.B) {
+	for _, shape := range [][2]string{{"scope", "  - src/%d/**\n"}, {"commands", "  run %d *: allow\n"}} {
+		for _, entries := range []int{100, 1000} {
+			var saved strings.Builder
+			for i := range entries {
+				fmt.Fprintf(&saved, shape[1], i)
+			}
+			b.Run(fmt.Sprint(shape[0], " ", entries), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					if _, err := Parse(strings.NewReader(shape[0] + ":\n" + saved.String())); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
 }

@@ -2,6 +2,8 @@
 package policy
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -93,7 +95,18 @@ const (
 type Review struct {
 	Endpoint, Model string
 	Attempts        int
-	Unavailable     Unavailable
+	// Unavailable is empty where the policy does not set it.
+	Unavailable Unavailable
+}
+
+// IfUnavailable is what to do without a review. Unless the policy says
+// otherwise, a run that has no key, as a fork's has none, goes on without one,
+// and a run that has a key was meant to be reviewed.
+func (r *Review) IfUnavailable(key string) Unavailable {
+	if strings.TrimSpace(key) == "" {
+		return cmp.Or(r.Unavailable, UnavailableSkip)
+	}
+	return cmp.Or(r.Unavailable, UnavailableNeedsHuman)
 }
 
 // Unavailable is what to do when a check's means are not to be had.

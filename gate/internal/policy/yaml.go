@@ -7,11 +7,11 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 
 	"github.com/diffledger/diffledger/gate/internal/glob"
@@ -52,10 +52,11 @@ func read(saved io.Reader, visit func(*reader, value)) error {
 	if at := strings.IndexByte(source, 0); at >= 0 {
 		return &Error{1 + strings.Count(source[:at], "\n"), "it holds a NUL byte; save it as UTF-8"}
 	}
-	if line := tooDeep(source); line > 0 {
-		return &Error{line, "brackets are nested too deeply"}
+	tokens := lexer.Tokenize(source)
+	if err := admit(tokens); err != nil {
+		return err
 	}
-	file, err := parser.ParseBytes([]byte(source), 0)
+	file, err := parser.Parse(tokens, 0)
 	if err != nil {
 		return syntaxError(err, source)
 	}
@@ -76,26 +77,6 @@ func read(saved io.Reader, visit func(*reader, value)) error {
 		return r.err
 	}
 	return nil
-}
-
-// tooDeep returns the line at which nesting passes any need. The parser's
-// cost grows with the square of the depth.
-func tooDeep(source string) int {
-	depth, line := 0, 1
-	for i, c := range source {
-		switch c {
-		case '\n':
-			line++
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth = max(depth-1, 0)
-		}
-		if depth > 100 || strings.HasPrefix(source[i:], "- - - - ") {
-			return line
-		}
-	}
-	return 0
 }
 
 const quoteHint = `put quotes round a value that starts with *, ! or &, as in "**/*.go"`
@@ -127,21 +108,19 @@ func (r *reader) fail(v value, cause string) {
 }
 
 func (r *reader) want(v value, kind string) {
-	switch v.node.(type) {
-	case *ast.TagNode:
-		r.fail(v, "a pattern cannot be negated with !; list such paths under `protect`")
-	case *ast.AliasNode, *ast.AnchorNode:
-		r.fail(v, quoteHint)
-	default:
-		r.fail(v, fmt.Sprintf("%s must be %s", v.key, kind))
-	}
+	r.fail(v, fmt.Sprintf("%s must be %s", v.key, kind))
 }
+
+// isBlank reports whether a key has nothing after it, as when its entries are commented out.
+func (v value) isBlank() bool { return v.node.Type() == ast.NullType }
 
 // pairs returns a mapping's values in the order of the file.
 func (r *reader) pairs(v value) []value {
 	mapping, ok := v.node.(*ast.MappingNode)
 	if !ok {
-		r.want(v, "a mapping of `key: value`")
+		if !v.isBlank() {
+			r.want(v, "a mapping of `key: value`")
+		}
 		return nil
 	}
 	values := make([]value, len(mapping.Values))
@@ -171,7 +150,9 @@ func (r *reader) mapping(v value, known fields, required ...string) {
 func (r *reader) items(v value) []value {
 	list, ok := v.node.(*ast.SequenceNode)
 	if !ok {
-		r.want(v, `a list, as in ["a", "b"]`)
+		if !v.isBlank() {
+			r.want(v, `a list, as in ["a", "b"]`)
+		}
 		return nil
 	}
 	values := make([]value, len(list.Values))
@@ -181,43 +162,12 @@ func (r *reader) items(v value) []value {
 	return values
 }
 
-// text returns a scalar as it was written, so that 1.10 stays 1.10.
-func (r *reader) text(v value) string {
-	var s string
-	switch n := v.node.(type) {
-	case *ast.LiteralNode:
-		s = n.Value.Value
-	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
-		s = n.GetToken().Value
-	}
-	if s = strings.TrimSpace(s); s == "" {
-		r.want(v, "text that is not empty")
-	}
-	return s
-}
-
 func (r *reader) texts(v value) []string {
 	var list []string
 	for _, item := range r.items(v) {
 		list = append(list, r.text(item))
 	}
 	return list
-}
-
-func (r *reader) count(v value) int {
-	n, err := strconv.Atoi(v.node.GetToken().Value)
-	if v.node.Type() != ast.IntegerType || err != nil || n < 1 {
-		r.want(v, "a whole number, 1 or more, with no quotes")
-	}
-	return n
-}
-
-func (r *reader) flag(v value) bool {
-	n, ok := v.node.(*ast.BoolNode)
-	if !ok {
-		r.want(v, "true or false")
-	}
-	return ok && n.Value
 }
 
 func (r *reader) patterns(v value) glob.Set {
@@ -239,12 +189,4 @@ func (r *reader) somePatterns(v value) glob.Set {
 		r.fail(v, v.key+` lists no pattern; "**" matches every path`)
 	}
 	return set
-}
-
-func oneOf[Word ~string](r *reader, v value, valid ...Word) Word {
-	word := Word(r.text(v))
-	if !slices.Contains(valid, word) {
-		r.fail(v, text.Unknown("value", word, valid))
-	}
-	return word
 }

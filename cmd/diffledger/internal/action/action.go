@@ -95,6 +95,7 @@ func (s *step) checkOptions() gate.Options {
 func (s *step) evaluateOptions(ctx context.Context) gate.EvaluateOptions {
 	options := gate.EvaluateOptions{
 		Change: s.change, Policy: s.in.policy, ReviewKey: s.in.reviewKey, Evidence: s.evidence(), Progress: s.log,
+		ContainerHost: runnerAddress(s.getenv("GITHUB_WORKSPACE")),
 	}
 	// With no artifact service there is no way to the gate's card.
 	if s.in.upload {

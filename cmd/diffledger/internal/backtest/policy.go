@@ -20,7 +20,7 @@ import (
 // keys are those of a policy that say which rules can fire at all.
 type keys struct {
 	Scope  []string
-	Budget struct{ Lines int }
+	Budget struct{ Lines string }
 	Rules  map[card.Rule]string
 	Layers []struct{}
 }
@@ -78,7 +78,8 @@ var needsMore = []card.Rule{
 
 // isIdle reports whether the policy turns a rule off, or gives it nothing to hold a change to.
 func (p policy) isIdle(id card.Rule) bool {
-	return p.Rules[id] == "off" || id == "layer-violation" && len(p.Layers) == 0 ||
-		id == "line-count-over-budget" && p.Budget.Lines == 0 ||
+	level := strings.ToLower(strings.TrimSpace(p.Rules[id]))
+	return level == "off" || level == "false" || id == "layer-violation" && len(p.Layers) == 0 ||
+		id == "line-count-over-budget" && p.Budget.Lines == "" ||
 		id == "path-outside-allowlist" && (len(p.Scope) == 0 || slices.Contains(p.Scope, "**"))
 }

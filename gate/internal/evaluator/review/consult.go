@@ -36,7 +36,10 @@ func (s *session) consult(ctx context.Context, o Options) error {
 	}
 	c := consultation{
 		session: s, attempts: max(o.Policy.Attempts, 1), progress: o.Progress,
-		client: endpoint.New(o.Policy.Endpoint, o.Policy.Model, s.key, answer.Schema, cmp.Or(o.patience, endpoint.DefaultPatience)),
+		client: endpoint.New(endpoint.Config{
+			URL: *address, Model: o.Policy.Model, Key: s.key, Schema: answer.Schema, Host: o.Host,
+			Patience: cmp.Or(o.patience, endpoint.DefaultPatience),
+		}),
 	}
 	for i, p := range s.parts {
 		attempts, err := c.review(ctx, p, i+1)
@@ -77,8 +80,8 @@ func (c *consultation) review(ctx context.Context, p part, number int) ([]judgem
 		if failure, ok := errors.AsType[*endpoint.Error](err); ok {
 			cause := c.sentence(failure.Cause, 300)
 			attempts = append(attempts, judgement{outcome: card.ReviewUnanswered, problem: cause})
-			if failure.Outage {
-				return attempts, fmt.Errorf("%w: %s gave no review: %s", rule.ErrUnavailable, c.record.Source, cause)
+			if err := c.blame(failure.Fault, cause); err != nil {
+				return attempts, err
 			}
 			c.heard = true
 			continue
@@ -88,7 +91,7 @@ func (c *consultation) review(ctx context.Context, p part, number int) ([]judgem
 		c.heard = true
 		c.keep(fmt.Sprintf("part-%d-attempt-%d.txt", number, n), reply.Text)
 		j := c.judgeReply(reply, p)
-		if attempts = append(attempts, j); j.outcome == card.ReviewValid {
+		if attempts = append(attempts, j); j.outcome == card.ReviewValid || reply.PromptCut {
 			break
 		}
 		correction = correct(reply, j)
@@ -96,10 +99,29 @@ func (c *consultation) review(ctx context.Context, p part, number int) ([]judgem
 	return attempts, nil
 }
 
+// blame is the error that ends the review, unless the fault lies with one
+// question. Only an outage is left to the policy: a broken set-up stays broken.
+func (c *consultation) blame(fault endpoint.Fault, cause string) error {
+	switch fault {
+	case endpoint.Outage:
+		return fmt.Errorf("%w: %s gave no review: %s", rule.ErrUnavailable, c.record.Source, cause)
+	case endpoint.WrongKey:
+		return fmt.Errorf("the key for %s is wrong: %s; set the input review-api-key or DIFFLEDGER_REVIEW_API_KEY to a valid one", c.record.Source, cause)
+	case endpoint.SetUp:
+		return fmt.Errorf("%s refuses every request for the model %s: %s; a maintainer checks the policy's review endpoint and model, and what the key may use",
+			c.record.Source, c.record.Model, cause)
+	default:
+		return nil
+	}
+}
+
 // judgeReply does not read a reply that stopped early: a checklist that is cut
 // at a line's end is well formed, and lacks its other findings.
 func (c *consultation) judgeReply(reply endpoint.Reply, p part) judgement {
 	switch {
+	case reply.PromptCut:
+		return judgement{outcome: card.ReviewTruncated, problem: fmt.Sprintf("the server read only %d tokens of the prompt, or had no room left for "+
+			"the answer; give the model a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH)", reply.PromptTokens)}
 	case reply.Declined:
 		return judgement{outcome: card.ReviewDeclined, problem: c.sentence(reply.Text, 200)}
 	case reply.Unfinished != "":
@@ -109,7 +131,7 @@ func (c *consultation) judgeReply(reply endpoint.Reply, p part) judgement {
 }
 
 func correct(reply endpoint.Reply, j judgement) *endpoint.Correction {
-	c := &endpoint.Correction{Reply: reply.Text, Complaint: fmt.Sprintf(
+	c := &endpoint.Correction{Reply: reply.Text, PromptTokens: reply.PromptTokens, Complaint: fmt.Sprintf(
 		"Your last answer was not accepted, because %s\nWrite the whole answer again, as the Output section says. Keep every finding that is real.", j)}
 	if j.outcome == card.ReviewTruncated {
 		c.Reply, c.Complaint = "", c.Complaint+" Be briefer."

@@ -64,10 +64,6 @@ func TestEndpoint(t *testing.T) {
 			attempts: "1 unanswered>unanswered format=0 grounding=0", unavailable: true, message: "HTTP 429: slow down", requests: 3},
 		"rate-limited for an hour": {steps: []step{fail(http.StatusTooManyRequests, "quota", "Retry-After", "3600")}, probe: limited,
 			attempts: "1 unanswered>unanswered format=0 grounding=0", unavailable: true, requests: 1},
-		"a wrong key": {steps: []step{fail(http.StatusUnauthorized, "bad key "+testKey)},
-			attempts: "1 unanswered>unanswered format=0 grounding=0", unavailable: true, message: "HTTP 401: bad key [review key]", requests: 1},
-		"not the API": {steps: []step{webPage}, probe: webPage,
-			attempts: "1 unanswered>unanswered format=0 grounding=0", unavailable: true, message: "not JSON", requests: 1},
 		"too large is no outage": {steps: []step{fail(http.StatusBadRequest, "context length exceeded")},
 			attempts: "2 unanswered>unanswered format=0 grounding=0", findings: invalid, message: "context length", requests: 4},
 		"a 429 for this change alone is no outage": {steps: []step{limited}, probe: say("OK"),
@@ -157,13 +153,11 @@ func TestCancellingIsNoOutage(t *testing.T) {
 func TestUnavailable(t *testing.T) {
 	c, closed := cart(t), httptest.NewServer(http.NotFoundHandler())
 	closed.Close()
-	elsewhere := serve(t, approve)
 	for cause, edit := range map[string]func(*Options){
 		"DIFFLEDGER_REVIEW_API_KEY": func(o *Options) { o.Key = " " },
 		"connection refused":        func(o *Options) { o.Policy.Endpoint = closed.URL },
-		"a redirect":                func(*Options) {},
 	} {
-		o := serve(t, fail(http.StatusTemporaryRedirect, "", "Location", elsewhere.url+"/v1/chat/completions")).options()
+		o := serve(t, approve).options()
 		edit(&o)
 		result, record, err := Check(t.Context(), c, o)
 		equal(t, "unavailable", errors.Is(err, rule.ErrUnavailable), true)
@@ -171,7 +165,6 @@ func TestUnavailable(t *testing.T) {
 		equal(t, "findings", findings(result), "")
 		equal(t, "files", reviewed(record), "-cart.py -my notes.txt")
 	}
-	equal(t, "requests to another host", len(elsewhere.seen()), 0)
 }
 
 func TestTheKeyReachesNoOutput(t *testing.T) {

@@ -53,14 +53,14 @@ func (r row) String() string {
 	return line
 }
 
-// printable spells out whatever could start a line of its own, hide text or
-// drive a terminal. Tabs stay.
+// printable spells out whatever could start a line of its own, hide text, or
+// drive a terminal or a CI runner. Tabs stay.
 func printable(code string) string {
 	cells := strings.Split(code, "\t")
 	for i, cell := range cells {
 		cells[i] = text.Line(cell)
 	}
-	return strings.Join(cells, "\t")
+	return text.Defuse(strings.Join(cells, "\t"), `\x5b`)
 }
 
 // heading introduces a file's rows.
@@ -92,5 +92,5 @@ func jsonString(path string) string {
 			}
 		}
 	}
-	return `"` + b.String() + `"`
+	return `"` + text.Defuse(b.String(), `\u005b`) + `"`
 }

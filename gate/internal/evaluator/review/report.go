@@ -21,7 +21,7 @@ var headlines = map[card.ReviewOutcome]string{
 	card.ReviewMalformed:  "the answer breaks the format",
 	card.ReviewUngrounded: "the answer is well formed but not grounded in the change",
 	card.ReviewIncomplete: "the answer is incomplete",
-	card.ReviewTruncated:  "the answer was cut short",
+	card.ReviewTruncated:  "the review was cut short",
 	card.ReviewDeclined:   "the model declined to answer",
 	card.ReviewUnanswered: "the endpoint gave no answer",
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/netip"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -23,8 +24,10 @@ type Options struct {
 	// Policy names the endpoint, and may be nil.
 	Policy *policy.Review
 	// Answer is a review of the whole change, used in place of the endpoint.
-	Answer   io.Reader
-	Key      string
+	Answer io.Reader
+	Key    string
+	// Host is the machine that runs this container, if it is one.
+	Host     netip.Addr
 	Progress func(string)
 
 	// patience is zero for the default.

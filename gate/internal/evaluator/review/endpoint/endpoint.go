@@ -6,7 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
+	"net/netip"
+	"net/url"
 	"strings"
 	"time"
 
@@ -42,19 +43,37 @@ type Client struct {
 	plain bool
 }
 
-// New returns a client that asks for replies that fit a JSON Schema.
-func New(baseURL, model, key, schema string, patience Patience) *Client {
+// Config names a model and the way to it.
+type Config struct {
+	// URL may end in /chat/completions, and may have a query.
+	URL        url.URL
+	Model, Key string
+	// Schema is the JSON Schema that replies are asked to fit.
+	Schema string
+	// Host is the machine that runs this container, if it is one.
+	Host     netip.Addr
+	Patience Patience
+}
+
+// New returns a client. It has sent nothing yet.
+func New(c Config) *Client {
+	base := c.URL
+	base.RawQuery, base.Fragment, base.ForceQuery = "", "", false
 	connect := func(retries int) *openai.Client {
-		config := openai.DefaultConfig(key)
-		config.BaseURL = strings.TrimSuffix(strings.TrimRight(baseURL, "/"), "/chat/completions")
-		config.HTTPClient = newTransport(retries, patience.Backoff)
+		config := openai.DefaultConfig(c.Key)
+		config.BaseURL = strings.TrimSuffix(strings.TrimRight(base.String(), "/"), "/chat/completions")
+		config.HTTPClient = newTransport(c, retries)
 		return openai.NewClientWithConfig(config)
 	}
-	return &Client{api: connect(2), probe: connect(0), model: model, schema: json.RawMessage(schema), patience: patience}
+	return &Client{api: connect(2), probe: connect(0), model: c.Model, schema: json.RawMessage(c.Schema), patience: c.Patience}
 }
 
 // Correction is an earlier reply, which may be empty, and why it was not taken.
-type Correction struct{ Reply, Complaint string }
+type Correction struct {
+	Reply, Complaint string
+	// PromptTokens is that of the earlier reply.
+	PromptTokens int
+}
 
 // Reply is what the model wrote.
 type Reply struct {
@@ -63,17 +82,14 @@ type Reply struct {
 	Declined bool
 	// Unfinished is the finish_reason of a reply that did not come to its end.
 	Unfinished string
-}
+	// PromptCut says that the model did not have the whole prompt before it.
+	PromptCut bool
+	// PromptTokens is how much the server says that it read, or zero.
+	PromptTokens int
 
-// Error is a question that got no reply.
-type Error struct {
-	Cause string
-	// Outage says that the endpoint would not have answered any question. It is
-	// false wherever the question's own size or content can be the cause.
-	Outage bool
+	completionTokens int
+	fromOllama       bool
 }
-
-func (e *Error) Error() string { return e.Cause }
 
 // Ask sends a prompt and, after a bad reply, its correction. The model gets no
 // tools. The error is an *Error, unless ctx is done.
@@ -81,13 +97,16 @@ func (c *Client) Ask(ctx context.Context, prompt string, correction *Correction)
 	request := openai.ChatCompletionRequest{Model: c.model, Messages: conversation(prompt, correction)}
 	reply, err := c.negotiate(ctx, request)
 	if err == nil {
+		reply.PromptCut, err = c.wasCut(ctx, request, correction, reply)
+	}
+	if err == nil {
 		return reply, nil
 	}
-	outage := status(err) == http.StatusUnauthorized || !rejected(err) && !c.alive(ctx)
+	failure := c.diagnose(ctx, err)
 	if ctx.Err() != nil {
 		return Reply{}, ctx.Err()
 	}
-	return Reply{}, &Error{Cause: c.describe(err), Outage: outage}
+	return Reply{}, failure
 }
 
 func conversation(prompt string, correction *Correction) []openai.ChatCompletionMessage {
@@ -110,13 +129,7 @@ func conversation(prompt string, correction *Correction) []openai.ChatCompletion
 // server knows, and leaves them out for a server that rejects the request.
 func (c *Client) negotiate(ctx context.Context, plain openai.ChatCompletionRequest) (Reply, error) {
 	if !c.plain {
-		full := plain
-		full.MaxCompletionTokens = maxTokens
-		full.ResponseFormat = &openai.ChatCompletionResponseFormat{
-			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "review", Schema: c.schema, Strict: true},
-		}
-		if reply, err := send(ctx, c.api, full, c.patience.Reply); !rejected(err) {
+		if reply, err := send(ctx, c.api, c.constrain(plain, maxTokens), c.patience.Reply); !rejected(err) {
 			return reply, err
 		}
 	}
@@ -125,13 +138,13 @@ func (c *Client) negotiate(ctx context.Context, plain openai.ChatCompletionReque
 	return reply, err
 }
 
-// alive sends a question that holds nothing of the change. A large or crafted
-// change can earn a 403, a 429, a 500 or a timeout from a healthy endpoint, and
-// must not pass for an outage.
-func (c *Client) alive(ctx context.Context) bool {
-	request := openai.ChatCompletionRequest{Model: c.model, Messages: conversation("Reply with OK.", nil), MaxCompletionTokens: probeTokens}
-	_, err := send(ctx, c.probe, request, c.patience.Probe)
-	return err == nil || rejected(err)
+func (c *Client) constrain(request openai.ChatCompletionRequest, tokens int) openai.ChatCompletionRequest {
+	request.MaxCompletionTokens = tokens
+	request.ResponseFormat = &openai.ChatCompletionResponseFormat{
+		Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+		JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "review", Schema: c.schema, Strict: true},
+	}
+	return request
 }
 
 func send(ctx context.Context, api *openai.Client, request openai.ChatCompletionRequest, limit time.Duration) (Reply, error) {
@@ -148,37 +161,12 @@ func send(ctx context.Context, api *openai.Client, request openai.ChatCompletion
 	reply := Reply{
 		Text:     choice.Message.Content + choice.Message.Refusal,
 		Declined: choice.Message.Refusal != "" || choice.FinishReason == openai.FinishReasonContentFilter,
+
+		PromptTokens: response.Usage.PromptTokens, completionTokens: response.Usage.CompletionTokens,
+		fromOllama: response.SystemFingerprint == "fp_ollama",
 	}
 	if choice.FinishReason != openai.FinishReasonStop {
 		reply.Unfinished = fmt.Sprintf("%q", choice.FinishReason)
 	}
 	return reply, nil
-}
-
-// rejected reports whether the server read the request and found fault with it.
-func rejected(err error) bool {
-	code := status(err)
-	return code == http.StatusBadRequest || code == http.StatusRequestEntityTooLarge || code == http.StatusUnprocessableEntity
-}
-
-func status(err error) int {
-	if e, ok := errors.AsType[*statusError](err); ok {
-		return e.code
-	}
-	return 0
-}
-
-// describe leaves out what the errors of net/http wrap round a cause: the URL,
-// which can hold a credential, and a local port that differs on every run.
-func (c *Client) describe(err error) string {
-	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Sprintf("no reply within %s", c.patience.Reply)
-	}
-	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return "the response is not JSON"
-	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err.Error()
 }

@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 	openai "github.com/sashabaranov/go-openai"
+
+	"github.com/diffledger/diffledger/gate/internal/policy"
 )
 
 const (
@@ -22,20 +25,38 @@ const (
 
 // transport retries what is worth retrying, follows no redirect, so that the
 // key and the diff reach one host only, and bounds what it reads.
-type transport struct{ client *retryablehttp.Client }
+type transport struct {
+	client *retryablehttp.Client
+	// query is the endpoint's own, which the API's library would put before the path.
+	query string
+	// azureKey is set for Azure OpenAI, which takes a key in a header of its own
+	// and only an Entra ID token as a bearer.
+	azureKey string
+}
 
-func newTransport(retries int, backoff time.Duration) transport {
+func newTransport(c Config, retries int) transport {
 	client := retryablehttp.NewClient()
 	client.Logger = nil
-	client.RetryMax, client.RetryWaitMin = retries, backoff
+	client.RetryMax, client.RetryWaitMin = retries, c.Patience.Backoff
 	client.CheckRetry, client.Backoff = worthRetrying, wait
 	client.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return transport{client}
+	if policy.IsThisMachine(c.URL.Hostname()) {
+		client.HTTPClient.Transport = &http.Transport{DialContext: localDialer{c.Host}.dial, IdleConnTimeout: maxWait}
+	}
+	t := transport{client: client, query: c.URL.RawQuery}
+	if isToken := strings.HasPrefix(c.Key, "eyJ"); c.URL.Query().Has("api-version") && !isToken {
+		t.azureKey = c.Key
+	}
+	return t
 }
 
 // Do returns a *statusError for any status but 200.
 func (t transport) Do(request *http.Request) (*http.Response, error) {
+	request.URL.RawQuery = t.query
+	if t.azureKey != "" {
+		request.Header.Set("Api-Key", t.azureKey)
+	}
 	retryable, err := retryablehttp.FromRequest(request)
 	if err != nil {
 		return nil, err
@@ -73,7 +94,8 @@ func explanation(response *http.Response) string {
 		return ""
 	}
 	var parsed openai.ErrorResponse
-	if json.Unmarshal(body, &parsed) == nil && parsed.Error != nil {
+	// Gemini puts the error in a list.
+	if json.Unmarshal(bytes.Trim(body, "[] \r\n"), &parsed) == nil && parsed.Error != nil {
 		return parsed.Error.Message
 	}
 	return strings.TrimSpace(string(body))
