@@ -7,19 +7,21 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/apply"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )
 
 const applyCheck = "apply"
 
-// Apply checks o.Change.Diff and, only if that passes, applies the same bytes
-// to the index and the work tree. It never commits. Unless the card passes,
-// both are as they were; cancelling ctx rolls the diff back. The detail of the
+// Apply checks o.Change.Diff as Check does, and then as Evaluate does without
+// the tests and the review. Only if both pass does it apply the same bytes to
+// the index and the work tree. It never commits. Unless the card passes, both
+// are as they were; cancelling ctx rolls the diff back. The detail of the
 // card's check "apply" has the command that undoes it.
 func Apply(ctx context.Context, o Options) card.Card {
 	r := newRun(card.CommandApply)
-	return r.judge(append(slices.Clip(gateChecks), applyCheck), func() { r.apply(ctx, o) })
+	return r.judge(ctx, append(slices.Clip(gateChecks), applyCheck), func() { r.apply(ctx, o) })
 }
 
 func (r *run) apply(ctx context.Context, o Options) {
@@ -32,6 +34,9 @@ func (r *run) apply(ctx context.Context, o Options) {
 		return
 	}
 	defer proposal.Close()
+	// Until the diff is being written, an interrupt may leave this function behind.
+	claim := context.AfterFunc(ctx, proposal.Close)
+	defer claim()
 	o.Change.Diff = proposal.Saved()
 	if r.check(ctx, o); !r.seal().Pass {
 		r.Record(applyCheck, rule.Skip("nothing was applied, because the gate did not pass"), nil)
@@ -46,6 +51,45 @@ func (r *run) apply(ctx context.Context, o Options) {
 		return
 	}
 	defer repo.Close()
-	result, err := apply.Run(ctx, repo, proposal)
+	plan, result, err := apply.Prepare(ctx, repo, proposal)
+	if plan == nil {
+		r.Record(applyCheck, result, err)
+		return
+	}
+	if r.evaluateTree(ctx, plan.Tree()); !r.seal().Pass {
+		r.Record(applyCheck, rule.Skip("nothing was applied, because the evaluator did not pass"), nil)
+		return
+	}
+	r.allow(rollbackGrace)
+	if !claim() {
+		r.failed(applyCheck, errInterrupted)
+		return
+	}
+	result, err = plan.Perform(ctx)
 	r.Record(applyCheck, result, err)
+}
+
+// evaluateTree runs the evaluator's static checks on the change from HEAD to a tree.
+func (r *run) evaluateTree(ctx context.Context, after git.OID) {
+	const step = "evaluate"
+	var err error
+	if r.span, err = r.repo.Span("HEAD", "", true); r.failed(step, err) {
+		return
+	}
+	r.span.New = after
+	e := &evaluation{run: r, options: EvaluateOptions{Static: true}}
+	if e.change, err = tree.Load(r.repo, r.span, masks); errors.Is(err, tree.ErrTooLarge) {
+		r.Record(step, tooLargeToEvaluate(err), nil)
+		return
+	} else if r.failed(step, err) {
+		return
+	}
+	defer e.change.Close()
+	// There is no other card to drift from: the index is held to this one.
+	e.runAll(ctx, slices.DeleteFunc(e.checks(ctx), func(c evaluatorCheck) bool { return c.slow || c.name == "drift" }))
+}
+
+func tooLargeToEvaluate(err error) (result rule.Result) {
+	result.Report(rule.InputTooLarge, rule.Hit{Message: err.Error(), Fix: "split the change, and leave generated files and data out of it."})
+	return result
 }

@@ -63,7 +63,7 @@ func (d desk) state() string {
 		fmt.Fprintf(&b, "%s %v %q\n", path, info.Mode(), content)
 		return err
 	})
-	litter, _ := filepath.Glob(filepath.Join(d.Dir, ".git", "*-backup-*"))
+	litter, _ := filepath.Glob(filepath.Join(d.Dir, ".git", "diffledger-*"))
 	if err != nil || len(litter) > 0 {
 		d.t.Fatal(err, litter)
 	}
@@ -170,6 +170,10 @@ func TestApplyRefusals(t *testing.T) {
 		d.Git("add", "src/link")
 		d.Git("commit", "-qm", "Link")
 	}
+	tested := func(d desk) {
+		stage(gittest.Files{"src/test_a.py": "def test_total():\n    assert total([1, 2]) == 3\n"})(d)
+		d.Git("commit", "-qm", "Test")
+	}
 	const noNewline = "\n\\ No newline at end of file\n"
 	tests := map[string]struct {
 		arrange func(desk)
@@ -186,7 +190,9 @@ func TestApplyRefusals(t *testing.T) {
 		"other work staged":      {stage(gittest.Files{"notes": "staged\n"}), titleDiff, 4, "git reset -q -- notes"},
 		"same file staged":       {stage(gittest.Files{"src/title": "mine\n"}), strings.Replace(titleDiff, "-old", "-mine", 1), 4, "staged before"},
 		"changes nothing":        {nil, strings.Replace(titleDiff, "+new", "+old", 1), 4, "nothing would be staged"},
-		"undeclared symlink":     {link, "--- a/src/link\n+++ b/src/link\n@@ -1 +1 @@\n-title" + noNewline + "+../notes" + noNewline, 4, "symlink"},
+		"undeclared symlink":     {link, "--- a/src/link\n+++ b/src/link\n@@ -1 +1 @@\n-title" + noNewline + "+../notes" + noNewline, 3, "special-file"},
+		"moved symlink":          {link, "diff --git a/src/link b/src/deep/link\nsimilarity index 100%\nrename from src/link\nrename to src/deep/link\n", 3, "special-file"},
+		"empties a test":         {tested, "--- a/src/test_a.py\n+++ b/src/test_a.py\n@@ -1,2 +1,2 @@\n def test_total():\n-    assert total([1, 2]) == 3\n+    pass\n", 3, "the evaluator did not pass"},
 		"fails after its check":  {func(d desk) { d.Write(gittest.Files{"src/x/mine": "mine\n"}) }, titleDiff + add("src/new/a") + add("src/x"), 1, "rolled back"},
 		"another git is running": {func(d desk) { d.Write(gittest.Files{".git/index.lock": ""}) }, titleDiff, 1, "index"},
 	}
@@ -213,6 +219,30 @@ func TestApplyKeepsWhatIsStagedMeanwhile(t *testing.T) {
 	}
 	if got := d.state(); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestARollbackKeepsAnEditMadeMeanwhile(t *testing.T) {
+	d := newDesk(t)
+	diff := d.everyKind()
+	d.wrapGit(`real "$@" && echo mine >>src/title && real add notes`)
+	c := d.apply(t.Context(), diff)
+	kept, _ := filepath.Glob(filepath.Join(d.Dir, ".git", "diffledger-kept-*", "src", "*"))
+	if len(kept) != 1 || c.ExitCode() != 4 {
+		t.Fatalf("kept %q under %+v", kept, c.Checks)
+	}
+	if content, _ := os.ReadFile(kept[0]); string(content) != "new\nmine\n" || d.Git("diff", "HEAD", "--name-only") != "notes" {
+		t.Errorf("kept %q, and the work tree has %s", content, d.Git("status", "--short"))
+	}
+	wantText(t, c, "diffledger-kept-")
+}
+
+func TestApplyRunsNeitherTestsNorAReview(t *testing.T) {
+	d := desk{gittest.New(t), t}
+	d.Commit(gittest.Files{"src/title": "old\n", policyFile: "tests: {image: none, run: 'false', format: junit}\n" +
+		"review: {endpoint: 'http://127.0.0.1:1', model: m, unavailable: error}\n"})
+	if c := d.apply(t.Context(), titleDiff); !c.Pass {
+		t.Errorf("got %+v", c.Checks)
 	}
 }
 

@@ -32,7 +32,7 @@ var gateChecks = []string{changeCheck, scopeCheck, budgetCheck, protectedCheck, 
 // check runs even when one fails, so the card has the whole list.
 func Check(ctx context.Context, o Options) card.Card {
 	r := newRun(card.CommandCheck)
-	return r.judge(gateChecks, func() { r.check(ctx, o) })
+	return r.judge(ctx, gateChecks, func() { r.check(ctx, o) })
 }
 
 func (r *run) check(ctx context.Context, o Options) {
@@ -72,10 +72,14 @@ func (r *run) check(ctx context.Context, o Options) {
 }
 
 func (r *run) readChange(c Change, sink change.Sink) (change.Change, error) {
-	if c.Diff != nil {
-		return patch.Read(c.Diff, sink)
+	if c.Diff == nil {
+		return change.Read(r.repo, r.span, sink)
 	}
-	return change.Read(r.repo, r.span, sink)
+	read, err := patch.Read(c.Diff, sink)
+	if err == nil && r.span.Base != "" {
+		err = change.AddModes(read, r.repo, r.span.Base)
+	}
+	return read, err
 }
 
 // list puts the change's files on the card.

@@ -38,7 +38,7 @@ func Evaluate(ctx context.Context, o EvaluateOptions) card.Card {
 	for _, check := range checks {
 		names = append(names, check.name)
 	}
-	return e.judge(names, func() {
+	return e.judge(ctx, names, func() {
 		if e.load(ctx) {
 			defer e.change.Close()
 			e.runAll(ctx, checks)
@@ -113,7 +113,7 @@ func (e *evaluation) load(ctx context.Context) bool {
 	var result rule.Result
 	switch {
 	case errors.Is(err, tree.ErrTooLarge):
-		result.Report(rule.InputTooLarge, rule.Hit{Message: err.Error(), Fix: "split the change, and leave generated files and data out of it."})
+		result = tooLargeToEvaluate(err)
 	case e.failed(changeCheck, err):
 		return false
 	case len(e.change.Files) == 0:
@@ -173,6 +173,7 @@ func (e *evaluation) drift(c *tree.Change) (rule.Result, error) {
 }
 
 func (e *evaluation) tests(ctx context.Context, c *tree.Change) (rule.Result, error) {
+	defer e.allow(sandboxGrace)()
 	result, err := testrun.Check(ctx, c, e.policy.Tests, e.options.Progress)
 	if e.policy.Tests == nil {
 		return result, err

@@ -36,7 +36,21 @@ func CheckReview(ctx context.Context, answer io.Reader, c *Change) (valid bool, 
 
 func planReview(ctx context.Context, c Change) (*review.Plan, error) {
 	r := newRun(card.CommandEvaluate)
-	defer r.close()
+	var plan *review.Plan
+	var err error
+	if !r.finishes(ctx, func() {
+		defer r.close()
+		err = contain(func() (err error) {
+			plan, err = r.planReview(ctx, c)
+			return err
+		})
+	}) {
+		return nil, errInterrupted
+	}
+	return plan, err
+}
+
+func (r *run) planReview(ctx context.Context, c Change) (*review.Plan, error) {
 	if err := r.open(ctx, c); err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ func Errored(command card.Command, step string, err error) card.Card {
 // it, the policy, and the ledger that becomes the card.
 type run struct {
 	ledger.Ledger
+	watchdog
 	// repo is nil for a saved diff outside any repository.
 	repo *git.Repo
 	// span has only its Base for a saved diff.
@@ -94,13 +95,19 @@ func (r *run) close() {
 
 // judge runs steps and returns the card. The checks that they did not reach
 // are listed as skipped, and a panic is an error like any other.
-func (r *run) judge(checks []string, steps func()) card.Card {
-	defer r.close()
-	if err := contain(func() error { steps(); return nil }); err != nil {
-		r.Record("diffledger", rule.Result{}, err)
+func (r *run) judge(ctx context.Context, checks []string, steps func()) card.Card {
+	// Steps that outlast an interrupt still own r, so their card comes from another run.
+	judged := newRun(r.Card.Command)
+	if r.finishes(ctx, func() {
+		defer r.close()
+		r.failed("diffledger", contain(func() error { steps(); return nil }))
+	}) {
+		judged = r
+	} else {
+		judged.failed("diffledger", errInterrupted)
 	}
-	r.SkipRest("the change could not be judged", checks...)
-	return r.seal()
+	judged.SkipRest("the change could not be judged", checks...)
+	return judged.seal()
 }
 
 func (r *run) seal() card.Card { return r.Seal(secret.MaskCertain) }

@@ -3,6 +3,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,38 +18,44 @@ import (
 	"github.com/diffledger/diffledger/internal/text"
 )
 
-// Run applies the proposal. Unless it returns no finding and no error, nothing
-// has changed. Cancelling ctx rolls the change back, so repo must have been
-// opened with a context that outlives it.
-func Run(ctx context.Context, repo *git.Repo, p *Proposal) (rule.Result, error) {
+// Prepare works out what the proposal would stage, and changes neither the index
+// nor the work tree. Where it cannot be applied there is no plan, and the result
+// or the error says why. repo must have been opened with a context that outlives ctx.
+func Prepare(ctx context.Context, repo *git.Repo, p *Proposal) (*Plan, rule.Result, error) {
 	if repo.Root == "" {
-		return rule.Result{}, errors.New("there is no work tree here to apply the diff to")
+		return nil, rule.Result{}, errors.New("there is no work tree here to apply the diff to")
 	}
 	// Git that is killed leaves its lock on the index, so each step runs to its end.
-	a := applier{ctx: context.WithoutCancel(ctx), repo: repo, proposal: p}
+	a := &Plan{ctx: context.WithoutCancel(ctx), repo: repo, proposal: p}
 	if err := p.inspect(); err != nil {
-		return rule.Result{}, err
+		return nil, rule.Result{}, err
 	}
-	if r, err := a.check(); stopped(r, err) {
-		return r, err
+	for _, step := range []func() (rule.Result, error){a.check, a.unstaged, a.rehearse} {
+		if r, err := step(); stopped(r, err) {
+			return nil, r, err
+		}
 	}
-	before, err := repo.Span("HEAD", "", true)
+	return a, rule.Result{}, nil
+}
+
+// Tree is what the index will hold.
+func (a *Plan) Tree() git.OID { return a.after }
+
+// unstaged makes sure that the index is as at HEAD or, on a later call, as on the first.
+func (a *Plan) unstaged() (rule.Result, error) {
+	now, err := a.repo.Span("HEAD", "", true)
 	if err != nil {
 		return rule.Result{}, err
 	}
-	if r, err := a.drift(before.Old, before.New, "was staged before the diff", "nothing was applied"); stopped(r, err) {
-		return r, err
-	}
-	a.before = before.New
-	if r, err := a.rehearse(); stopped(r, err) {
-		return r, err
-	}
-	return a.perform(ctx)
+	expected := cmp.Or(a.before, now.Old)
+	a.before = now.New
+	return a.drift(expected, now.New, "was staged before the diff", "nothing was applied")
 }
 
 func stopped(r rule.Result, err error) bool { return err != nil || len(r.Findings) > 0 }
 
-type applier struct {
+// Plan is a diff that git can apply.
+type Plan struct {
 	ctx      context.Context
 	repo     *git.Repo
 	proposal *Proposal
@@ -57,11 +64,11 @@ type applier struct {
 	entries       []git.Entry
 }
 
-func (a *applier) git(args ...string) *exec.Cmd { return a.repo.Command(a.ctx, args...) }
+func (a *Plan) git(args ...string) *exec.Cmd { return a.repo.Command(a.ctx, args...) }
 
 // apply prepares `git apply` on the clean bytes, with the settings that would
 // alter them turned off.
-func (a *applier) apply(flags ...string) *exec.Cmd {
+func (a *Plan) apply(flags ...string) *exec.Cmd {
 	flags = append(flags, "--whitespace=nowarn", "--no-ignore-whitespace")
 	if a.proposal.zeroContext {
 		flags = append(flags, "--unidiff-zero")
@@ -72,7 +79,7 @@ func (a *applier) apply(flags ...string) *exec.Cmd {
 }
 
 // refresh makes git see that a file which was only touched still matches the index.
-func (a *applier) refresh() error {
+func (a *Plan) refresh() error {
 	_, err := git.Output(a.git("update-index", "-q", "--unmerged", "--refresh"))
 	if err != nil {
 		return fmt.Errorf("the index cannot be written (is another git running, or the disk full?): %w", err)
@@ -80,7 +87,7 @@ func (a *applier) refresh() error {
 	return nil
 }
 
-func (a *applier) check() (r rule.Result, err error) {
+func (a *Plan) check() (r rule.Result, err error) {
 	if err := a.refresh(); err != nil {
 		return r, err
 	}
@@ -102,7 +109,7 @@ func (a *applier) check() (r rule.Result, err error) {
 }
 
 // objections lists what `git apply --check` has against the diff.
-func (a *applier) objections() ([]string, error) {
+func (a *Plan) objections() ([]string, error) {
 	var said strings.Builder
 	cmd := a.apply("--check", "--index")
 	cmd.Stderr = &said
@@ -113,14 +120,19 @@ func (a *applier) objections() ([]string, error) {
 	return strings.Split(strings.TrimSpace(strings.ReplaceAll(said.String(), "error: ", "")), "\n"), nil
 }
 
+// scratch points a command at the scratch index.
+func (a *Plan) scratch(cmd *exec.Cmd) *exec.Cmd {
+	cmd.Args = slices.Insert(cmd.Args, 1, "-c", "core.splitIndex=false")
+	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+filepath.Join(a.proposal.dir, "index"))
+	return cmd
+}
+
 // rehearse applies the diff to a scratch index, to learn what must be staged.
-func (a *applier) rehearse() (rule.Result, error) {
+func (a *Plan) rehearse() (rule.Result, error) {
 	var out string
 	for _, cmd := range []*exec.Cmd{a.git("read-tree", string(a.before)), a.apply("--cached"), a.git("write-tree")} {
-		cmd.Args = slices.Insert(cmd.Args, 1, "-c", "core.splitIndex=false")
-		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+filepath.Join(a.proposal.dir, "index"))
 		var err error
-		if out, err = git.Output(cmd); err != nil {
+		if out, err = git.Output(a.scratch(cmd)); err != nil {
 			return rule.Result{}, err
 		}
 	}
@@ -132,8 +144,12 @@ func (a *applier) rehearse() (rule.Result, error) {
 	return a.proposal.covers(a.entries), nil
 }
 
-// perform applies the diff in earnest, and asks git what is staged.
-func (a *applier) perform(ctx context.Context) (rule.Result, error) {
+// Perform applies the diff in earnest, and asks git what is staged. Unless it
+// returns no finding and no error, nothing has changed. Cancelling ctx rolls the change back.
+func (a *Plan) Perform(ctx context.Context) (rule.Result, error) {
+	if r, err := a.unstaged(); stopped(r, err) {
+		return r, err
+	}
 	saved, err := save(a.repo, a.entries)
 	if err != nil {
 		return rule.Result{}, fmt.Errorf("nothing was applied, because the files could not be set aside: %w", err)
@@ -148,7 +164,14 @@ func (a *applier) perform(ctx context.Context) (rule.Result, error) {
 		saved.discard()
 		return rule.Result{Detail: fmt.Sprintf("staged %s; undo with `%s`", text.Count(len(a.entries), "path"), a.undo())}, nil
 	}
-	if failed := errors.Join(saved.restore(), a.unstage()); failed != nil {
+	kept, failed := a.keepEdits(saved)
+	if kept != "" {
+		r.Notes = append(r.Notes, "files that were edited meanwhile, or only partly written, are kept in "+kept+"; copy back what you need")
+	}
+	if failed == nil {
+		failed = errors.Join(saved.restore(), a.unstage())
+	}
+	if failed != nil {
 		return r, errors.Join(err, fmt.Errorf("the diff could not be rolled back in full; see `git status`, and %s for the former files: %w", saved.dir, failed))
 	}
 	saved.discard()
@@ -166,7 +189,7 @@ func interrupted(ctx context.Context) error {
 	return nil
 }
 
-func (a *applier) stage() (rule.Result, error) {
+func (a *Plan) stage() (rule.Result, error) {
 	if _, err := git.Output(a.apply("--index")); err != nil {
 		return rule.Result{}, err
 	}
@@ -179,7 +202,7 @@ func (a *applier) stage() (rule.Result, error) {
 
 // unstage puts back the index entries of the diff's own paths, and leaves
 // whatever else was staged meanwhile.
-func (a *applier) unstage() error {
+func (a *Plan) unstage() error {
 	// On a full disk git has not written the index, and cannot now.
 	if _, err := git.Output(a.git("diff-index", "--cached", "--quiet", "--ignore-submodules=none", string(a.before), "--")); err == nil {
 		return nil
@@ -200,6 +223,6 @@ func (a *applier) unstage() error {
 
 // undo moves the index and the work tree from one tree back to the other. It
 // works in any folder, keeps other work, and stops rather than lose a later edit.
-func (a *applier) undo() string {
+func (a *Plan) undo() string {
 	return shell.Join("git", "read-tree", "-m", "-u", a.after.Short(), a.before.Short())
 }

@@ -24,8 +24,10 @@ type backup struct {
 	folders map[string]fs.FileMode
 }
 
+const backupPrefix = "diffledger-backup-"
+
 func save(repo *git.Repo, entries []git.Entry) (*backup, error) {
-	dir, err := os.MkdirTemp(repo.GitDir, "diffledger-backup-")
+	dir, err := os.MkdirTemp(repo.GitDir, backupPrefix)
 	if err != nil {
 		return nil, err
 	}

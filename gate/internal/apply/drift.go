@@ -13,7 +13,7 @@ const unlimited = -1
 
 // drift reports each path at which the index is not what the card accounts for.
 // A path that is on the card counts too: the gate has not seen that content.
-func (a *applier) drift(expected, staged git.OID, how, outcome string) (rule.Result, error) {
+func (a *Plan) drift(expected, staged git.OID, how, outcome string) (rule.Result, error) {
 	r := rule.Result{Detail: outcome}
 	entries, err := a.repo.Changed(expected, staged, unlimited)
 	for _, e := range entries {

@@ -13,7 +13,7 @@ import (
 // obstacles lists the user's work that `git apply --check --index` overlooks.
 // Git would write through an untracked symlink to wherever it leads, and the
 // check itself brings back a file that the user has deleted.
-func (a *applier) obstacles() (causes []string, err error) {
+func (a *Plan) obstacles() (causes []string, err error) {
 	out, err := git.Output(a.git("ls-files", "-z", "--deleted"))
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func (a *applier) obstacles() (causes []string, err error) {
 }
 
 // blockedAt finds a name on the way to a path that is no folder, and that the diff does not itself replace.
-func (a *applier) blockedAt(path string) string {
+func (a *Plan) blockedAt(path string) string {
 	for i, r := range path {
 		if r != '/' {
 			continue

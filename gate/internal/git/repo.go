@@ -31,6 +31,7 @@ type Repo struct {
 	objects, shallowFile string
 	format               string
 	sealed               string
+	unwatch              func() bool
 	folders              map[OID][]TreeEntry
 	// treeless tells a partial clone that may lack trees, and hasTrees holds
 	// the commits that are known to have all of theirs.
@@ -100,6 +101,9 @@ func (r *Repo) seal() (err error) {
 	if r.sealed, err = os.MkdirTemp("", "diffledger-"); err != nil {
 		return err
 	}
+	// A run that is stuck when it is interrupted never gets to Close.
+	sealed := r.sealed
+	r.unwatch = context.AfterFunc(r.ctx, func() { _ = os.RemoveAll(sealed) })
 	r.reader = &objectReader{git: r.view}
 	config := "[core]\nbare = true\nrepositoryformatversion = 1\ncommitGraph = false\n" +
 		"attributesFile = /dev/null\n[extensions]\nobjectformat = " + r.format + "\n"
@@ -116,6 +120,9 @@ func (r *Repo) seal() (err error) {
 func (r *Repo) Close() {
 	r.own.stop()
 	r.reader.stop()
+	if r.unwatch != nil {
+		r.unwatch()
+	}
 	_ = os.RemoveAll(r.sealed)
 }
 
