@@ -11,9 +11,12 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/drift"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/layers"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/rules"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/source"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun"
@@ -52,6 +55,7 @@ type evaluation struct {
 	*run
 	options EvaluateOptions
 	change  *tree.Change
+	facts   *facts.Change
 }
 
 // evaluatorCheck is one of the evaluator's checks.
@@ -67,12 +71,23 @@ type evaluatorCheck struct {
 func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 	return []evaluatorCheck{
 		{name: "drift", inBatch: true, run: e.drift},
-		{name: "inventory", run: inventory.Check},
+		{name: "inventory", run: func(*tree.Change) (rule.Result, error) { return match.Check(e.facts) }},
+
 		{name: "source", run: source.Check},
+
 		{name: "settings", run: settings.Check},
+
 		{name: "layers", inBatch: true, run: func(c *tree.Change) (rule.Result, error) { return layers.Check(c, e.policy.Layers) }},
-		{name: "tests", inBatch: true, slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.tests(ctx, c) }},
+		{name: "tests", inBatch: true, slow: true, run: func(*tree.Change) (rule.Result, error) { return e.tests(ctx) }},
 		{name: "review", slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.review(ctx, c) }},
+	}
+}
+
+// static is a check that only reads. Of those, only the layers hold for a whole batch.
+func (e *evaluation) static(check rules.Check) evaluatorCheck {
+	return evaluatorCheck{
+		name: string(check), inBatch: check == rules.Layers,
+		run: func(*tree.Change) (rule.Result, error) { return rules.Run(check, e.facts, &e.policy) },
 	}
 }
 
@@ -109,7 +124,7 @@ func (e *evaluation) load(ctx context.Context) bool {
 		return false
 	}
 	var err error
-	e.change, err = tree.Load(e.repo, e.span, masks)
+	e.change, err = tree.Load(e.repo, e.span, masks, lang.All().Format)
 	var result rule.Result
 	switch {
 	case errors.Is(err, tree.ErrTooLarge):
@@ -120,6 +135,7 @@ func (e *evaluation) load(ctx context.Context) bool {
 		result.Report(rule.EmptyDiff, emptyChange)
 	default:
 		result.Detail = text.Count(len(e.change.Files), "file")
+		e.facts = facts.New(ctx, e.change, lang.All())
 		e.list()
 	}
 	e.Record(changeCheck, result, nil)
@@ -172,9 +188,9 @@ func (e *evaluation) drift(c *tree.Change) (rule.Result, error) {
 	return drift.Check(gateCard, absent, subject, paths), nil
 }
 
-func (e *evaluation) tests(ctx context.Context, c *tree.Change) (rule.Result, error) {
+func (e *evaluation) tests(ctx context.Context) (rule.Result, error) {
 	defer e.allow(sandboxGrace)()
-	result, err := testrun.Check(ctx, c, e.policy.Tests, e.options.Progress)
+	result, err := testrun.Check(ctx, e.facts, e.policy.Tests, e.options.Progress)
 	if e.policy.Tests == nil {
 		return result, err
 	}

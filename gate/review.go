@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/savedreview"
@@ -57,7 +58,7 @@ func (r *run) planReview(ctx context.Context, c Change) (*review.Plan, error) {
 	if c.Diff != nil {
 		return savedreview.Plan(c.Diff, masks)
 	}
-	trees, err := tree.Load(r.repo, r.span, masks)
+	trees, err := tree.Load(r.repo, r.span, masks, lang.All().Format)
 	if err != nil {
 		return nil, fmt.Errorf("read the change: %w", err)
 	}

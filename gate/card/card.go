@@ -27,6 +27,9 @@ type Card struct {
 	Review     *Review     `json:"review,omitempty"`
 	Checks     []Check     `json:"checks"`
 	Findings   []Finding   `json:"findings"`
+	// Excused and Expectations are the evaluator's.
+	Excused      []Excused     `json:"excused,omitempty"`
+	Expectations []Expectation `json:"expectations,omitempty"`
 }
 
 // Command is the command that made a card.

@@ -48,6 +48,8 @@ func (l *Ledger) Record(name string, r rule.Result, err error) {
 	})
 	l.checks = append(l.checks, e)
 	l.Card.Exemptions = append(l.Card.Exemptions, r.Exemptions...)
+	l.Card.Excused = append(l.Card.Excused, r.Excused...)
+	l.Card.Expectations = append(l.Card.Expectations, r.Expectations...)
 	l.Evidence = append(l.Evidence, r.Evidence...)
 }
 

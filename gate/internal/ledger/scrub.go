@@ -43,6 +43,14 @@ func scrub(c *card.Card, mask func(string) string) {
 		e.Path, e.By = path(e.Path), words(e.By)
 		return e
 	})
+	c.Excused = each(c.Excused, func(e card.Excused) card.Excused {
+		e.Path, e.Evidence = path(e.Path), words(e.Evidence)
+		return e
+	})
+	c.Expectations = each(c.Expectations, func(e card.Expectation) card.Expectation {
+		e.Path, e.Test, e.Old, e.New = path(e.Path), words(e.Test), words(e.Old), words(e.New)
+		return e
+	})
 	if c.Review != nil {
 		review := *c.Review
 		review.Parts = append([]card.ReviewPart{}, review.Parts...)

@@ -13,6 +13,7 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	_ "github.com/diffledger/diffledger/gate/internal/evaluator/rules" // defines the static rules
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )

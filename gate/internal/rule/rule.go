@@ -30,6 +30,9 @@ func define(r Rule) Rule {
 	return r
 }
 
+// Define adds a rule that has its text in another package.
+func Define(r Rule) Rule { return define(r) }
+
 // All returns every rule.
 func All() []Rule { return slices.Clone(catalogue) }
 
@@ -101,6 +104,9 @@ type Result struct {
 	// Notes are facts for the card that are no findings.
 	Notes      []string
 	Exemptions []card.Exemption
+	// Excused are the losses that are no findings, and Expectations the expected values that changed with the code.
+	Excused      []card.Excused
+	Expectations []card.Expectation
 	// Evidence goes into the artifact. It is already bounded and masked.
 	Evidence []Attachment
 }

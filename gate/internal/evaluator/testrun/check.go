@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/text"
@@ -19,7 +19,7 @@ import (
 
 // Check runs the tests. Its error wraps rule.ErrUnavailable where Docker or the
 // image is not to be had. With any error, the result still holds the logs.
-func Check(ctx context.Context, c *tree.Change, tests *policy.Tests, progress func(string)) (rule.Result, error) {
+func Check(ctx context.Context, c *facts.Change, tests *policy.Tests, progress func(string)) (rule.Result, error) {
 	if tests == nil {
 		return rule.Skip("the policy has no `tests` block"), nil
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree/treetest"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )
@@ -23,7 +24,7 @@ func TestWithoutATestsBlock(t *testing.T) {
 func TestWithoutDocker(t *testing.T) {
 	t.Setenv("DOCKER_HOST", "unix://"+filepath.Join(t.TempDir(), "none"))
 	c := scenario{edits: files{code: harmless}}.change(t)
-	if _, err := testrun.Check(t.Context(), c, &policy.Tests{Image: "any"}, nil); !errors.Is(err, rule.ErrUnavailable) {
+	if _, err := testrun.Check(t.Context(), treetest.Facts(t, c), &policy.Tests{Image: "any"}, nil); !errors.Is(err, rule.ErrUnavailable) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -3,7 +3,8 @@ package testrun
 import (
 	"strings"
 
-	"github.com/diffledger/diffledger/gate/internal/evaluator/inventory"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
@@ -19,8 +20,8 @@ func declaredName(t report.Test) string {
 
 // declarationLine returns the line at which a test begins, or 0. A test that the
 // inventory does not know, such as one made by a wrapper, is found by its title.
-func declarationLine(v *tree.Version, t report.Test) int {
-	if line := inventory.Locate(v, declaredName(t)); line > 0 {
+func declarationLine(v *facts.File, t report.Test) int {
+	if line := match.Locate(v, declaredName(t)); line > 0 {
 		return line
 	}
 	for _, quote := range []string{`"`, "'", "`"} {
@@ -52,7 +53,7 @@ func (j *judge) untouched(t report.Test, in *run) bool {
 	}
 	d := declaration{f, declaredName(t)}
 	if _, known := j.unchanged[d]; !known {
-		j.unchanged[d] = inventory.Unchanged(f, d.name)
+		j.unchanged[d] = match.Unchanged(j.split.Change, f, d.name)
 	}
 	return j.unchanged[d]
 }

@@ -64,7 +64,7 @@ func (s scenario) evaluate(t *testing.T, c *tree.Change) (rule.Result, error) {
 	p.Image, p.Run = cmp.Or(p.Image, sandboxtest.Python), cmp.Or(p.Run, pytest)
 	p.Format, p.Timeout = cmp.Or(p.Format, policy.JUnit), cmp.Or(p.Timeout, 20*time.Minute)
 	sandboxtest.Docker(t, p.Image)
-	return testrun.Check(t.Context(), c, &p, func(line string) { t.Log(line) })
+	return testrun.Check(t.Context(), treetest.Facts(t, c), &p, func(line string) { t.Log(line) })
 }
 
 func (s scenario) check(t *testing.T, c *tree.Change) rule.Result {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
@@ -23,7 +24,7 @@ type layout struct {
 	byStem map[string][]string
 	// goTests has Go's test files by their folder.
 	goTests  map[string][]string
-	versions map[string]*tree.Version
+	versions map[string]*facts.File
 	// err is the first error in reading a file.
 	err error
 }
@@ -37,7 +38,7 @@ type place struct {
 func newLayout(s *split, m mix) *layout {
 	return &layout{
 		split: s, mix: m,
-		byStem: map[string][]string{}, goTests: map[string][]string{}, versions: map[string]*tree.Version{},
+		byStem: map[string][]string{}, goTests: map[string][]string{}, versions: map[string]*facts.File{},
 	}
 }
 
@@ -51,15 +52,16 @@ func (l *layout) add(name string) {
 }
 
 // read returns a file of the run, which is empty if it cannot be read.
-func (l *layout) read(name string) *tree.Version {
+func (l *layout) read(name string) *facts.File {
 	if l.versions[name] == nil {
 		from := l.mix.code
 		if l.split.testPaths[name] {
 			from = l.mix.tests
 		}
-		v, err := l.split.snapshot(from).Read(name)
+		side := l.split.snapshot(from)
+		v, err := side.Read(name)
 		l.err = errors.Join(l.err, err)
-		l.versions[name] = cmp.Or(v, &tree.Version{Path: name})
+		l.versions[name] = side.File(cmp.Or(v, &tree.Version{Path: name}))
 	}
 	return l.versions[name]
 }
@@ -162,7 +164,7 @@ func (l *layout) module(class string) (file string, classes []string) {
 	parts := strings.SplitN(strings.ReplaceAll(class, "$", "."), ".", 32)
 	for end := len(parts); end > 0; end-- {
 		wanted := strings.Join(parts[:end], "/")
-		code := slices.DeleteFunc(slices.Clone(l.byStem[parts[end-1]]), func(c string) bool { return tree.LanguageOf(c) == "" })
+		code := slices.DeleteFunc(slices.Clone(l.byStem[parts[end-1]]), func(c string) bool { return l.split.Languages.Of(c) == nil })
 		file = cmp.Or(
 			only(code, func(c string) bool { return c == wanted+path.Ext(c) }),
 			only(code, func(c string) bool { return strings.HasSuffix(c, "/"+wanted+path.Ext(c)) }))

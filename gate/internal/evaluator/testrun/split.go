@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/policy"
@@ -37,7 +37,7 @@ var (
 
 // split is a change, divided into its test files and the rest.
 type split struct {
-	*tree.Change
+	*facts.Change
 	isTest func(path string) bool
 	// testPaths and codePaths have every path that differs between the sides.
 	testPaths map[string]bool
@@ -47,9 +47,9 @@ type split struct {
 	edited, written map[string]*tree.File
 }
 
-func splitChange(c *tree.Change, tests *policy.Tests) *split {
+func splitChange(c *facts.Change, tests *policy.Tests) *split {
 	s := &split{
-		Change: c, isTest: testfile.Supports,
+		Change: c, isTest: func(name string) bool { return c.Languages.Paths.Kind(name).IsForTests() },
 		testPaths: map[string]bool{}, edited: map[string]*tree.File{}, written: map[string]*tree.File{},
 	}
 	if len(tests.Files) > 0 {
@@ -93,7 +93,7 @@ func (s *split) changesBehaviour() bool {
 // own text is as it was: the change edits test files, or adds data for tests.
 func (s *split) changesExpectations() bool {
 	for name := range s.testPaths {
-		if s.edited[name] != nil || tree.LanguageOf(name) == "" {
+		if s.edited[name] != nil || s.Languages.Of(name) == nil {
 			return true
 		}
 	}
@@ -119,11 +119,11 @@ func (s *split) changesSelection(tests *policy.Tests) bool {
 	})
 }
 
-func (s *split) snapshot(of side) tree.Snapshot {
+func (s *split) snapshot(of side) *facts.Side {
 	if of == base {
-		return s.Old
+		return s.Base
 	}
-	return s.New
+	return s.Head
 }
 
 // fill writes a mix, and lists its files in the layout. Test files that the

@@ -22,12 +22,12 @@ const (
 var ErrTooLarge = errors.New("the change is too large to evaluate")
 
 // Load reads both versions of every changed file. Close releases them.
-func Load(repo *git.Repo, span git.Span, masks Masks) (*Change, error) {
-	if err := admit(repo, span); err != nil {
+func Load(repo *git.Repo, span git.Span, masks Masks, formatOf func(path string) Format) (*Change, error) {
+	if err := admit(repo, span, formatOf); err != nil {
 		return nil, err
 	}
-	before := &snapshot{repo, span.Old, map[string]*Version{}}
-	after := &snapshot{repo, span.New, map[string]*Version{}}
+	before := &snapshot{repo: repo, root: span.Old, formatOf: formatOf, versions: map[string]*Version{}}
+	after := &snapshot{repo: repo, root: span.New, formatOf: formatOf, versions: map[string]*Version{}}
 	c := &Change{Subject: span.Subject(), Old: before, New: after, Masks: masks, snapshots: [2]*snapshot{before, after}}
 	err := repo.Diff(span.Old, span.New, git.DiffOptions{Binary: MaxFileSize}, func(p *git.Patch) error {
 		for _, e := range p.Entries {
@@ -47,7 +47,7 @@ func Load(repo *git.Repo, span git.Span, masks Masks) (*Change, error) {
 }
 
 // admit gets the changed blobs, and refuses more than would fit in memory.
-func admit(repo *git.Repo, span git.Span) error {
+func admit(repo *git.Repo, span git.Span, formatOf func(string) Format) error {
 	entries, err := repo.Changed(span.Old, span.New, MaxFiles)
 	if errors.Is(err, git.ErrTooMany) {
 		return fmt.Errorf("%w: it has more than %d paths", ErrTooLarge, MaxFiles)
@@ -68,7 +68,7 @@ func admit(repo *git.Repo, span git.Span) error {
 			if sizes[id] > MaxFileSize {
 				continue
 			}
-			if all += sizes[id]; LanguageOf(e.Path) != "" {
+			if all += sizes[id]; formatOf(e.Path).Source {
 				source += sizes[id]
 			}
 		}

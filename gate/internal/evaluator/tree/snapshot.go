@@ -12,7 +12,9 @@ import (
 type snapshot struct {
 	repo     *git.Repo
 	root     git.OID
+	formatOf func(path string) Format
 	versions map[string]*Version
+	paths    []string
 }
 
 func (s *snapshot) Read(path string) (*Version, error) {
@@ -34,32 +36,64 @@ func (s *snapshot) load(path string, mode git.Mode, id git.OID) (*Version, error
 	s.versions[path] = v
 	switch mode {
 	case git.Symlink:
-		v.Unread = "a symlink"
+		v.Unread = Symlink
 	case git.Submodule:
-		v.Unread = "a submodule"
+		v.Unread = Submodule
 	default:
-		return v, s.repo.Stream(id, v.decode)
+		return v, s.repo.Stream(id, func(size int64, content io.Reader) error { return v.decode(s.formatOf(path), size, content) })
 	}
 	return v, nil
 }
 
-func (v *Version) decode(size int64, content io.Reader) error {
+func (v *Version) decode(format Format, size int64, content io.Reader) error {
 	if size > MaxFileSize {
-		v.Unread = "too large"
+		v.Unread = TooLarge
 		return nil
 	}
 	data, err := io.ReadAll(text.NewReader(content))
 	// One NUL in a comment must not hide source code from the checks.
-	if LanguageOf(v.Path) == "" && bytes.IndexByte(data, 0) >= 0 {
-		v.Unread = "binary"
+	if !format.Source && bytes.IndexByte(data, 0) >= 0 {
+		v.Unread = Binary
 		return err
 	}
 	v.Text = strings.NewReplacer("\r\n", "\n", "\x00", " ").Replace(string(data))
-	// A CR alone ends a line in every language here but these two, though not for git.
-	if language := LanguageOf(v.Path); language != Go && language != Rust && strings.Contains(v.Text, "\r") {
+	// A CR alone ends a line in most languages, though not for git.
+	if !format.KeepsCR && strings.Contains(v.Text, "\r") {
 		v.Text, v.resplit = strings.ReplaceAll(v.Text, "\r", "\n"), true
 	}
 	return err
+}
+
+func (s *snapshot) Prefetch(paths []string) error {
+	var blobs []git.OID
+	for _, path := range paths {
+		if s.versions[path] != nil {
+			continue
+		}
+		e, err := s.repo.Find(s.root, path)
+		if err != nil {
+			return err
+		}
+		if e.Mode.IsFile() {
+			blobs = append(blobs, e.ID)
+		}
+	}
+	if len(blobs) < 2 {
+		return nil // Read gets a single one as quickly
+	}
+	_, err := s.repo.Sizes(blobs)
+	return err
+}
+
+func (s *snapshot) Paths() ([]string, error) {
+	if s.paths != nil {
+		return s.paths, nil
+	}
+	files, err := s.repo.Files(s.root)
+	for _, f := range files {
+		s.paths = append(s.paths, f.Name)
+	}
+	return s.paths, err
 }
 
 func (s *snapshot) List(folder string) ([]string, error) {

@@ -27,6 +27,22 @@ type Change struct {
 	snapshots [2]*snapshot
 }
 
+// Format is how a file's bytes are taken.
+type Format struct {
+	// Source marks code that will be parsed, which a NUL byte does not make binary.
+	Source bool
+	// KeepsCR marks a file in which a carriage return alone ends no line.
+	KeepsCR bool
+}
+
+// The causes for which a version is Unread.
+const (
+	Binary    = "binary"
+	TooLarge  = "too large"
+	Symlink   = "a symlink"
+	Submodule = "a submodule"
+)
+
 // Masks replace secrets and keep line breaks. They are handed in, since the
 // evaluator imports none of the gate's checks.
 type Masks struct {
@@ -97,7 +113,7 @@ type Version struct {
 	OID  git.OID
 	// Text is the content, decoded as its byte-order mark says, with LF line ends.
 	Text string
-	// Unread says why there is no Text: "binary", "too large", "a symlink" or "a submodule".
+	// Unread says why there is no Text.
 	Unread string
 
 	// resplit marks a Text whose lines are not the ones that git counts.
@@ -123,6 +139,10 @@ func (v *Version) Lines() []string {
 type Snapshot interface {
 	// Read returns a file, or nil if the tree has no file at that path.
 	Read(path string) (*Version, error)
+	// Prefetch gets files that are about to be read, in one request where the clone lacks them.
+	Prefetch(paths []string) error
+	// Paths returns the path of every file, in git's order. It reads no file, and lists the tree once.
+	Paths() ([]string, error)
 	// List returns the names in a folder ("" is the root), with "/" after each
 	// folder's. It returns nothing for a folder that does not exist.
 	List(folder string) ([]string, error)

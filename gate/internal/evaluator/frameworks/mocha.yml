@@ -1,0 +1,15 @@
+# Mocha, with Chai's assertions.
+languages: [JavaScript]
+
+declarations:
+  - {role: group, call: context suite}
+  - {role: group, call: xcontext xsuite, effect: skip}
+  - {role: group, call: "context[A-Z_]* suite[A-Z_]*", wrapper: true}
+  - {role: test, call: specify}
+  - {role: test, call: xspecify, effect: skip}
+
+markers:
+  - {effect: skip, call: this.skip}
+
+assertions:
+  - {style: chain, call: chai.expect}

@@ -1,0 +1,19 @@
+# node:test and node:assert, and AVA, tap and Deno, which hand each test an object to assert with.
+languages: [JavaScript]
+
+declarations:
+  - {role: test, call: Deno.test}
+
+markers:
+  - {effect: focus, option: only}
+  - {effect: skip, option: todo}
+  - {effect: none, link: serial}
+  - {effect: skip, call: $test.skip $test.todo}
+
+assertions:
+  - {style: function, call: assert.*}
+  - {style: function, call: $test.*, known: true}
+
+matchers:
+  - {relation: equal, names: strictequal deepstrictequal}
+  - {relation: throws, names: rejects}

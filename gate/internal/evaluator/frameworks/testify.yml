@@ -1,0 +1,16 @@
+languages: [Go]
+
+declarations:
+  - {role: hook, function: SetupTest SetupSuite}
+  - {role: test, call: $suite.Run, subtest: true}
+
+assertions:
+  - {style: function, call: assert.* require.* Assert.* Require.*}
+  - {style: function, call: $suite.* $test.*, known: true}
+
+matchers:
+  - {relation: equal, names: equalvalues equalerror errorequal jsoneq}
+  - {relation: near, names: indelta inepsilon}
+  - {relation: contains, names: errorcontains erroris}
+  - {relation: matches, names: regexp, reversed: true}
+  - {relation: throws, names: panics}

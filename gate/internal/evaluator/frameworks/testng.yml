@@ -1,0 +1,9 @@
+languages: [Java]
+
+declarations:
+  - {role: hook, annotation: BeforeMethod AfterMethod}
+
+markers:
+  - {effect: run-if, option: enabled}
+  - {effect: throws, option: expectedExceptions}
+  - {effect: skip, throw: SkipException}

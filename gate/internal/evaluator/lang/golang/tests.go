@@ -1,0 +1,92 @@
+package golang
+
+import (
+	"go/build/constraint"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+var handle = lazy.Compile(`(\w+) \*?testing\.(?:TB?|F)\b|^func \((\w+) \*?\w+\) Test`)
+
+// findHandles finds what a file calls its *testing.T and its testify suites.
+func findHandles(f *facts.File, r *assertion.Reader) {
+	const most = 8
+	r.Handles = []string{"t", "T()"}
+	for _, line := range f.Lines() {
+		if !strings.Contains(line, "func") {
+			continue
+		}
+		switch m := handle.FindStringSubmatch(line); {
+		case m == nil || len(r.Handles)+len(r.Suites) > most:
+		case m[1] != "" && !slices.Contains(r.Handles, m[1]):
+			r.Handles = append(r.Handles, m[1])
+		case m[2] != "" && !slices.Contains(r.Suites, m[2]):
+			r.Suites = append(r.Suites, m[2])
+		}
+	}
+}
+
+// discovers demands a test file and, of a test function, one parameter or a receiver.
+func discovers(w *facts.Walker, u *facts.Unit) bool {
+	isFunction := u.Role == facts.Test && u.At.Is(syntax.Func)
+	return strings.HasSuffix(w.File.Path, "_test.go") && (!isFunction || len(u.At.Kids[0].Kids)+len(u.At.Marks) == 1)
+}
+
+// declareTestMain finds the ways in which TestMain ends without running the tests.
+func declareTestMain(w *facts.Walker, n *syntax.Node) *facts.Unit {
+	if !n.Named(syntax.Func, "TestMain") || !strings.HasSuffix(w.File.Path, "_test.go") {
+		return nil
+	}
+	u, runner := facts.NewUnit(facts.Hook, n), n.Kids[0].Kid(0).Last()
+	for _, statement := range u.Body.Kids {
+		for part := range statement.All() {
+			if part.Named(syntax.Ident, runner) {
+				return u
+			}
+		}
+		if statement.Is(syntax.If) && facts.Leaves(statement.Kids[1]) != nil {
+			u.Skips = append(u.Skips, facts.Skip{At: statement, When: statement.Kids[0]})
+		} else if facts.Leaves(statement) != nil {
+			break
+		}
+	}
+	u.Skips = []facts.Skip{{At: n, Always: true}}
+	return u
+}
+
+var platform = lazy.Compile(`_(aix|android|darwin|freebsd|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|386|amd64|arm|arm64|s390x|wasm)_test\.go$`)
+
+// constrain makes a skip of each term of the file's build constraint.
+func constrain(f *facts.TestFile) {
+	root := f.Units[0]
+	if m := platform.FindStringSubmatch(path.Base(f.Path)); m != nil {
+		root.Skips = append(root.Skips, facts.Skip{At: &syntax.Node{}, When: syntax.New(syntax.Ident, m[1]), In: root})
+	}
+	end := 0
+	for _, comment := range f.Syntax().Comments {
+		if strings.TrimSpace(f.Text[end:comment.Start]) != "" {
+			break // the package clause
+		}
+		end = comment.End
+		line := strings.TrimSpace(f.Text[comment.Start:end])
+		if expr, err := constraint.Parse(line); err == nil && constraint.IsGoBuild(line) {
+			at := &syntax.Node{Start: comment.Start, End: end}
+			for _, term := range conjuncts(expr) {
+				root.Skips = append(root.Skips, facts.Skip{At: at, When: syntax.New(syntax.Ident, term), Always: term == "ignore", In: root})
+			}
+		}
+	}
+}
+
+func conjuncts(expr constraint.Expr) []string {
+	if and, ok := expr.(*constraint.AndExpr); ok {
+		return append(conjuncts(and.X), conjuncts(and.Y)...)
+	}
+	return []string{expr.String()}
+}

@@ -1,0 +1,27 @@
+// Package lang lists the languages. Its folders are the only code of the
+// evaluator that names a language: each has its grammar and lowering, where
+// its tests live, and whatever else does not fit the data files.
+package lang
+
+import (
+	"sync"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/golang"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/java"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/javascript"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/other"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/python"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/rust"
+)
+
+// All returns every language that the evaluator knows.
+var All = sync.OnceValue(func() *facts.Languages {
+	return facts.NewLanguages(append(other.Languages(),
+		golang.Language(),
+		java.Language(),
+		javascript.Language(),
+		python.Language(),
+		rust.Language(),
+	))
+})

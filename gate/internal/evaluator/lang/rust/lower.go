@@ -1,0 +1,59 @@
+package rust
+
+import (
+	binding "github.com/tree-sitter/tree-sitter-rust/bindings/go"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+func grammar() *syntax.Grammar {
+	return &syntax.Grammar{
+		Language: binding.Language,
+		Literals: []string{"string_literal", "raw_string_literal", "char_literal"},
+		Leaves: syntax.CommonLeaves().With(syntax.Shapes{
+			"identifier":                 identifier,
+			"float_literal":              syntax.AsNumber,
+			"use_declaration":            syntax.AsImport,
+			"macro_definition":           macroDefinition,
+			"macro_invocation attribute": macro,
+		}),
+		Shapes: syntax.CommonShapes().With(syntax.Shapes{
+			"reference_expression type_cast_expression generic_function":             syntax.AsField("value", "function"),
+			"array_expression tuple_expression field_initializer_list tuple_pattern": syntax.AsList,
+			"field_initializer": syntax.AsPair,
+			"struct_expression": structLiteral,
+			"index_expression":  syntax.AsIndex,
+			"try_expression":    question,
+			"if_expression":     syntax.AsIf,
+			"for_expression while_expression loop_expression":                       syntax.AsLoop,
+			"return_expression continue_expression break_expression":                syntax.AsJump,
+			"field_declaration let_declaration const_item static_item enum_variant": syntax.AsAssign,
+			"compound_assignment_expr":                                              syntax.AsUpdate,
+			"function_item closure_expression":                                      syntax.AsFunc,
+			"mod_item struct_item enum_item trait_item":                             syntax.AsClass,
+			"attribute_item":       syntax.AsMarks,
+			"inner_attribute_item": innerAttribute,
+		}),
+	}
+}
+
+// identifier takes None for the constant. A variable may be named null.
+func identifier(c *syntax.Construct) *syntax.Node {
+	if c.Text == "None" {
+		return syntax.Word(c.Text)
+	}
+	return syntax.AsIdent(c)
+}
+
+func structLiteral(c *syntax.Construct) *syntax.Node {
+	return syntax.NewCall(c.Field("name"), syntax.Elements(c.Field("body")))
+}
+
+// question reads x? as x.unwrap(): in a test, both fail on an error.
+func question(c *syntax.Construct) *syntax.Node {
+	return syntax.NewCall(syntax.New(syntax.Member, "unwrap", c.Kid(0)), nil)
+}
+
+func innerAttribute(c *syntax.Construct) *syntax.Node {
+	return syntax.New(syntax.Other, syntax.InnerMarks, c.Kids...)
+}

@@ -1,0 +1,77 @@
+package rust
+
+import (
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+var (
+	macroHead = lazy.Compile(`^(?:\w*::)*(\w+)\s*!?\s*([(\[{]?)`)
+	// Other macros hold languages of their own, which stay tokens.
+	holdsRust = lazy.Compile(`^(?:vec|matches|cfg|cfg_attr|should_panic)\b|assert|test|panic`)
+)
+
+// macro parses the tokens of a macro or an attribute as a call's arguments
+// or, between braces, as a block. It returns nil if they are neither.
+func macro(c *syntax.Construct) *syntax.Node {
+	head := macroHead.FindStringSubmatch(c.Text)
+	if head == nil {
+		return nil
+	}
+	name := syntax.New(syntax.Ident, head[1])
+	if head[2] == "" || len(head[0]) == len(c.Text) {
+		return name // #[test], or #[ignore = "why"]
+	}
+	if strings.HasPrefix(c.Text, "case::") { // what follows is the title of one of rstest's rows
+		name = syntax.New(syntax.Ident, "case")
+	}
+	from, to := len(head[0]), len(c.Text)-1
+	if !holdsRust.MatchString(c.Text) {
+		return syntax.NewCall(name, tokens(c.Text[from:to]))
+	}
+	if head[2] == "{" {
+		return syntax.NewCall(name, []*syntax.Node{c.Reparse("fn f(){", from, to, "\n}").Kid(0).Kid(1)})
+	}
+	args := c.Reparse("fn f(){f(", from, to, "\n)}").Kid(0).Kid(1).Kid(0).Args()
+	switch {
+	case len(args) == 0:
+		return syntax.NewCall(name, tokens(c.Text[from:to]))
+	case name.Name == "vec":
+		return syntax.New(syntax.List, "", args...)
+	case strings.HasSuffix(name.Name, "assert_matches") && len(args) > 1:
+		matches := syntax.NewCall(syntax.New(syntax.Ident, "matches"), args[:2])
+		return syntax.NewCall(syntax.New(syntax.Ident, "assert"), []*syntax.Node{matches})
+	}
+	return syntax.NewCall(name, args)
+}
+
+var macroName = lazy.Compile(`^macro_rules!\s*(\w+)`)
+
+// macroDefinition keeps a macro's name and its tokens, which are no code until it is expanded.
+func macroDefinition(c *syntax.Construct) *syntax.Node {
+	head := macroName.FindStringSubmatch(c.Text)
+	if head == nil {
+		return nil
+	}
+	return syntax.New(syntax.Other, "macro "+head[1], tokens(c.Text[len(head[0]):])...)
+}
+
+var macroToken = lazy.Compile(`"(?:[^"\\]|\\(?s:.))*"|//.*|\w+|[^\s,]`)
+
+func tokens(text string) []*syntax.Node {
+	var out []*syntax.Node
+	for _, token := range macroToken.FindAllString(text, -1) {
+		switch first := token[0]; {
+		case strings.HasPrefix(token, "//"):
+		case first == '"':
+			out = append(out, syntax.New(syntax.String, syntax.Unquote(token)))
+		case '0' <= first && first <= '9':
+			out = append(out, syntax.New(syntax.Number, token))
+		default:
+			out = append(out, syntax.Word(token))
+		}
+	}
+	return out
+}

@@ -1,0 +1,198 @@
+package match
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// identity is what two units must share to be paired in one round.
+type identity struct {
+	role frameworks.Role
+	file *tree.File
+	name string
+	body uint64
+}
+
+// pair finds each old unit's successor, by ever weaker evidence.
+func (cmp *comparison) pair() {
+	for _, identify := range []func(u *facts.Unit) identity{
+		func(u *facts.Unit) identity { return identity{u.Role, cmp.files[u.File], u.Title(), u.Body.Hash} },
+		func(u *facts.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Title()} },
+		func(u *facts.Unit) identity { return identity{role: u.Role, name: u.Name, body: u.Body.Hash} },
+		func(u *facts.Unit) identity { return identity{role: u.Role, body: u.Body.Hash} },
+		func(u *facts.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Name} },
+		func(u *facts.Unit) identity { return identity{role: u.Role, name: u.Title()} },
+		func(u *facts.Unit) identity {
+			return identity{role: u.Role, file: cmp.files[u.File], name: syntax.Plain(u.Title())}
+		},
+	} {
+		waiting := map[identity][]*facts.Unit{}
+		for _, u := range cmp.unpaired(cmp.new) {
+			waiting[identify(u)] = append(waiting[identify(u)], u)
+		}
+		for _, u := range cmp.unpaired(cmp.old) {
+			if key := identify(u); len(waiting[key]) > 0 && (u.Parent != nil || key.file != nil) {
+				cmp.link(u, waiting[key][0])
+				waiting[key] = waiting[key][1:]
+			}
+		}
+	}
+	cmp.pairBySimilarity()
+}
+
+func (cmp *comparison) link(old, next *facts.Unit) {
+	cmp.successor[old], cmp.predecessor[next] = next, old
+}
+
+func (cmp *comparison) unpaired(s *side) []*facts.Unit {
+	return slices.DeleteFunc(slices.Clone(s.units), func(u *facts.Unit) bool {
+		return cmp.successor[u] != nil || cmp.predecessor[u] != nil
+	})
+}
+
+const (
+	// commonWord is the number of tests past which a word no longer helps to find one.
+	commonWord = 16
+	// shortlist is how many of the new tests an old one is compared with.
+	shortlist = 8
+	// alike is the similarity of a test that is renamed and edited, and
+	// alikeInPlace that of one rewritten where it stood.
+	alike, alikeInPlace = 0.6, 0.4
+)
+
+type candidate struct {
+	old, next *facts.Unit
+	score     float64
+}
+
+// pairBySimilarity pairs the tests that are both renamed and edited. An index
+// of rare words picks the candidates, so no test is compared with all others.
+func (cmp *comparison) pairBySimilarity() {
+	isNoTest := func(u *facts.Unit) bool { return u.Role != facts.Test }
+	olds, news := slices.DeleteFunc(cmp.unpaired(cmp.old), isNoTest), slices.DeleteFunc(cmp.unpaired(cmp.new), isNoTest)
+	if len(olds) == 0 {
+		return
+	}
+	vocabulary, index := make([]words, len(news)), map[string][]int{}
+	for i, u := range news {
+		vocabulary[i] = vocabularyOf(u)
+		for word := range vocabulary[i] {
+			index[word] = append(index[word], i)
+		}
+	}
+	var candidates []candidate
+	for _, old := range olds {
+		own := vocabularyOf(old)
+		for _, i := range likeliest(own, index) {
+			score := similarity(own, vocabulary[i])
+			isAlike := score >= alike || (score >= alikeInPlace || retitled(old, news[i])) && cmp.inPlace(old, news[i])
+			if isAlike && !cmp.changesSubject(old, news[i], vocabulary[i]) {
+				candidates = append(candidates, candidate{old, news[i], score})
+			}
+		}
+	}
+	for _, c := range bestFirst(candidates) {
+		if cmp.successor[c.old] == nil && cmp.predecessor[c.next] == nil {
+			cmp.link(c.old, c.next)
+		}
+	}
+}
+
+// changesSubject reports whether a test, however alike, is about something else: it shares
+// no word of its title and no value with the old one, or drops the function that the old one
+// is named after while the product keeps it. Short tests are alike whatever they test.
+func (cmp *comparison) changesSubject(old, next *facts.Unit, kept words) bool {
+	values := wordsOf(old.Values...)
+	if len(values) > 0 && len(next.Values) > 0 && values.shared(kept) == 0 && titleOf(old).shared(titleOf(next)) == 0 {
+		return true
+	}
+	was := namesakes(old)
+	callsHelper := slices.ContainsFunc(next.Calls, func(call *syntax.Node) bool { return cmp.new.helper(next, call.Last()) != nil })
+	if len(was) == 0 || was.shared(kept) > 0 || len(namesakes(next)) == 0 && (callsHelper || retitled(old, next)) {
+		return false
+	}
+	cmp.product.load()
+	for name := range was {
+		if cmp.product.functions[name] > 0 || cmp.old.helpers[name] != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// namesakes returns the functions that a test both calls and has in its name.
+func namesakes(u *facts.Unit) words {
+	title, names := syntax.Plain(u.Name), words{}
+	for n := range u.Body.All() {
+		if name := n.Last(); n.Is(syntax.Call) && len(name) > 2 && strings.Contains(title, syntax.Plain(name)) {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+func bestFirst(candidates []candidate) []candidate {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	return candidates
+}
+
+func vocabularyOf(u *facts.Unit) words {
+	w := wordsOf(u.Body)
+	for _, table := range u.Tables {
+		w.add(syntax.New(syntax.List, "", table.Kids[:min(len(table.Kids), shortlist)]...).All())
+	}
+	maps.Copy(w, titleOf(u))
+	return w
+}
+
+var humps = lazy.Compile(`([a-z])([A-Z])|_`)
+
+// retitled reports whether one title is the other with words changed or added.
+func retitled(old, next *facts.Unit) bool {
+	was, is := titleOf(old), titleOf(next)
+	return similarity(was, is) >= alikeInPlace || len(was) > 1 && was.within(is)
+}
+
+func titleOf(u *facts.Unit) words {
+	w := words{}
+	w.addText(strings.ToLower(humps.ReplaceAllString(u.Name, "$1 $2")))
+	delete(w, "test")
+	delete(w, "should")
+	return w
+}
+
+func likeliest(own words, index map[string][]int) []int {
+	votes := map[int]int{}
+	var found []int
+	for word := range own {
+		if len(index[word]) > commonWord {
+			continue
+		}
+		for _, i := range index[word] {
+			if votes[i]++; votes[i] == 1 {
+				found = append(found, i)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b int) int { return cmp.Or(votes[b]-votes[a], a-b) })
+	return found[:min(len(found), shortlist)]
+}
+
+// inPlace reports whether a new test stands about where an old one stood.
+func (cmp *comparison) inPlace(old, next *facts.Unit) bool {
+	f := cmp.files[old.File]
+	if f != cmp.files[next.File] {
+		return false
+	}
+	first, last := next.Line(), next.LastLine()
+	from, to := newLine(f, old.Line()), newLine(f, old.LastLine()+1)
+	return first <= to+1 && from <= last+1
+}

@@ -1,0 +1,104 @@
+package match
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// words is a set of names and of the words in literals. Comparing words lets
+// a value be recognised after it moves into a table, a snapshot or a CSV row.
+type words map[string]bool
+
+func (w words) addText(text string) {
+	if !strings.ContainsFunc(text, isWordRune) {
+		w[text] = true // "" and "," are values too
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) }) {
+		w[word] = true
+	}
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
+
+// add takes in every name and literal.
+func (w words) add(nodes iter.Seq[*syntax.Node]) {
+	for n := range nodes {
+		if n.Is(syntax.Ident) || n.Is(syntax.Member) || n.Is(syntax.String) || n.Literal() {
+			w.addText(n.Name)
+		}
+	}
+}
+
+// shared counts the words of w that are in any of the others.
+func (w words) shared(others ...words) int {
+	total := 0
+	for word := range w {
+		for _, other := range others {
+			if other[word] {
+				total++
+				break
+			}
+		}
+	}
+	return total
+}
+
+// within reports whether w has words and nine in ten of them are in the others.
+func (w words) within(others ...words) bool { return len(w) > 0 && w.shared(others...)*10 >= len(w)*9 }
+
+// similarity is the share of the two sets' words that both have.
+func similarity(a, b words) float64 {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	both := a.shared(b)
+	return float64(both) / float64(max(len(a)+len(b)-both, 1))
+}
+
+// constantsIn returns those of the words that nearly any two values share.
+func constantsIn(w words) words {
+	return words{"true": w["true"], "false": w["false"], "null": w["null"]}
+}
+
+func wordsOf(nodes ...*syntax.Node) words {
+	w := words{}
+	for _, n := range nodes {
+		w.add(n.All())
+	}
+	return w
+}
+
+// valuesOf returns the words of a check's literals and constants or, if it has none, of what it expects.
+func valuesOf(c *facts.Assertion) words {
+	w := words{}
+	for _, operand := range c.Operands() {
+		for n := range operand.All() {
+			if n.Is(syntax.String) || n.Literal() || n.Name != "" && n.Last() == strings.ToUpper(n.Name) {
+				w.addText(n.Name)
+			}
+		}
+	}
+	if len(w) == 0 {
+		w.add(c.Expected.All())
+	}
+	return w
+}
+
+// namesIn returns what either of a pattern's two groups matches in the new versions of the changed files.
+func (cmp *comparison) namesIn(pattern *lazy.Regexp) words {
+	names := words{}
+	for _, f := range cmp.change.Files {
+		if f.New == nil {
+			continue
+		}
+		for _, m := range pattern.FindAllStringSubmatch(f.New.Text, -1) {
+			names[m[1]+m[2]] = true
+		}
+	}
+	return names
+}

@@ -1,0 +1,55 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+)
+
+var _ = define(definition{
+	id: "not-evaluated", level: card.LevelNeedsHuman,
+	doc: "The evaluator should have read a file and could not, so its rules say nothing of it. It is only a warning where " +
+		"the file was unreadable at the base too, is generated or vendored, or is a test in a language that is not read " +
+		"and loses lines. Split or repair the file, or let a maintainer read it.",
+	find: notEvaluated,
+})
+
+func notEvaluated(p *pass) {
+	if p.check == Source {
+		for _, f := range p.Head.Changed {
+			noteUnparsed(p, f)
+		}
+	}
+	for _, u := range p.TakeUnread() {
+		version, report := cmp.Or(u.File.New, u.File.Old), p.report
+		// A file that the change only now moves under such a name is no less the project's own.
+		kind := p.Languages.Paths.Kind(cmp.Or(u.File.Old, version).Path)
+		if u.Already || kind == paths.Generated || kind == paths.Vendored {
+			report = p.warn
+		}
+		report(rule.Hit{
+			Path: u.File.Path, Content: string(version.OID),
+			Message: "this file could not be read, so the evaluator's rules were not applied to it: " + p.Quote(u.Cause),
+			Fix:     "split or repair the file so that it can be read. If it has to stay as it is, ask a maintainer to read it.",
+		})
+	}
+}
+
+// noteUnparsed notes source code that never reached a parser.
+func noteUnparsed(p *pass, f *facts.File) {
+	old := f.Change.Old
+	switch {
+	case f.Language == nil || f.Kind == paths.TestData || f.Kind == paths.Snapshot || old != nil && old.OID == f.OID:
+	case f.Unread == tree.TooLarge && f.HasGrammar():
+		cause := fmt.Sprintf("it is larger than %d MiB", tree.MaxFileSize>>20)
+		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: old != nil && old.Unread == tree.TooLarge})
+	case !f.HasGrammar() && f.Kind == paths.Test && old != nil && f.Change.Removes(1, len(old.Lines())):
+		cause := "it is a test in " + f.Language.Name + ", a language that is not read, and it loses lines"
+		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: true})
+	}
+}
