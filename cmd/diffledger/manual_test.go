@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,12 +14,12 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 )
 
-var update = flag.Bool("update", false, "write docs/rules.md from the rules")
+var update = flag.Bool("update", false, "write docs/rules.md, and the policy schema's list, from the rules")
 
 func TestRuleReferenceIsCurrent(t *testing.T) {
 	const page = "../../docs/rules.md"
 	want := "# Rules\n\n`diffledger explain RULE` prints the same text. The level is the default, which the policy's `rules` can change.\n" +
-		"\n<!-- Written by `go test ./cmd/diffledger -run RuleReference -update`. Edit gate/internal/rule instead. -->\n"
+		"\n<!-- Written by `go test ./cmd/diffledger -run RuleReference -update`. Edit the rules instead. -->\n"
 	var command card.Command
 	for _, r := range gate.Rules() {
 		if r.Command != command {
@@ -32,6 +33,28 @@ func TestRuleReferenceIsCurrent(t *testing.T) {
 	}
 	if got, err := os.ReadFile(page); err != nil || string(got) != want {
 		t.Errorf("%s is out of date; run this test with -update (%v)", page, err)
+	}
+}
+
+func TestRuleReferenceInTheSchemaIsCurrent(t *testing.T) {
+	const schema = "../../docs/policy.schema.json"
+	var entries []string
+	for _, r := range gate.Rules() {
+		if !r.Fixed {
+			entries = append(entries, fmt.Sprintf(`        %q: {"$ref": "#/definitions/level"}`, r.ID))
+		}
+	}
+	slices.Sort(entries)
+	got, err := os.ReadFile(schema)
+	if err != nil {
+		t.Fatal(err)
+	}
+	list := regexp.MustCompile(`(?m)(?:^ {8}"[\w-]+": \{"\$ref": "#/definitions/level"\},?\n)+`)
+	want := list.ReplaceAllLiteralString(string(got), strings.Join(entries, ",\n")+"\n")
+	if *update {
+		save(t, schema, want)
+	} else if string(got) != want {
+		t.Errorf("%s is out of date; run this test with -update", schema)
 	}
 }
 
