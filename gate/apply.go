@@ -7,6 +7,8 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/apply"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/rule"
@@ -78,13 +80,14 @@ func (r *run) evaluateTree(ctx context.Context, after git.OID) {
 	}
 	r.span.New = after
 	e := &evaluation{run: r, options: EvaluateOptions{Static: true}}
-	if e.change, err = tree.Load(r.repo, r.span, masks); errors.Is(err, tree.ErrTooLarge) {
+	if e.change, err = tree.Load(r.repo, r.span, masks, lang.All().Format); errors.Is(err, tree.ErrTooLarge) {
 		r.Record(step, tooLargeToEvaluate(err), nil)
 		return
 	} else if r.failed(step, err) {
 		return
 	}
 	defer e.change.Close()
+	e.facts = facts.New(ctx, e.change, lang.All())
 	// There is no other card to drift from: the index is held to this one.
 	e.runAll(ctx, slices.DeleteFunc(e.checks(ctx), func(c evaluatorCheck) bool { return c.slow || c.name == "drift" }))
 }
