@@ -40,6 +40,8 @@ type run struct {
 	policyPath string
 	// brokenPolicy is the mistake in the base's policy, which is then empty.
 	brokenPolicy error
+	// known has the secrets of the files that the card may quote.
+	known secret.Known
 }
 
 // The checks that more than one command has.
@@ -110,7 +112,9 @@ func (r *run) judge(ctx context.Context, checks []string, steps func()) card.Car
 	return judged.seal()
 }
 
-func (r *run) seal() card.Card { return r.Seal(secret.MaskCertain) }
+func (r *run) seal() card.Card {
+	return r.Seal(ledger.Masks{Text: r.known.Mask, Name: secret.MaskCertain})
+}
 
 // failed records err, if there is one, as the outcome of a check.
 func (r *run) failed(check string, err error) bool {

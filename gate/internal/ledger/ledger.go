@@ -91,8 +91,19 @@ func (l *Ledger) Blocking() []*card.Finding {
 	return blocking
 }
 
-// Seal returns the card, with mask applied to all its text.
-func (l *Ledger) Seal(mask func(string) string) card.Card {
+// FindingPaths lists the files that the findings so far point at.
+func (l *Ledger) FindingPaths() []string {
+	var paths []string
+	for _, e := range l.checks {
+		for _, f := range e.findings {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// Seal returns the card, with all its text masked.
+func (l *Ledger) Seal(masks Masks) card.Card {
 	c := l.Card
 	c.Version, c.Checks, c.Findings = card.Version, []card.Check{}, []card.Finding{}
 	worst, ran := card.CheckPass, false
@@ -109,7 +120,7 @@ func (l *Ledger) Seal(mask func(string) string) card.Card {
 		c.Verdict = card.Error
 	}
 	c.Pass = c.Verdict == card.Pass
-	scrub(&c, mask)
+	scrub(&c, masks)
 	c.Reasons = reasons(c.Findings)
 	return c
 }

@@ -1,13 +1,24 @@
 package ledger
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/origin"
 	"github.com/diffledger/diffledger/internal/text"
 )
+
+// Masks hide secrets in a card.
+type Masks struct {
+	// Text is for whatever may quote a file.
+	Text func(string) string
+	// Name is for paths and patterns, which must be the same on the cards of both jobs.
+	Name func(string) string
+}
 
 // Path gives a path as a card holds it. JSON cannot carry bytes that are not
 // UTF-8, so such a name is quoted, which keeps it apart from its look-alikes.
@@ -18,67 +29,89 @@ func Path(path string, mask func(string) string) string {
 	return path
 }
 
-// scrub masks every text of the card that a change or a host could have
-// written. It works on copies, so a ledger can be sealed twice.
-func scrub(c *card.Card, mask func(string) string) {
-	words := func(s string) string {
-		if s = mask(s); !utf8.ValidString(s) {
-			return text.Line(s)
+// Conceal gives a new id to each finding whose content holds something that
+// hide changes, since the id is a hash of it. The id that it had still counts.
+func (l *Ledger) Conceal(hide func(content string) string) {
+	seen := map[string]map[string]int{}
+	for _, e := range l.checks {
+		for i := range e.findings {
+			f := &e.findings[i]
+			if f.Origin == nil {
+				continue
+			}
+			content := hide(f.Origin.Content)
+			if content == f.Origin.Content {
+				continue
+			}
+			// Findings that differ only in what is hidden are numbered, so that accepting one leaves the others.
+			alike := origin.ID(f.Rule, f.Path, content)
+			if seen[alike] == nil {
+				seen[alike] = map[string]int{}
+			}
+			if seen[alike][f.ID] == 0 {
+				seen[alike][f.ID] = len(seen[alike]) + 1
+			}
+			content += "\x00" + strconv.Itoa(seen[alike][f.ID])
+			f.Origin = &origin.Origin{FormerIDs: append(slices.Clone(f.Origin.FormerIDs), f.ID)}
+			f.ID = origin.ID(f.Rule, f.Path, content)
 		}
-		return s
 	}
-	path := func(s string) string { return Path(s, mask) }
-	c.Policy.Source = words(c.Policy.Source)
-	c.Allow, c.Paths = each(c.Allow, words), each(c.Paths, path)
-	slices.Sort(c.Paths)
-	c.Files = each(c.Files, func(f card.File) card.File {
-		f.Path, f.OldPath, f.AllowedBy = path(f.Path), path(f.OldPath), words(f.AllowedBy)
-		return f
-	})
-	c.Grants = each(c.Grants, func(g card.Grant) card.Grant {
-		g.Source, g.Scope, g.Ignored = words(g.Source), each(g.Scope, words), words(g.Ignored)
-		return g
-	})
-	c.Exemptions = each(c.Exemptions, func(e card.Exemption) card.Exemption {
-		e.Path, e.By = path(e.Path), words(e.By)
-		return e
-	})
-	c.Excused = each(c.Excused, func(e card.Excused) card.Excused {
-		e.Path, e.Evidence = path(e.Path), words(e.Evidence)
-		return e
-	})
-	c.Expectations = each(c.Expectations, func(e card.Expectation) card.Expectation {
-		e.Path, e.Test, e.Old, e.New = path(e.Path), words(e.Test), words(e.Old), words(e.New)
-		return e
-	})
-	if c.Review != nil {
-		review := *c.Review
-		review.Parts = append([]card.ReviewPart{}, review.Parts...)
-		review.Files = each(review.Files, func(f card.ReviewFile) card.ReviewFile {
-			f.Path, f.Cause = path(f.Path), words(f.Cause)
-			return f
-		})
-		c.Review = &review
-	}
-	c.Checks = each(c.Checks, func(k card.Check) card.Check {
-		k.Detail, k.Notes = words(k.Detail), each(k.Notes, words)
-		return k
-	})
-	c.Findings = each(c.Findings, func(f card.Finding) card.Finding {
-		f.Path, f.Message, f.Fix = path(f.Path), words(f.Message), words(f.Fix)
-		f.Origin = nil
-		if f.Accepted != nil {
-			f.Accepted = &card.Acceptance{By: f.Accepted.By, Reason: words(f.Accepted.Reason)}
-		}
-		return f
-	})
 }
 
-// each never returns nil, so that a card's lists are never null.
-func each[T any](list []T, convert func(T) T) []T {
-	out := make([]T, len(list))
-	for i, item := range list {
-		out[i] = convert(item)
+// scrub masks every text of the card. It goes by reflection, so that a field is
+// masked from the day on which it is added. It works on copies, so a ledger can be sealed twice.
+func scrub(c *card.Card, masks Masks) {
+	masks.walk(reflect.ValueOf(c).Elem(), "")
+	slices.Sort(c.Paths)
+	// A card's lists are never null.
+	c.Allow, c.Paths, c.Files = append([]string{}, c.Allow...), append([]string{}, c.Paths...), append([]card.File{}, c.Files...)
+	if c.Review != nil {
+		c.Review.Parts, c.Review.Files = append([]card.ReviewPart{}, c.Review.Parts...), append([]card.ReviewFile{}, c.Review.Files...)
 	}
-	return out
+}
+
+func (m Masks) walk(v reflect.Value, field string) {
+	switch kind := v.Kind(); {
+	case v.Type() == reflect.TypeFor[*origin.Origin]():
+		v.SetZero()
+	case v.IsZero():
+	case v.Type() == reflect.TypeFor[string](): // A string with a type of its own is one of our constants.
+		v.SetString(m.apply(field, v.String()))
+	case kind == reflect.Struct:
+		for i := range v.NumField() {
+			m.walk(v.Field(i), v.Type().Field(i).Name)
+		}
+	case kind == reflect.Pointer:
+		own := reflect.New(v.Type().Elem())
+		own.Elem().Set(v.Elem())
+		v.Set(own)
+		m.walk(own.Elem(), field)
+	case kind == reflect.Slice:
+		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
+		for i := range v.Len() {
+			m.walk(v.Index(i), field)
+		}
+	}
+}
+
+// isOurs holds for the fields that no change can write, and that must stay whole.
+func isOurs(field string) bool {
+	return slices.Contains([]string{"ID", "Tool", "Base", "MergeBase", "Head", "SHA256", "DiffSHA256"}, field)
+}
+
+func (m Masks) apply(field, s string) string {
+	switch {
+	case strings.HasSuffix(field, "Path") || field == "Paths":
+		return Path(s, m.Name)
+	case isOurs(field):
+		return s
+	case slices.Contains([]string{"Allow", "AllowedBy", "Scope", "By", "Source", "Name"}, field):
+		s = m.Name(s)
+	default:
+		s = m.Text(s)
+	}
+	if !utf8.ValidString(s) {
+		return text.Line(s)
+	}
+	return s
 }

@@ -26,13 +26,17 @@ func MaskFile(path, s string) string {
 // key, so it leaves ordinary paths, hashes and ids as they are.
 func MaskCertain(s string) string {
 	text := []byte(s)
+	return hide(s, text, certainSpans(text))
+}
+
+func certainSpans(text []byte) []span {
 	var spans []span
 	for _, m := range detect.FindTokens(text) {
 		if m.Grade == detect.Certain {
 			spans = append(spans, extent(text, m))
 		}
 	}
-	return hide(s, text, spans)
+	return spans
 }
 
 // Prepare builds the tables that the first scan or mask would otherwise wait for.

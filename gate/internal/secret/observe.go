@@ -3,11 +3,13 @@ package secret
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/change"
 	"github.com/diffledger/diffledger/gate/internal/secret/detect"
+	"github.com/diffledger/diffledger/internal/text"
 )
 
 // unit is a piece, with what it shares with its neighbours. Where it is of the
@@ -43,6 +45,8 @@ type sighting struct {
 	place          place
 	grade          detect.Grade
 	kind, encoding string
+	// setting is zero unless the secret is guessable. firstWord is what release 1 may have taken for it.
+	setting, firstWord fingerprint
 }
 
 // removal is a secret that a commit, or the change as a whole, takes away.
@@ -53,7 +57,11 @@ type removal struct {
 }
 
 // gap is content that could not be scanned.
-type gap struct{ commit, path, cause string }
+type gap struct {
+	commit, path, cause string
+	// pastLimit marks content that only its size kept from being scanned.
+	pastLimit bool
+}
 
 // observations are what a batch of pieces showed.
 type observations struct {
@@ -74,7 +82,7 @@ func (o *observations) scan(u *unit) {
 	case change.Message:
 		o.scanWhole(u, inMessage)
 	case change.Unread:
-		o.gaps = append(o.gaps, gap{u.Commit, u.Path, string(u.Data)})
+		o.gaps = append(o.gaps, gap{u.Commit, u.Path, string(u.Data), bytes.Contains(u.Data, []byte("larger than"))})
 	}
 }
 
@@ -100,7 +108,7 @@ func (o *observations) scanHunk(u *unit) {
 	tail, _ := measure(u.Data[len(u.Data)-u.tail:], '+')
 	now := sideOf(u.Data[:0], u.Data, '+')
 	if bytes.HasPrefix(now.text, []byte("version https://git-lfs.")) {
-		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "its content is in Git LFS"})
+		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "its content is in Git LFS", false})
 	}
 	o.addAll(u, now, span{head, len(now.text) - tail}, detect.Find(u.Path, now.text), inContent)
 }
@@ -113,6 +121,11 @@ func (o *observations) scanWhole(u *unit, where place) {
 
 // addAll records the matches that start in own and touch a changed line.
 func (o *observations) addAll(u *unit, s side, own span, matches []detect.Match, where place) {
+	hidden := make([]span, len(matches))
+	for i, m := range matches {
+		hidden[i] = span{m.Start, m.End}
+	}
+	hidden = merge(hidden)
 	matches = slices.DeleteFunc(matches, func(m detect.Match) bool {
 		_, changed := s.firstChange(m.Start, m.End)
 		return !changed || m.Grade == detect.Unplaced
@@ -123,10 +136,14 @@ func (o *observations) addAll(u *unit, s side, own span, matches []detect.Match,
 			continue
 		}
 		at, _ := s.firstChange(m.Start-m.Lead, m.End)
-		o.added = append(o.added, sighting{
+		seen := sighting{
 			secret: fingerprintOf([]byte(m.Value)), commit: u.Commit, rank: u.Rank, path: u.Path, line: lines.lineOf(at),
-			place: where, grade: m.Grade, kind: m.Kind, encoding: m.Encoding,
-		})
+			place: where, grade: m.Grade, kind: m.Kind, encoding: m.Encoding, firstWord: fingerprintOf([]byte(m.FirstWord())),
+		}
+		if m.Guessable() {
+			seen.setting = settingOf(s.text, m, hidden)
+		}
+		o.added = append(o.added, seen)
 	}
 }
 
@@ -150,15 +167,33 @@ func (o *observations) scanBlob(u *unit) {
 			secret: fingerprintOf(u.Data), commit: u.Commit, rank: u.Rank, path: u.Path, grade: detect.Certain, kind: "a store of private keys",
 		})
 	}
-	if isCompressed(u.Data) {
-		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "it is compressed"})
-	}
+	o.scanArchives(u)
 }
 
-// isCompressed recognises zip, gzip, bzip2, xz, Zstandard, 7z and RAR.
-func isCompressed(data []byte) bool {
-	magics := []string{"PK\x03\x04", "\x1f\x8b", "BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!"}
-	return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) })
+// scanArchives searches the files inside a blob. What the former version held is old.
+func (o *observations) scanArchives(u *unit) {
+	// What could not be read of the former version merely excuses nothing.
+	_ = unpack(u.Path, u.Old, func(name string, content []byte) {
+		for _, m := range detect.Find(name, content) {
+			o.remove(u, []byte(m.Value))
+		}
+	})
+	crowded := false
+	err := unpack(u.Path, u.Data, func(name string, content []byte) {
+		first, all := len(o.added), span{0, len(content)}
+		if crowded = first > maxSightings; crowded {
+			return
+		}
+		o.addAll(u, side{text: content, changed: []span{all}}, all, detect.Find(name, content), inContent)
+		for i := first; i < len(o.added); i++ {
+			o.added[i].line, o.added[i].encoding = 0, "the packed file "+text.Clip(Mask(name), 200)
+		}
+	})
+	if crowded {
+		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "it holds more values that look like credentials than can be told apart", true})
+	} else if err != nil {
+		o.gaps = append(o.gaps, gap{u.Commit, u.Path, err.Error(), errors.Is(err, errPastLimit)})
+	}
 }
 
 // scanNames looks for tokens in the names that the change brings.

@@ -1,9 +1,9 @@
 package secret
 
 import (
-	"encoding/hex"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -20,27 +20,29 @@ const maxFindings = 1000
 func (l *ledger) report(subject card.Subject) rule.Result {
 	result := rule.Result{Detail: "no new credential"}
 	counts := map[card.Rule]int{}
-	report := func(r rule.Rule, h rule.Hit) {
-		f := r.Finding(h)
-		f.Path = MaskCertain(f.Path)
-		if by, ok := l.exemption(h.Path, f.ID); ok {
+	report := func(f card.Finding) {
+		by, exempt := l.exemption(f)
+		if f.Path = MaskCertain(f.Path); exempt {
 			result.Exemptions = append(result.Exemptions, card.Exemption{ID: f.ID, Rule: f.Rule, Path: f.Path, Line: f.Line, By: string(by)})
-		} else if counts[r.ID]++; counts[r.ID] <= maxFindings {
+		} else if counts[f.Rule]++; counts[f.Rule] <= maxFindings {
 			result.Findings = append(result.Findings, f)
 		}
 	}
+	names := namer{}
 	for _, k := range l.leaks() {
 		r := rule.SecretSuspected
 		if l.fails(k.sighting) {
 			r = rule.SecretPattern
 		}
-		report(r, rule.Hit{Path: k.path, Line: k.lineInFile(), Content: k.content(), Message: k.message(), Fix: k.fix()})
+		report(names.finding(r, k))
 	}
 	listed := map[string]bool{}
+	// Those that block come first, so that no other gap stands in for one.
+	sort.SliceStable(l.gaps, func(i, j int) bool { return l.gaps[i].pastLimit && !l.gaps[j].pastLimit })
 	for _, g := range l.gaps {
 		if !listed[g.path] {
 			listed[g.path] = true
-			report(rule.NotScanned, g.hit())
+			report(g.finding())
 		}
 	}
 
@@ -75,19 +77,16 @@ func (l *ledger) report(subject card.Subject) rule.Result {
 	return result
 }
 
-// exemption returns the entry of the policy that waives a finding.
-func (l *ledger) exemption(path, id string) (glob.Pattern, bool) {
-	if slices.Contains(l.Ignore, glob.Pattern(id)) {
-		return glob.Pattern(id), true
+// exemption returns the entry of the policy that waives a finding. An entry
+// that is a former id is given as today's.
+func (l *ledger) exemption(f card.Finding) (glob.Pattern, bool) {
+	if slices.ContainsFunc(rule.Names(f), func(id string) bool { return slices.Contains(l.Ignore, glob.Pattern(id)) }) {
+		return glob.Pattern(f.ID), true
 	}
-	if path == "" { // No pattern of paths covers a message.
+	if f.Path == "" { // No pattern of paths covers a message.
 		return "", false
 	}
-	return l.Ignore.Find(path)
-}
-
-func (k *leak) content() string {
-	return fmt.Sprint(k.place, hex.EncodeToString(k.secret[:]))
+	return l.Ignore.Find(f.Path)
 }
 
 func (k *leak) lineInFile() int {
@@ -167,14 +166,18 @@ func (k *leak) commitList() string {
 
 func short(commit string) string { return commit[:min(12, len(commit))] }
 
-func (g gap) hit() rule.Hit {
+func (g gap) finding() card.Finding {
 	what := "this content"
 	if g.commit != "" {
 		what = "what commit " + short(g.commit) + " has here"
 	}
-	return rule.Hit{
-		Path: g.path, Content: g.cause,
+	f := rule.NotScanned.Finding(rule.Hit{
+		Path: g.path, Content: g.cause, Former: []string{"it is compressed"},
 		Message: fmt.Sprintf("%s was not scanned for secrets: %s", what, Mask(g.cause)),
 		Fix:     "make sure by other means that it holds no credential.",
+	})
+	if g.pastLimit { // Padding a file must not get it past the scan.
+		f.Level, f.Fixer = card.LevelNeedsHuman, card.Maintainer
 	}
+	return f
 }

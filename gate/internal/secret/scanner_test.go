@@ -1,7 +1,9 @@
 package secret_test
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -347,4 +349,47 @@ func TestBinaryWithoutDataIsNotScanned(t *testing.T) {
 	r := branch(t, nil)
 	r.Commit(files{"a.dat": "\x00" + pat})
 	want(t, scanDiff(t, r.Output("diff", "main", "work"), secret.Options{}), "not-scanned a.dat:0")
+}
+
+// releasedID is the id that release 1 gave a secret in a file's content.
+func releasedID(r rule.Rule, path, value string) string {
+	sum := sha256.Sum256([]byte(value))
+	return r.Finding(rule.Hit{Path: path, Content: fmt.Sprint(0, hex.EncodeToString(sum[:16]))}).ID
+}
+
+func TestAnIDTellsNothingOfAGuessableValue(t *testing.T) {
+	for path, form := range map[string]string{
+		"a.py": "password = '%s'\n", ".netrc": "machine a login b password %s\n", "a.txt": "amqp://a:%[1]s@q amqp://b:%[1]s7@q\n",
+		"a.yaml": "kind: Secret\nstringData:\n  a: %s\n",
+	} {
+		var ids [2][]string
+		for i, guess := range []string{"Summer1987", "Falcon2001!"} {
+			for _, f := range scanDiff(t, newFile(path, fmt.Sprintf(form, guess)), secret.Options{}).Findings {
+				ids[i] = append(ids[i], f.ID)
+			}
+		}
+		if len(ids[0]) == 0 || !slices.Equal(ids[0], ids[1]) {
+			t.Errorf("%s: the ids depend on the value: %v", path, ids)
+		}
+	}
+	two := scanDiff(t, newFile("a.py", "password = 'Summer1987'\npassword = 'Falcon2001'\n"), secret.Options{}).Findings
+	if len(two) != 2 || two[0].ID == two[1].ID {
+		t.Errorf("two passwords must have two ids: %+v", two)
+	}
+}
+
+func TestReleasedIDsStillExempt(t *testing.T) {
+	if f := scanDiff(t, newFile("a.py", pat+"\n"), secret.Options{}).Findings[0]; f.ID != releasedID(rule.SecretPattern, "a.py", pat) {
+		t.Errorf("a token's id changed: %+v", f)
+	}
+	for line, released := range map[string]string{
+		"PASSWORD=Summer1987\n":                  releasedID(rule.SecretSuspected, ".env", "Summer1987"),
+		"PASSWORD=Summer1987&more\n":             releasedID(rule.SecretSuspected, ".env", "Summer1987"),
+		`"mistral_key=\"` + pat[8:] + "\\\"\"\n": releasedID(rule.SecretSuspected, ".env", pat[8:]),
+	} {
+		result := scanDiff(t, newFile(".env", line), secret.Options{Ignore: glob.Set{glob.Pattern(released)}})
+		if want(t, result); len(result.Exemptions) != 1 || strings.Contains(fmt.Sprint(result.Exemptions), released) {
+			t.Errorf("%s: %+v", line, result.Exemptions)
+		}
+	}
 }

@@ -22,7 +22,7 @@ func TestAFormerIDCountsAndIsNeverPrinted(t *testing.T) {
 		l.Record("acceptances", settle.Accept(l.Blocking(), request.Request{Acceptances: func() ([]request.Acceptance, error) {
 			return []request.Acceptance{{By: "maintainer", IDs: []string{released}, Reason: reason}}, nil
 		}}, false), nil)
-		c := l.Seal(strings.Clone)
+		c := l.Seal(ledger.Masks{Text: strings.Clone, Name: strings.Clone})
 		printed, err := json.Marshal(c)
 		if err != nil || c.Verdict != want || c.Findings[0].Origin != nil || strings.Contains(string(printed), released) {
 			t.Errorf("with the reason %q: %s, %v", reason, printed, err)

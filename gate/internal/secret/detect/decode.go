@@ -37,6 +37,7 @@ func (p *pass) decode() {
 	}
 	p.withoutNULs()
 	p.unescaped()
+	p.insideStrings()
 	var b block
 	for at := 0; ; {
 		start, ok := nextRun(p.text, at)

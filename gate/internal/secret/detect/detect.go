@@ -40,7 +40,25 @@ type Match struct {
 	Encoding string
 	// Value is the secret without its encoding and layout.
 	Value string
+	// rule is the id of the catalogue's rule that found it, if one did.
+	rule string
+	// issued marks a key or a token, which no person chose.
+	issued bool
 }
+
+// Guessable reports whether a list of words or a search of all short values
+// might come upon the secret, so that even a hash of it would give it away.
+func (m Match) Guessable() bool {
+	const beyondSearch = 16
+	value := []byte(m.Value)
+	if plain, encoded := decodedValue(value); encoded && isPrintable(plain) {
+		value = plain
+	}
+	return !m.issued && (len(value) < 20 || noise(value) < beyondSearch)
+}
+
+// FirstWord is the value up to its first bracket or separator, which is all that release 1 read of a bare one.
+func (m Match) FirstWord() string { return m.Value[:bareChars.skip([]byte(m.Value), 0)] }
 
 // Find returns the credentials in a file's text, ordered by Start. They may
 // overlap. The text may be any stretch of the file, and the path may be empty.
@@ -89,10 +107,16 @@ type pass struct {
 	windows []window
 	open    []int
 	// The detectors that keywords start have each read up to here.
-	assignedTo, keyTo int
+	nameTo, valuesTo, labelTo, keyTo int
+	// These bound the last run of a bare value's characters, and count the values tried in it.
+	bareFrom, bareTo, bareTries int
+	// roles outlives the pass, as windows does.
+	roles map[string]role
 }
 
-var passes = sync.Pool{New: func() any { return &pass{windows: make([]window, len(catalog.Entries()))} }}
+var passes = sync.Pool{New: func() any {
+	return &pass{windows: make([]window, len(catalog.Entries())), roles: map[string]role{}}
+}}
 
 // shortest is the length of the shortest text that can hold a match.
 const shortest = 8
@@ -102,13 +126,14 @@ func search(path string, text []byte, depth int, tokensOnly bool) []Match {
 		return nil
 	}
 	p := passes.Get().(*pass) //nolint:forcetypeassert // The pool holds nothing else.
-	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, windows: p.windows, open: p.open[:0]}
+	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, windows: p.windows, open: p.open[:0], roles: p.roles}
 	p.followKeywords()
 	if !tokensOnly {
 		p.credentialFile()
 		p.kubernetesSecrets()
 	}
 	p.decode()
+	p.excusePublic()
 	found := p.found
 	p.text, p.found = nil, nil
 	passes.Put(p)

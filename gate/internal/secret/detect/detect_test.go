@@ -230,6 +230,12 @@ func BenchmarkOneLongLine(b *testing.B) {
 		{"putty", "private-lines:"},
 		{"escapes", "%41%25"},
 		{"bearer", "bearer "},
+		{"calls", `setPassword("abcd",`},
+		{"siblings", `name:token value:abcd `},
+		{"strings", `\"token\":\"abcdefghijklmnopqrstuv" + "w`},
+		{"bytes", `key={1,2,3,`},
+		{"manifests", `{"kind":"Secret","data":{"a":"b"}},`},
+		{"links", "?X-Amz-Credential=" + awsID},
 	}
 	for _, unit := range units {
 		for _, size := range []int{500_000, 5_000_000} {

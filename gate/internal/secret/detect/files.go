@@ -97,7 +97,7 @@ func (p *pass) credentialFile() {
 		// A comment may be prose, or a credential that was switched off.
 		floor := max(0, start-maxHeaders)
 		line := p.text[floor+bytes.LastIndexByte(p.text[floor:start], '\n')+1 : start]
-		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) && !looksRandom(p.text[start:end]) {
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) && !LooksRandom(p.text[start:end]) {
 			grade = min(grade, Shaped)
 		}
 		p.add(start, end, grade, format.kind)

@@ -15,6 +15,7 @@ const (
 	onName trigger = -1 - iota
 	onScheme
 	onURL
+	onDataSource
 	onArmor
 	onPuTTY
 )
@@ -33,7 +34,7 @@ type keyword struct {
 
 var keywords = sync.OnceValue(func() *automaton {
 	own := []keyword{
-		{"bearer ", onScheme}, {"basic ", onScheme}, {"://", onURL},
+		{"bearer ", onScheme}, {"basic ", onScheme}, {"://", onURL}, {"@tcp(", onDataSource},
 		{"private key-----", onArmor}, {"private key block-----", onArmor}, {"private key ----", onArmor},
 		{"private-lines:", onPuTTY},
 	}
@@ -82,11 +83,13 @@ func (p *pass) follow(t trigger, stemEnd, at int) {
 		p.puttyKey(at)
 	case p.tokensOnly:
 	case t == onName:
-		p.assignment(at)
+		p.named(at)
 	case t == onScheme:
 		p.authorization(at)
 	case t == onURL:
 		p.urlPassword(at)
+	case t == onDataSource:
+		p.dataSource(at)
 	}
 }
 

@@ -27,13 +27,78 @@ const kubernetesValue = "a value of a Kubernetes Secret"
 func (p *pass) kubernetesSecrets() {
 	name := strings.ToLower(path.Base(p.path))
 	isManifest := containsAny(name, ".yaml", ".yml") && !strings.Contains(name, "-lock.")
-	if !isManifest && (p.path != "" && !strings.HasSuffix(name, ".json") || !bytes.Contains(p.text, []byte("Secret"))) {
+	declared := secretKinds(p.text)
+	if !isManifest && len(declared) == 0 && (p.path != "" || !bytes.Contains(p.text, []byte("Secret"))) {
 		return
 	}
-	lines := yamlLines(p.text)
+	first, lines := len(p.found), yamlLines(p.text)
 	if isManifest {
 		p.orphanValues(lines)
 	}
+	p.secretData(lines, isManifest)
+	readTo := 0
+	for _, at := range declared {
+		if at < readTo {
+			continue
+		}
+		start := readTo + bytes.LastIndexByte(p.text[readTo:at], '\n') + 1
+		if readTo = lineEnd(p.text, at); bytes.IndexByte(p.text[start:at], '{') >= 0 {
+			p.secretData(flowLines(p.text[:readTo], start), false)
+		}
+	}
+	if !isManifest && p.path != "" && !strings.HasSuffix(name, ".json") {
+		// A manual or a test shows Secrets with made-up values, and only a random one is sure to be real.
+		for i := first; i < len(p.found); i++ {
+			if m := &p.found[i]; m.Guessable() {
+				m.Grade = min(m.Grade, Suspected)
+			}
+		}
+	}
+}
+
+// secretKinds lists the places that say `kind: Secret`, however they are quoted.
+func secretKinds(text []byte) []int {
+	var places []int
+	for at := 0; ; at++ {
+		i := bytes.Index(text[at:], []byte("Secret"))
+		if i < 0 {
+			return places
+		}
+		at += i
+		if end := at + len("Secret"); bytes.HasSuffix(text[:labelGap.back(text, at, shortest)], []byte("kind")) && (end == len(text) || !nameChars[text[end]]) {
+			places = append(places, at)
+		}
+	}
+}
+
+// flowLines reads a manifest that is written on one line as if each key had a line of its own.
+func flowLines(text []byte, at int) []yamlLine {
+	var lines []yamlLine
+	for depth := 0; at < len(text); at++ {
+		switch text[at] {
+		case '}':
+			depth = max(0, depth-1)
+		case '{', ',':
+			opens := text[at] == '{'
+			if opens {
+				depth++
+			}
+			keyStart := quotes.skip(text, blanks.skip(text, at+1))
+			keyEnd := yamlKeyChars.skip(text, keyStart)
+			colon := quotes.skip(text, keyEnd)
+			if keyEnd == keyStart || colon == len(text) || text[colon] != ':' {
+				continue
+			}
+			start, end, _ := valueFrom(text, blanks.skip(text, colon+1))
+			lines = append(lines, yamlLine{indent: depth, item: opens, key: string(text[keyStart:keyEnd]), start: start, end: end})
+			at = max(colon, end-1)
+		}
+	}
+	return lines
+}
+
+// secretData judges the values of each Secret among the lines.
+func (p *pass) secretData(lines []yamlLine, isManifest bool) {
 	readTo := 0
 	for i, line := range lines {
 		if i < readTo || line.key != "data" && line.key != "stringData" {
@@ -74,6 +139,9 @@ func (p *pass) flowValues(parent yamlLine) {
 // keylessLines marks what stands under a Secret's data before its first key:
 // the rest of a value whose own key the hunk does not show.
 func (p *pass) keylessLines(parent yamlLine, entries []yamlLine) {
+	if !endsLine(p.text, parent.end) {
+		return
+	}
 	for at := lineEnd(p.text, parent.end) + 1; at < len(p.text); {
 		start, end := blanks.skip(p.text, at), lineEnd(p.text, at)
 		if start-at <= parent.indent && end-start > 1 || len(entries) > 0 && end >= entries[0].start {
@@ -110,7 +178,7 @@ func (p *pass) orphanValues(lines []yamlLine) {
 			p.secretValue(entry, true, true, true)
 		case p.isEncodedText(entry):
 			p.add(entry.start, entry.end, Suspected, kubernetesValue)
-		case looksRandom(value):
+		case LooksRandom(value):
 			p.add(entry.start, entry.end, Unplaced, kubernetesValue)
 		}
 	}
@@ -119,7 +187,7 @@ func (p *pass) orphanValues(lines []yamlLine) {
 func (p *pass) isEncodedText(entry yamlLine) bool {
 	value := p.text[entry.start:entry.end]
 	plain, encoded := decodedValue(value)
-	return encoded && isPrintable(plain) && !readsAsWords(value)
+	return encoded && isPrintable(plain) && !ReadsAsWords(value)
 }
 
 func (p *pass) hintsAtSecret(entry yamlLine) bool {
@@ -137,11 +205,11 @@ func (p *pass) secretValue(entry yamlLine, inBase64, known, topLevel bool) {
 	switch {
 	case len(value) == 0 || hasAnySuffix(entry.key, ".crt", ".pub") || isReference(string(value)):
 		return
-	case !known && (!topLevel || !encoded && !looksRandom(value)):
+	case !known && (!topLevel || !encoded && !LooksRandom(value)):
 		return
-	case !known && !p.isEncodedText(entry) && (!encoded || !looksRandom(value) || !p.hintsAtSecret(entry)):
+	case !known && !p.isEncodedText(entry) && (!encoded || !LooksRandom(value) || !p.hintsAtSecret(entry)):
 		grade = Unplaced
-	case inBase64 && !encoded && !looksRandom(value), describesAccess(entry.key), len(plain) < 6:
+	case inBase64 && !encoded && !LooksRandom(value), describesAccess(entry.key), len(plain) < 6:
 		grade = min(grade, Suspected)
 	}
 	if grade != 0 {
@@ -248,5 +316,3 @@ func yamlEntry(text []byte, lineStart, at int) (line yamlLine, ok bool) {
 	}
 	return line, true
 }
-
-var quotes = newCharset(`"'`)

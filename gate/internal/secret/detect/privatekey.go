@@ -53,8 +53,8 @@ func (p *pass) addKey(body Match) {
 	if body.Value == "" {
 		return
 	}
-	body.Kind, body.Grade = privateKey, Certain
-	if v := []byte(body.Value); len(v) < shortestKey || readsAsWords(v) || isCounting(v) || bytes.HasPrefix(p.text[body.End:], []byte("...")) && len(v) < 3*shortestKey {
+	body.Kind, body.Grade, body.issued = privateKey, Certain, true
+	if v := []byte(body.Value); len(v) < shortestKey || ReadsAsWords(v) || isCounting(v) || bytes.HasPrefix(p.text[body.End:], []byte("...")) && len(v) < 3*shortestKey {
 		body.Grade = Shaped
 	}
 	p.found = append(p.found, body)
@@ -84,7 +84,7 @@ func (p *pass) keyBody(from, to int, last bool) Match {
 		}
 		// A short line belongs to the body only as its padded or final one.
 		final := value != nil && (end < to && text[end] == '=' || to-end <= maxGap && !bytes.ContainsAny(text[end:], alphanumerics[:13]))
-		if end-at >= bodyLine || final && end-at >= 2 || value == nil && end-at >= bodyLine/2 && !readsAsWords(text[at:end]) && text[at] == 'M' {
+		if end-at >= bodyLine || final && end-at >= 2 || value == nil && end-at >= bodyLine/2 && !ReadsAsWords(text[at:end]) && text[at] == 'M' {
 			if value == nil {
 				body.Start = at
 			}
@@ -123,7 +123,7 @@ func (p *pass) bareKey(b *block) {
 		return // Its armor says what it is.
 	case startsAsKey(b.chars) && !bytes.HasPrefix(after, []byte("..")):
 		m.Grade = Certain
-	case !p.hasKeyWidth(m.Start), readsAsWords(b.chars):
+	case !p.hasKeyWidth(m.Start), ReadsAsWords(b.chars):
 		return
 	case !p.fillsLine(m.Start): // It stands in a comment or a call, which only more of the file would explain.
 		m.Grade = Unplaced

@@ -24,7 +24,7 @@ func (p *pass) grade(r *catalog.Rule, h hit) Grade {
 			return Shaped
 		}
 		return 0
-	case !branded && readsAsWords(secret), isCounting(body) || p.isPublic(r, h) || isSampleJWT(secret):
+	case !branded && ReadsAsWords(secret), isCounting(body) || isSampleJWT(secret):
 		return Suspected
 	case choosable(r) && isPlaceholder(string(secret)):
 		return Suspected
@@ -55,14 +55,6 @@ func unbrand(r *catalog.Rule, secret []byte) (body []byte, branded bool) {
 // picks, where other rules' are made at random by a provider.
 func choosable(r *catalog.Rule) bool {
 	return strings.HasPrefix(r.ID, "curl-") || strings.HasSuffix(r.ID, "-password") || r.Regexp().SubexpIndex("password") > 0
-}
-
-// isPublic reports whether the rule is for an identifier that is meant to be shipped.
-func (p *pass) isPublic(r *catalog.Rule, h hit) bool {
-	if strings.HasPrefix(r.ID, "algolia-") { // Its keys for browsers and for servers differ only in name.
-		return !containsAny(p.nameOf(h), "admin", "write", "secret")
-	}
-	return containsAny(r.ID, "client-id", "-pub-", "public-key", "api-id", "access-id", "browser-api", "posthog-project", "mapbox-api")
 }
 
 // nameOf returns, in lower case, what stands before the secret in a match.
@@ -137,7 +129,7 @@ func (p *pass) otherHalf(at int) {
 	near := p.text[:min(len(p.text), at+maxHeaders)]
 	for ; at < len(near); at++ {
 		start := at
-		if at = encodedChars.skip(near, at); at-start >= shortestEncoded && looksRandom(near[start:at]) {
+		if at = encodedChars.skip(near, at); at-start >= shortestEncoded && LooksRandom(near[start:at]) {
 			p.add(start, at, Unplaced, "a part of a credential")
 		}
 	}

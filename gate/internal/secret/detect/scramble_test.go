@@ -12,6 +12,7 @@ func TestScrambledSyntaxStaysInBounds(t *testing.T) {
 	parts := []string{
 		"\n", "\n", "\r\n", " ", "  ", ":", ": ", "=", " = ", "\"", "'", "\\", "\\n", "#", " #", "|", ">", "- ", "---", "----", "%41", "%", `\x4`, `\u00`,
 		"\x00", "\xff\xfe", "\uFEFF", "é", "ſ", "@", "://", "$", "{", ".", "...", "0x", "data:", "stringData:", "kind: Secret", "a", "password", "token", "key",
+		"(", ")", "[", "]", "}", ",", "<", "</", "||", " -p", "name", "value", "login", "@tcp(", `\"`, `" + "`, "0x1f, ", "Secret",
 		"Bearer ", "Basic ", "machine a login b password ", "Private-Lines:", "END ", armor[0], armor[26], body[0], pat, awsID, random, hex32, b64(pat), utf16(pat),
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
@@ -25,7 +26,8 @@ func TestScrambledSyntaxStaysInBounds(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	for _, seed := range []string{key, b64(pat), utf16(pat), secretHead + "data:\n  a: |\n    b\n", "password: str = 'x%41\\x41'", "a://b:c@d Bearer x"} {
+	for _, seed := range []string{key, b64(pat), utf16(pat), secretHead + "data:\n  a: |\n    b\n", "password: str = 'x%41\\x41'", "a://b:c@d Bearer x",
+		`{"kind":"Secret","data":{"a":"b"}}`, `"a = \"` + pat[:20] + `" + "` + pat[20:] + `\/"`} {
 		f.Add("a.yaml", seed)
 	}
 	f.Fuzz(checkBounds)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/secret/catalog"
 )
@@ -65,7 +66,13 @@ func (p *pass) closeWindows() {
 func (p *pass) runRule(r *catalog.Rule, start, end int) {
 	for h := range hits(r, p.text, start, end) {
 		grade := p.grade(r, h)
-		p.add(h.start, h.end, grade, "a credential ("+r.ID+")")
+		if grade == 0 || h.start == h.end {
+			continue
+		}
+		p.found = append(p.found, Match{
+			Start: h.start, End: h.end, Grade: grade, Kind: "a credential (" + r.ID + ")", Value: string(p.text[h.start:h.end]),
+			rule: r.ID, issued: !choosable(r) && !strings.HasPrefix(r.ID, "sidekiq-"),
+		})
 		if grade == Certain && len(r.Parts) > 0 && !p.tokensOnly {
 			p.otherHalf(h.end)
 		}

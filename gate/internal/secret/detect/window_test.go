@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"regexp/syntax"
 	"slices"
@@ -101,7 +100,7 @@ func TestFastPathFindsWhatEachExpressionFinds(t *testing.T) {
 		path := paths[max(0, slices.IndexFunc(paths, func(p string) bool { return r.Path != nil && r.Path.MatchString(p) }))]
 		reported := 0
 		for round := 0; round < 2 || reported == 0 && round < 30; round++ {
-			slow := pass{path: path, text: planted(t, rng, r)}
+			slow := pass{path: path, text: planted(t, rng, r), roles: map[string]role{}}
 			fast := Find(path, slow.text)
 			for _, groups := range r.Regexp().FindAllSubmatchIndex(slow.text, -1) {
 				start, end := secretOf(r, slow.text, groups)
@@ -110,8 +109,12 @@ func TestFastPathFindsWhatEachExpressionFinds(t *testing.T) {
 					continue
 				}
 				reported++
-				want := Match{Start: start, End: end, Grade: grade, Kind: fmt.Sprintf("a credential (%s)", r.ID), Value: string(slow.text[start:end])}
-				if !slices.Contains(fast, want) {
+				slow.found = []Match{{Start: start, End: end, Grade: grade, Value: string(slow.text[start:end]), rule: r.ID}}
+				slow.excusePublic()
+				want := slow.found[0]
+				if !slices.ContainsFunc(fast, func(m Match) bool {
+					return m.Start == start && m.End == end && m.Grade == want.Grade && m.Value == want.Value && m.rule == r.ID
+				}) {
 					t.Errorf("%s: missed %q", r.ID, slow.text[groups[0]:groups[1]])
 				}
 			}

@@ -1,0 +1,41 @@
+package gate_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/diffledger/diffledger/gate"
+	"github.com/diffledger/diffledger/gate/card"
+	fake "github.com/diffledger/diffledger/gate/internal/secret/secrettest"
+)
+
+// weaken evaluates a change that stops comparing with a constant, whose own line it leaves alone.
+func weaken(t *testing.T, name, value string) card.Card {
+	t.Helper()
+	test := func(matcher string) files {
+		return files{"a.test.js": "const " + name + " = '" + value + "';\n" + strings.Repeat("\n", 9) +
+			"test('loads', () => {\n  expect(load()." + "field)." + matcher + ";\n});\n"}
+	}
+	_, change := branch(t, test("toBe("+name+")"), test("toBeDefined()"))
+	c := gate.Evaluate(t.Context(), gate.EvaluateOptions{Change: change})
+	if len(c.Findings) == 0 {
+		t.Fatalf("nothing was found: %s", asJSON(t, c))
+	}
+	return c
+}
+
+func TestAFindingQuotesNoSecretOfAnUnchangedLine(t *testing.T) {
+	for name, value := range map[string]string{
+		"awsSecretAccessKey": fake.Random(1, fake.Base62, 40), "sessionToken": fake.Random(2, fake.Base62, 400), "password": "Summer1987",
+	} {
+		if printed := asJSON(t, weaken(t, name, value)); strings.Contains(printed, value[:8]) {
+			t.Errorf("%s is on the card: %s", name, printed)
+		}
+	}
+}
+
+func TestAnEvaluatorsIDTellsNothingOfAGuessableValue(t *testing.T) {
+	if a, b := weaken(t, "password", "Summer1987").Findings[0], weaken(t, "password", "Falcon2001").Findings[0]; a.ID != b.ID {
+		t.Errorf("the id depends on the password: %+v, %+v", a, b)
+	}
+}

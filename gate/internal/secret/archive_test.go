@@ -1,0 +1,101 @@
+package secret_test
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/change"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/gate/internal/secret"
+	fake "github.com/diffledger/diffledger/gate/internal/secret/secrettest"
+)
+
+func pack(t testing.TB, format, name, content string) string {
+	t.Helper()
+	var out bytes.Buffer
+	var file io.Writer
+	var archive io.Closer
+	var err error
+	switch format {
+	case "zip":
+		w := zip.NewWriter(&out)
+		file, err = w.Create(name)
+		archive = w
+	case "tar":
+		w := tar.NewWriter(&out)
+		file, archive, err = w, w, w.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))})
+	default:
+		w := gzip.NewWriter(&out)
+		file, archive = w, w
+	}
+	_, writeErr := io.WriteString(file, content)
+	if err := errors.Join(err, writeErr, archive.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func scanBlob(t testing.TB, old, data string) rule.Result {
+	t.Helper()
+	s := secret.NewScanner(secret.Options{})
+	s.Add(change.Piece{Kind: change.Blob, Path: "a.bin", Old: []byte(old), Data: []byte(data)})
+	result, err := s.Finish(change.Change{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestArchivesAreUnpacked(t *testing.T) {
+	leak := filler + pat + "\n" + filler
+	for _, data := range []string{
+		pack(t, "zip", "a.txt", leak), pack(t, "gzip", "", leak), pack(t, "zip", "b.zip", pack(t, "zip", "../a.txt", leak)),
+		pack(t, "gzip", "", pack(t, "tar", "home/.netrc", "machine a\npassword hunter2\n")),
+	} {
+		want(t, scanBlob(t, "", data), "a.bin:0")
+		want(t, scanBlob(t, data, data))
+	}
+	want(t, scanBlob(t, "", pack(t, "zip", "a.txt", filler)))
+	want(t, scanBlob(t, "", "\xfd7zXZ\x00 and so on"), "not-scanned a.bin:0")
+}
+
+func TestWhatUnpacksPastALimitNeedsAHuman(t *testing.T) {
+	deep := filler
+	for range 5 {
+		deep = pack(t, "gzip", "", deep)
+	}
+	for _, data := range []string{deep, pack(t, "zip", "a", strings.Repeat(" ", 4<<20)+pat)} {
+		if found := scanBlob(t, "", data).Findings; len(found) != 1 || found[0].Level != card.LevelNeedsHuman {
+			t.Errorf("%+v", found)
+		}
+	}
+}
+
+func FuzzArchive(f *testing.F) {
+	for _, format := range []string{"zip", "tar", "gzip"} {
+		f.Add(pack(f, format, "a", "text"))
+	}
+	f.Fuzz(func(t *testing.T, data string) { scanBlob(t, data, data) })
+}
+
+// BenchmarkArchive shows that time and memory are linear: the rate is the same at both sizes.
+func BenchmarkArchive(b *testing.B) {
+	for _, size := range []int{1 << 20, 10 << 20} {
+		data := pack(b, "zip", "a.txt", fake.Random(1, "abcdefgh \n", size))
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			b.SetBytes(int64(size))
+			b.ReportAllocs()
+			for b.Loop() {
+				scanBlob(b, "", data)
+			}
+		})
+	}
+}

@@ -1,0 +1,163 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+)
+
+// nameKeywords are the stems of every word to which roleOf gives a role of opener or more.
+var nameKeywords = []string{
+	"key", "secret", "token", "pass", "pw", "psw", "psk", "cred", "auth", "salt", "pepper", "nonce", "verifier", "identified",
+	"securestring", "sessid", "sessionid", "session_id", "cookie", "jwt", "hmac", "_pat", "_api", "sig=", "signature",
+	"login", "connect(", "connection(", "sign(", "crypt(", "mysql", "sqlcmd", "mongo", "redis-cli",
+}
+
+// role is what a name says of its value.
+type role int
+
+const (
+	// unrelated is a name that says nothing.
+	unrelated role = iota
+	// descriptive names something about a credential, or no credential: `token_url`, `key_id`.
+	descriptive
+	// neutral stands between a value and its real name: `value`, `default`, a type.
+	neutral
+	// opener is a call or a command that takes a password among other things, as `login` does.
+	opener
+	// possible is a name such as `key` or `token_a`, which needs a random value to count.
+	possible
+	token
+	password
+)
+
+func wordSet(words string) func(string) bool {
+	return func(word string) bool { return strings.Contains(words, " "+word+" ") }
+}
+
+var (
+	isNeutral = wordSet(" value values val default defaults fallback content data text literal parameter raw plain plaintext string str bytes byte " +
+		"char varchar nvarchar u8 const static final new from of some utf8 cdata equals is by as to with be set or else then and force " +
+		"bearer basic hex base64 b64 encoded ")
+	// isQualifier holds for a word that tells one credential from another of its kind.
+	isQualifier = wordSet(" prod production live dev development staging stage test qa uat sandbox local old current confirm confirmation " +
+		"again repeat a b v primary secondary admin root base ")
+	isDescriptive = wordSet(" id ids uuid guid name names path paths file files filename dir url uri endpoint host type types kind version " +
+		"address arn ref reference hash hashed digest checksum fingerprint thumbprint sha md etag commit rev revision length len size count " +
+		"label title hint message msg error description prompt placeholder pattern regex format field param header prefix suffix env var " +
+		"policy algorithm alg method mode class selector alias user username email expiry expires ttl timeout scope scopes chars charset alphabet ")
+	// isSecretKind holds for the word before "key" that makes it a secret.
+	isSecretKind = wordSet(" api access secret private priv auth signing sign encryption encrypt crypto cipher master license licence app " +
+		"application client account consumer subscription service server admin shared session hmac jwt aes webhook deploy developer " +
+		"integration function functions write sas security role merchant ")
+	// isPlainKind holds for the word before "key" or "token" that makes it no secret.
+	isPlainKind = wordSet(" page next continuation cancellation pagination sync cache idempotency partition row sort range foreign object " +
+		"routing translation message lookup query item map dedup registry project site gpg pgp host unique resource storage ")
+)
+
+// roleOf reads a name as English does, from its last word: `db_password_prod`
+// is a password, and `password_file` is not.
+func roleOf(name string) role {
+	words := wordsOf(name)
+	all := strings.Join(words, "")
+	for len(words) > 0 && (isNeutral(words[len(words)-1]) || len(words) > 1 && isQualifier(words[len(words)-1])) {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		if all == "" {
+			return unrelated
+		}
+		return neutral
+	}
+	if r := roleOfEnding(words, all); r != unrelated {
+		return r
+	}
+	// A credential's word further in counts for less, and not at all in the object that a field is of.
+	field := wordsOf(name[strings.LastIndexByte(name, '.')+1:])
+	if slices.ContainsFunc(field, func(w string) bool { return hasAnySuffix(w, "secret", "token", "password", "credential") }) ||
+		strings.Contains(strings.Join(field, ""), "apikey") {
+		return possible
+	}
+	return unrelated
+}
+
+func roleOfEnding(words []string, all string) role {
+	last, before := words[len(words)-1], ""
+	if len(words) > 1 {
+		before = words[len(words)-2]
+	}
+	one := strings.TrimSuffix(last, "s")
+	switch {
+	case hasAnySuffix(all, "sessionid", "sessid"):
+		return possible
+	case isDescriptive(last), before == "hashed", isPlainKind(before) && (one == "key" || one == "token"),
+		hasAnySuffix(last, "pagetoken", "nexttoken", "pubkey", "publickey", "bypass", "compass", "monkey", "hotkey"):
+		return descriptive
+	case hasAnySuffix(one, "password", "passwd", "passphrase", "passcode", "pwd", "pswd") || hasAnySuffix(last, "pass") ||
+		slices.Contains([]string{"pw", "psw", "rootpw", "bindpw", "identified"}, last) ||
+		before == "pass" && (last == "phrase" || last == "word") || strings.HasSuffix(all, "securestring"):
+		return password
+	case hasAnySuffix(one, "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "appkey") ||
+		last == "psk" || last == "pepper" || one == "key" && isSecretKind(before) && !strings.Contains(all, "public"+before) ||
+		before == "oauth" && (last == "verifier" || last == "signature"):
+		return token
+	case containsAny(all, "public", "publishable", "hash", "cache") || slices.Contains(words, "pub") || slices.Contains(words, "sha"):
+		return descriptive
+	case hasAnySuffix(one, "key", "auth", "authorization", "authentication", "credential", "cred", "salt", "nonce", "verifier", "cookie", "jwt", "hmac") ||
+		before != "" && (last == "pat" || last == "api") || last == "sig" || last == "signature" && (before == "amz" || before == "goog") ||
+		before == "key" && last == "spec" || before == "auth" && last == "code":
+		return possible
+	case hasAnySuffix(last, "login", "connect", "connection", "authenticate", "crypt") || last == "sign" ||
+		hasAnyPrefix(all, "mysql", "sqlcmd", "mongo", "rediscli"):
+		return opener
+	}
+	return unrelated
+}
+
+// wordsOf splits a name in any convention into its words, in lower case and without numbers.
+func wordsOf(name string) []string {
+	var words []string
+	for at := 0; at < len(name); {
+		if !isLetter(name[at]) {
+			at++
+			continue
+		}
+		end := wordEnd(name, at)
+		words, at = append(words, strings.ToLower(name[at:end])), end
+	}
+	// "OAuth" is one word.
+	if i := slices.Index(words, "o"); i >= 0 && i+1 < len(words) && words[i+1] == "auth" {
+		words = slices.Replace(words, i, i+2, "oauth")
+	}
+	return words
+}
+
+// wordEnd returns the end of the word, Word or WORD that starts at a letter.
+func wordEnd[Text string | []byte](s Text, at int) int {
+	end := at + 1
+	if isUpper(s[at]) && end < len(s) && isUpper(s[end]) {
+		for end < len(s) && isUpper(s[end]) && (end+1 == len(s) || !isLower(s[end+1])) {
+			end++
+		}
+		return end
+	}
+	for end < len(s) && isLower(s[end]) {
+		end++
+	}
+	return end
+}
+
+// maxRoles bounds the names whose roles are remembered.
+const maxRoles = 8192
+
+// roleOf remembers its answers, since code repeats its names.
+func (p *pass) roleOf(name []byte) role {
+	r, known := p.roles[string(name)]
+	if !known {
+		if len(p.roles) == maxRoles {
+			clear(p.roles)
+		}
+		r = roleOf(string(name))
+		p.roles[string(name)] = r
+	}
+	return r
+}

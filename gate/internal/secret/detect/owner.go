@@ -1,0 +1,334 @@
+package detect
+
+import (
+	"bytes"
+	"slices"
+)
+
+// tie says how closely a name belongs to a value. The looser it is, the more
+// the value must look like a secret by itself.
+type tie int
+
+const (
+	// nearby is a name earlier in the same sentence or list.
+	nearby tie = iota + 1
+	// enclosing is a name that is given the expression in which the value stands.
+	enclosing
+	// paired is a setter, a flag, a sibling field or the like.
+	paired
+	// assigned is `name = value`.
+	assigned
+)
+
+// owner is the name that belongs to a value. The zero owner is none.
+type owner struct {
+	role       role
+	tie        tie
+	start, end int
+}
+
+// A walk finds a value's owner. It reads leftward from the value, lexeme by
+// lexeme, and each thing that it crosses may loosen the tie. It ends at the
+// first name of a credential, or at a name that takes the value for something else.
+type walk struct {
+	*pass
+	reader
+	value literal
+	tie   tie
+	// last is the lexeme to the right of the one at hand, line breaks aside.
+	last lexeme
+	// depth counts the brackets that were closed before the value.
+	depth int
+	// commas counts the items before the value in its own list.
+	commas int
+	// words counts the words that were crossed.
+	words int
+	// inList is set from a comma to the bracket that opens its list.
+	inList bool
+}
+
+// maxWords is how many words may stand between a name and its value.
+const maxWords = 10
+
+func (p *pass) ownerOf(v literal) owner {
+	w := walk{pass: p, reader: leftOf(p.text, v.from), value: v, tie: assigned}
+	for w.words <= maxWords {
+		l := w.next()
+		if l.class == word {
+			if o, done := w.name(l); done {
+				return o
+			}
+		} else if !w.cross(l) {
+			break
+		}
+		if l.class != lineBreak {
+			w.last = l
+		}
+	}
+	return owner{}
+}
+
+func (w *walk) loosen(to tie) { w.tie = min(w.tie, to) }
+
+// cross reports whether the value's name may lie beyond a lexeme that is no word.
+func (w *walk) cross(l lexeme) bool {
+	switch l.class {
+	case lineBreak:
+		// A statement goes on from a line that ends in an operator, and a command from one that ends in a backslash.
+		w.loosen(paired)
+		w.words++
+		before := w.peek()
+		if w.last.class == bullet && bytes.HasPrefix(w.pass.text[before.start:before.end], []byte("--")) {
+			w.words = 0 // A list of arguments has a flag and its value on a line each.
+			return true
+		}
+		return before.class != word && before.class != closing && before.class != edge || w.last.class == alternative ||
+			bytes.HasSuffix(bytes.TrimSuffix(w.pass.text[:l.start], []byte("\r")), []byte(`\`))
+	case binder:
+		if l.end-l.start > 1 && (w.pass.text[l.start] == '!' || w.pass.text[l.start] == w.pass.text[l.start+1]) {
+			w.loosen(paired) // It compares.
+		}
+		return !w.inList || w.depth > 0 || w.words <= 2 && w.pass.text[l.start] == '='
+	case comma:
+		if w.depth == 0 {
+			w.loosen(paired)
+			w.commas, w.inList = w.commas+1, true
+		}
+	case opening:
+		if w.depth > 0 {
+			w.depth--
+			break
+		}
+		w.loosen(paired)
+		w.inList = false
+	case closing:
+		w.depth++
+	case alternative, bullet:
+		w.loosen(paired)
+	case edge:
+		return w.depth > 0 && l.start < l.end
+	case word, tagEnd:
+	}
+	return true
+}
+
+// name judges a word on the way, and reports whether it ends the walk.
+func (w *walk) name(l lexeme) (o owner, done bool) {
+	text := w.pass.text
+	r := w.roleOf(text[l.start:l.end])
+	first := w.words == 0
+	w.words++
+	switch {
+	case w.last.class == tagEnd && w.isClosingTag(l):
+		return owner{}, true
+	case w.binds(l):
+		return w.boundName(l, r)
+	case w.last.class == opening && w.depth == 0:
+		return w.callee(l, r)
+	case r >= possible:
+		return owner{r, w.tieOfMention(l, first), l.start, l.end}, true
+	case r == neutral && !w.inList:
+		w.words--
+	case first && isPasswordFlag(text[l.start:l.end]):
+		return w.command(), true
+	case r == descriptive && first && w.last.class == edge:
+		return owner{}, true
+	default:
+		if !w.inList && w.depth == 0 {
+			w.loosen(enclosing)
+		}
+	}
+	return owner{}, false
+}
+
+// binds reports whether the word is on the left of an assignment, as in `name =`, `env["name"] =` and `<name>`.
+func (w *walk) binds(l lexeme) bool {
+	if w.last.class != closing {
+		return (w.last.class == binder || w.last.class == tagEnd) && !w.inList
+	}
+	text := w.pass.text
+	after := blanks.skip(text, w.last.end)
+	return text[w.last.start] == ']' && after < len(text) && text[after] == '=' && !isDigit(text[l.start])
+}
+
+func (w *walk) isClosingTag(l lexeme) bool {
+	return bytes.HasSuffix(w.pass.text[:l.start], []byte("</"))
+}
+
+func (w *walk) boundName(l lexeme, r role) (owner, bool) {
+	text := w.pass.text
+	before := w.peek()
+	switch {
+	case r == possible && w.commas == 1 && w.tie == paired && takesAccount(text[l.start:l.end]):
+		return owner{password, paired, l.start, l.end}, true
+	case r >= possible:
+		return owner{r, w.tie, l.start, l.end}, true
+	case before.class == binder && text[before.start] == ':' && text[w.last.start] == '=' && l.end < w.last.start:
+		return owner{}, false // `name: Type = value`
+	case r == neutral && before.class == word && text[w.last.start] == '=' && l.end < w.last.start && w.roleOf(text[before.start:before.end]) >= possible:
+		return owner{w.roleOf(text[before.start:before.end]), w.tie, before.start, before.end}, true // `name Type = value`
+	case r == neutral, w.last.class == tagEnd && before.class == binder:
+		return w.labelled(), true
+	case text[w.last.start] == ':' && (before.class == alternative || w.followsTernary(l)):
+		w.loosen(enclosing)
+		return owner{}, false
+	}
+	return owner{}, true
+}
+
+// followsTernary tells the colon of `a ? b : value` by the space before it.
+func (w *walk) followsTernary(l lexeme) bool {
+	return w.pass.text[w.last.start-1] == ' ' && bytes.Contains(w.pass.text[max(w.floor, l.start-maxName):l.start], []byte(" ? "))
+}
+
+// callee judges the word before the bracket that holds the value.
+func (w *walk) callee(l lexeme, r role) (owner, bool) {
+	o := owner{r, w.tie, l.start, l.end}
+	text := w.pass.text
+	after := blanks.skip(text, quotes.skip(text, w.value.end))
+	isFirstOfSeveral := w.commas == 0 && after < len(text) && text[after] == ','
+	switch {
+	case w.commas > 0 && w.tie == paired && (r == opener || r >= possible && takesAccount(text[l.start:l.end])):
+		o.role = password
+	case r >= possible && (isFirstOfSeveral || w.commas > 0):
+		o.tie = min(o.tie, enclosing)
+	case r >= possible:
+	case r == descriptive:
+		return owner{}, true
+	default:
+		if r != neutral || w.commas > 0 {
+			w.loosen(enclosing)
+		}
+		return owner{}, false
+	}
+	return o, true
+}
+
+// takesAccount reports whether a call of this name is given a user and then a password.
+func takesAccount(callee []byte) bool {
+	return containsAny(string(bytes.ToLower(callee)), "auth", "credential", "password", "hmac")
+}
+
+// tieOfMention ties a credential's name that is neither assigned to nor called.
+func (w *walk) tieOfMention(l lexeme, first bool) tie {
+	text := w.pass.text
+	name := text[l.start:l.end]
+	quoted := l.end < len(text) && (quotes[text[l.end]] || text[l.end] == '\\') && l.start > 0 && quotes[text[l.start-1]]
+	marked := quoted || name[0] == '-' || l.start > 0 && text[l.start-1] == ':' || !slices.ContainsFunc(name, isLower)
+	switch {
+	case !quoted && bytes.EqualFold(name, []byte("pass")): // By itself it is a verb.
+		return nearby
+	case !first && !w.inList && w.last.class != word:
+		return min(w.tie, enclosing)
+	case !first, w.inList && (!marked || w.commas > 1):
+		return nearby
+	case marked, w.value.quoted, w.last.class == alternative, w.startsLine(l):
+		return min(w.tie, paired)
+	}
+	return min(w.tie, enclosing)
+}
+
+func (w *walk) startsLine(l lexeme) bool {
+	at := blanks.back(w.pass.text, l.start, maxName)
+	return at == 0 || w.pass.text[at-1] == '\n'
+}
+
+func isPasswordFlag(name []byte) bool {
+	return slices.Contains([]string{"-p", "-P", "-a"}, string(name))
+}
+
+// command finds the program that gives a one-letter flag the meaning of a password.
+func (w *walk) command() owner {
+	for l := w.next(); l.class != edge && l.class != lineBreak; l = w.next() {
+		if l.class != word {
+			continue
+		}
+		if r := w.roleOf(w.pass.text[l.start:l.end]); r == opener || r == password {
+			return owner{password, paired, l.start, l.end}
+		}
+	}
+	return owner{}
+}
+
+// labelled finds the name of a value whose own field is only called `value` or
+// `default`: a sibling field that labels it, or else what holds them both.
+func (w *walk) labelled() owner {
+	text := w.pass.text
+	// held is the last name that was read, which is the label if a label's field comes next.
+	var held, outer owner
+	for right := (lexeme{}); ; {
+		l := w.next()
+		switch {
+		case l.class == edge || l.class == bullet || l.class == closing && text[l.start] == '}' || isEmptyTagEnd(text, l):
+			return w.labelAfter(outer)
+		case l.class != word || w.isClosingTag(l):
+		case (right.class == binder || right.class == tagEnd) && isLabelField(text[l.start:l.end]):
+			if held.role < possible {
+				return owner{}
+			}
+			return held
+		default:
+			held = owner{w.roleOf(text[l.start:l.end]), min(w.tie, paired), l.start, l.end}
+			if held.role == neutral && right.class == binder && bytes.EqualFold(text[l.start:l.end], []byte("value")) {
+				return w.labelAfter(outer) // This is another item's.
+			}
+			if outer.role == unrelated && held.role >= possible && w.holds(l) {
+				outer = held
+			}
+		}
+		right = l
+	}
+}
+
+func isEmptyTagEnd(text []byte, l lexeme) bool {
+	return l.class == tagEnd && l.start > 0 && text[l.start-1] == '/'
+}
+
+// holds reports whether a name may be of what holds the value: it is on the same line, or on one that is indented less.
+func (w *walk) holds(l lexeme) bool {
+	text := w.pass.text[w.floor:w.value.from]
+	indent := func(at int) int {
+		start := bytes.LastIndexByte(text[:at], '\n') + 1
+		return blanks.skip(text, start) - start
+	}
+	at := l.start - w.floor
+	return bytes.IndexByte(text[at:], '\n') < 0 || indent(at) < indent(len(text))
+}
+
+// labelAfter finds a label that follows the value in the same item, and otherwise returns outer.
+func (w *walk) labelAfter(outer owner) owner {
+	text := w.pass.text[:min(len(w.pass.text), w.value.end+maxReach/2)]
+	for at := w.value.end; at < len(text) && bytes.IndexByte([]byte("}>)"), text[at]) < 0; at++ {
+		end := wordChars.skip(text, at)
+		if string(text[at:end]) == "-" {
+			break
+		}
+		if start := labelGap.skip(text, end); isLabelField(text[at:end]) && bytes.ContainsAny(text[end:start], "=:") {
+			end = wordChars.skip(text, start)
+			if r := w.roleOf(text[start:end]); r >= possible {
+				return owner{r, paired, start, end}
+			}
+			return owner{}
+		}
+		at = end
+	}
+	return outer
+}
+
+var labelGap = newCharset(" \t\"'\\=:")
+
+// isLabelField recognises the field that says what its sibling's value is.
+func isLabelField(name []byte) bool {
+	var lower [len("parameterkey")]byte
+	if len(name) > len(lower) {
+		return false
+	}
+	for i, b := range name {
+		lower[i] = b | 0x20
+	}
+	switch string(lower[:len(name)]) {
+	case "name", "key", "parameterkey", "variable", "property", "header", "param-name":
+		return true
+	}
+	return false
+}
