@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: "`check` runs the gate; `evaluate` runs the evaluator, in a job that follows the gate's."
+    description: "`check` runs the gate; `evaluate` runs the evaluator, in a job that follows the gate's; `rerun` starts both again after a review or a comment."
     default: check
   scope:
     description: The paths that the change may touch, one pattern a line.
@@ -38,6 +38,8 @@ inputs:
     default: "false"
   review-api-key:
     description: The key for the policy's review endpoint. Only `evaluate` uses it.
+  workflow:
+    description: The file of the workflow that `rerun` starts again. By default, any with diffledger in its name or its file's name.
 
 outputs:
   verdict:

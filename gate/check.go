@@ -123,7 +123,7 @@ func (r *run) checkScope(c change.Change, t task.Task, o Options) {
 	case r.brokenPolicy != nil:
 		r.SkipRest("the base's policy cannot be read", scopeCheck, budgetCheck, protectedCheck)
 	case r.request.Batch:
-		result, err := r.checkBatch(c, t.Scope, r.request.Entries)
+		result, err := r.checkBatch(c, t.Scope)
 		r.Record(scopeCheck, result, err)
 		r.SkipRest(batchSkip, budgetCheck, protectedCheck)
 	default:

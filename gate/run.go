@@ -134,13 +134,28 @@ func contain(step func() error) (err error) {
 	return step()
 }
 
-// settle applies the pull request's acceptances and its count of rounds.
+// settle applies the pull request's acceptances, its approvals and its count of rounds.
 func (r *run) settle() {
 	req := r.request
 	if req.Acceptances != nil {
 		r.Record("acceptances", settle.Accept(r.Blocking(), req, r.policy.SelfAccept), nil)
 	}
+	if req.Approvals != nil && r.policy.AcceptByApproval {
+		result, err := r.approve()
+		r.Record("approvals", result, err)
+	}
+	settle.Advise(r.Blocking(), req, r.policy.AcceptByApproval)
 	if req.FailedHeads != nil {
 		r.Record("rounds", settle.Rounds(r.Blocking(), req, r.policy.MaxRounds), nil)
 	}
+}
+
+func (r *run) approve() (result rule.Result, err error) {
+	var entries []settle.Entry
+	if r.request.Batch && len(r.Blocking()) > 0 {
+		if entries, err = r.batchEntries(); err != nil {
+			return result, err
+		}
+	}
+	return settle.Approve(r.Blocking(), r.request, entries), nil
 }

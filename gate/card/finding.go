@@ -28,6 +28,8 @@ func (f Finding) Blocks() bool {
 type Acceptance struct {
 	By     string `json:"by"`
 	Reason string `json:"reason"`
+	// Commit is the commit that By approved, if a review cleared the finding.
+	Commit string `json:"commit,omitempty"`
 }
 
 // Rule is a rule's id, such as "path-outside-allowlist".

@@ -53,7 +53,7 @@ func (s *Server) PullRequest(baseBranch, head string) Event {
 	s.t.Helper()
 	s.pulls++
 	s.Repo.Git("update-ref", fmt.Sprintf("refs/pull/%d/head", s.pulls), head)
-	s.open(s.pulls, baseBranch)
+	s.open(s.pulls, baseBranch, head)
 	return Event{Name: "pull_request", Head: head, Number: s.pulls, Payload: Object{
 		"action": "opened", "number": s.pulls, "repository": repository(Repository),
 		"pull_request": Object{

@@ -45,6 +45,17 @@ func (s *Server) comments(number int) (all []Comment, area string) {
 	return s.live[number].Comments, "pull-requests"
 }
 
+// edited reports whether the comment or the review with a node id was edited.
+func (s *Server) edited(node string) bool {
+	digits, isReview := strings.CutPrefix(node, reviewNode)
+	id, _ := strconv.Atoi(digits)
+	if isReview {
+		return s.live[id/commentIDs].Reviews[id%commentIDs].Edited
+	}
+	all, _ := s.comments(id / commentIDs)
+	return all[id%commentIDs].Edited
+}
+
 // Edit is an edit of an issue's text. An empty By is a deleted account.
 type Edit struct {
 	By string
@@ -68,10 +79,9 @@ func (s *Server) graphQL(w http.ResponseWriter, r *http.Request) {
 	switch number, after := query.Variables.Number, query.Variables.After; {
 	case query.OperationName == "Viewer":
 	case query.OperationName == "CommentEdit" && s.Allows(r, "pull-requests", Read):
-		id, _ := strconv.Atoi(query.Variables.ID)
 		node := Object{"createdAt": Opened, "lastEditedAt": nil}
-		if all, _ := s.comments(id / commentIDs); all[id%commentIDs].Edited {
-			node["lastEditedAt"] = Opened.Add(time.Minute)
+		if s.edited(query.Variables.ID) {
+			node["lastEditedAt"] = Opened.AddDate(0, 0, 1)
 		}
 		Reply(w, http.StatusOK, Object{"data": Object{"node": node}})
 		return

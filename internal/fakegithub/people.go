@@ -16,8 +16,9 @@ import (
 const (
 	// Author opens every pull request, and may write.
 	Author = "author"
-	// Maintainer may write.
+	// Maintainer and Colleague may write.
 	Maintainer = "maintainer"
+	Colleague  = "colleague"
 	// Actions is the account of every token.
 	Actions = "github-actions[bot]"
 )
@@ -28,6 +29,11 @@ var Opened = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 // Pull is a pull request's live state. A test sets it between steps.
 type Pull struct {
 	Author, Body, BaseBranch, Branch string
+	// Head is the last commit of Branch, and Fork the repository that holds it.
+	Head, Fork string
+	// Retargeted is when it got its base branch, if it had another.
+	Retargeted time.Time
+	Reviews    []Review
 	// Closes holds the issues that GitHub has linked to it.
 	Closes []Issue
 	// Labels is its history of labels, oldest first.
@@ -64,6 +70,7 @@ type CheckRun struct {
 
 type people struct {
 	live map[int]*Pull
+	runs []*Run
 	// Issues holds issues that no pull request is linked to.
 	Issues []Issue
 	// CheckRuns holds each check run with all its annotations.
@@ -73,8 +80,8 @@ type people struct {
 // Live returns the state of an event's pull request.
 func (s *Server) Live(e Event) *Pull { return s.live[e.Number] }
 
-func (s *Server) open(number int, baseBranch string) {
-	s.live[number] = &Pull{Author: Author, BaseBranch: baseBranch, Branch: "task"}
+func (s *Server) open(number int, baseBranch, head string) {
+	s.live[number] = &Pull{Author: Author, BaseBranch: baseBranch, Branch: "task", Head: head, Fork: Repository}
 }
 
 func (s *Server) servePeople() {
@@ -89,6 +96,7 @@ func (s *Server) servePeople() {
 		})
 	}
 	pull("GET", "/pulls/{number}", Read, getPull)
+	pull("GET", "/pulls/{number}/reviews", Read, listReviews)
 	pull("GET", "/issues/{number}/events", Read, listEvents)
 	s.Handle("GET "+RepoPath+"/issues/{number}/comments", "metadata", Read, s.listComments)
 	pull("POST", "/issues/{number}/comments", Write, func(w http.ResponseWriter, r *http.Request, p *Pull) {
@@ -102,10 +110,6 @@ func (s *Server) servePeople() {
 	})
 	s.Handle("GET "+RepoPath+"/collaborators/{login}/permission", "metadata", Read, permission)
 	s.Handle("GET "+RepoPath+"/git/matching-refs/{prefix...}", "contents", Read, s.matchingRefs)
-	s.Handle("GET "+RepoPath+"/actions/runs/{id}", "actions", Read, func(w http.ResponseWriter, _ *http.Request) {
-		Reply(w, http.StatusOK, Object{"workflow_id": 5, "event": "pull_request", "repository": repository(Repository)})
-	})
-	s.Handle("GET "+RepoPath+"/actions/workflows/5/runs", "actions", Read, s.failedRuns)
 	s.Handle("POST "+RepoPath+"/check-runs", "checks", Write, s.checkRun)
 	s.Handle("PATCH "+RepoPath+"/check-runs/{id}", "checks", Write, s.checkRun)
 	s.Handle("POST /api/graphql", "metadata", Read, s.graphQL)
@@ -145,7 +149,7 @@ func app(slug string) Object {
 
 func permission(w http.ResponseWriter, r *http.Request) {
 	level := "read"
-	if login := strings.TrimSuffix(r.PathValue("login"), "[bot]"); login == Author || login == Maintainer {
+	if login := strings.TrimSuffix(r.PathValue("login"), "[bot]"); login == Author || login == Maintainer || login == Colleague {
 		level = "write"
 	}
 	Reply(w, http.StatusOK, Object{"permission": level})
@@ -160,7 +164,7 @@ func getPull(w http.ResponseWriter, r *http.Request, p *Pull) {
 	}
 	Reply(w, http.StatusOK, Object{
 		"number": number(r, "number"), "user": user(p.Author), "created_at": Opened, "body": p.Body, "labels": labels,
-		"base": Object{"ref": p.BaseBranch}, "head": Object{"ref": p.Branch, "repo": repository(Repository)},
+		"base": Object{"ref": p.BaseBranch}, "head": Object{"ref": p.Branch, "sha": p.Head, "repo": repository(p.Fork)},
 	})
 }
 
@@ -169,6 +173,9 @@ func listEvents(w http.ResponseWriter, r *http.Request, p *Pull) {
 	for i, l := range p.Labels {
 		kind := map[bool]string{false: "labeled", true: "unlabeled"}[l.Removed]
 		all = append(all, Object{"id": i + 1, "event": kind, "actor": user(l.By), "performed_via_github_app": app(l.Via), "label": Object{"name": l.Name}})
+	}
+	if !p.Retargeted.IsZero() {
+		all = append(all, Object{"id": len(all) + 1, "event": "base_ref_changed", "actor": user(p.Author), "created_at": p.Retargeted})
 	}
 	Reply(w, http.StatusOK, page(w, r, all))
 }
@@ -214,21 +221,6 @@ func (s *Server) matchingRefs(w http.ResponseWriter, r *http.Request) {
 		all = append(all, Object{"ref": ref, "object": Object{"sha": s.Repo.Git("rev-parse", ref)}})
 	}
 	Reply(w, http.StatusOK, page(w, r, all))
-}
-
-func (s *Server) failedRuns(w http.ResponseWriter, r *http.Request) {
-	var all []Object
-	for n := 1; n <= s.pulls; n++ {
-		if query := r.URL.Query(); query.Get("branch") != s.live[n].Branch || query.Get("status") != "failure" {
-			continue
-		}
-		for _, head := range s.live[n].FailedHeads {
-			all = append(all, Object{
-				"head_sha": head, "created_at": Opened, "head_repository": repository(Repository), "pull_requests": []Object{{"number": n}},
-			})
-		}
-	}
-	Reply(w, http.StatusOK, Object{"workflow_runs": page(w, r, all)})
 }
 
 func (s *Server) checkRun(w http.ResponseWriter, r *http.Request) {

@@ -67,6 +67,7 @@ func New(t testing.TB) *Server {
 	s.Handle("GET "+RepoPath+"/compare/{range}", "contents", Read, s.compare)
 	s.Handle("/"+Repository+"/", "contents", Read, s.gitBackend)
 	s.servePeople()
+	s.serveRuns()
 	server := httptest.NewServer(s.watch(s.Mux))
 	t.Cleanup(server.Close)
 	s.URL = server.URL

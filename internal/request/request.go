@@ -9,16 +9,19 @@ type Request struct {
 	Batch bool
 	// Entries are the commits at which each pull request joins a batch.
 	Entries []string
-	// Grants, Acceptances and FailedHeads are called at most once, and only
-	// where their answer matters. Each may be nil.
+	// Grants, Acceptances, Approvals and FailedHeads are called at most once, and
+	// only where their answer matters. Each may be nil.
 	// The error of Grants says that an outage may have kept a scope from the list.
-	Grants      func() ([]Grant, error)
+	Grants func() ([]Grant, error)
+	// Acceptances returns with its error those that could be read.
 	Acceptances func() ([]Acceptance, error)
+	Approvals   func() ([]Approval, error)
 	// FailedHeads counts the earlier heads on which the check failed. It may
 	// stop counting at enough.
 	FailedHeads func(enough int) (int, error)
 	// HowToAccept words how a maintainer accepts the finding with this id.
-	HowToAccept func(id string) string
+	// byApproval says that an approval would do too.
+	HowToAccept func(id string, byApproval bool) string
 }
 
 // Grant is a claim to a scope for the task. It has a Block or is Named.
@@ -41,6 +44,15 @@ type Acceptance struct {
 	By, Reason string
 	// Own marks one by the pull request's author.
 	Own bool
+	// Ignored is the host's cause for not counting it.
+	Ignored string
+}
+
+// Approval is an approving review that is still its writer's verdict.
+type Approval struct {
+	By, Commit string
+	// Entry is, in a batch, the commit at which the approved pull request joins it.
+	Entry string
 	// Ignored is the host's cause for not counting it.
 	Ignored string
 }

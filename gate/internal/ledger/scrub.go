@@ -96,7 +96,7 @@ func (m Masks) walk(v reflect.Value, field string) {
 
 // isOurs holds for the fields that no change can write, and that must stay whole.
 func isOurs(field string) bool {
-	return slices.Contains([]string{"ID", "Tool", "Base", "MergeBase", "Head", "SHA256", "DiffSHA256"}, field)
+	return slices.Contains([]string{"ID", "Tool", "Base", "MergeBase", "Head", "Commit", "SHA256", "DiffSHA256"}, field)
 }
 
 func (m Masks) apply(field, s string) string {

@@ -36,6 +36,7 @@ func Parse(saved io.Reader) (Policy, error) {
 			"commands":           func(v value) { p.Commands = r.commands(v) },
 			"max-rounds":         func(v value) { p.MaxRounds = r.count(v) },
 			"self-accept":        func(v value) { p.SelfAccept = r.flag(v) },
+			"accept-by-approval": func(v value) { p.AcceptByApproval = r.flag(v) },
 		})
 	})
 	if err != nil {

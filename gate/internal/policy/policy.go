@@ -32,6 +32,8 @@ type Policy struct {
 	// MaxRounds is zero where the policy does not set it.
 	MaxRounds  int
 	SelfAccept bool
+	// AcceptByApproval lets an approving review clear what needs a human.
+	AcceptByApproval bool
 }
 
 // Off is the level, in Rules, of a rule that reports nothing.

@@ -60,7 +60,7 @@ func TestSchemaAgreesOnPolicies(t *testing.T) {
 		fmt.Sprintf(tests, "setup: x, files: [t/], timeout: 1h30m, env: [TZ], unavailable: skip"), fmt.Sprintf(tests, "timeout: 0.5s"),
 		fmt.Sprintf(review, "https://example.com/v1"), fmt.Sprintf(review, "http://127.0.0.1:8080"), fmt.Sprintf(review, "http://localhost/v1"),
 		"review: {endpoint: 'https://example.com', model: m, attempts: 3, unavailable: needs-human}",
-		`commands: {"git status": allow, "git push *": ask, "rm *": deny}`, "max-rounds: 2", "self-accept: true",
+		`commands: {"git status": allow, "git push *": ask, "rm *": deny}`, "max-rounds: 2", "self-accept: true", "accept-by-approval: true",
 		`version: "1"`, "version: 1.0", `budget: {files: "3", lines: 1_000}`, `max-rounds: " 2 "`, `self-accept: "True"`, "self-accept: no",
 		"rules: {scratch-file: FAIL, stub-added: Needs_Human, test-deleted: false}", "commands: {ls: Allow}",
 		"tests: {image: go, run: make, format: JUnit, timeout: 1H 30m, unavailable: SKIP}", fmt.Sprintf(review, "http://host.docker.internal:11434/v1"),
@@ -77,7 +77,7 @@ func TestSchemaAgreesOnPolicies(t *testing.T) {
 		fmt.Sprintf(tests, "timeout: 0s"), fmt.Sprintf(tests, "timeout: -1m"), fmt.Sprintf(tests, "env: [A=b]"), fmt.Sprintf(tests, "unavailable: pass"),
 		"review: {model: m}", fmt.Sprintf(review, "http://example.com"), fmt.Sprintf(review, "http://localhost.example.com"),
 		fmt.Sprintf(review, "https://me@example.com"), fmt.Sprintf(review, "example.com"),
-		"commands: {ls: yes}", "commands: [ls]", "max-rounds: -1", "self-accept: maybe",
+		"commands: {ls: yes}", "commands: [ls]", "max-rounds: -1", "self-accept: maybe", "accept-by-approval: maybe",
 	}
 	schema := editorSchema(t)
 	for _, source := range good {

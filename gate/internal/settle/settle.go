@@ -1,5 +1,5 @@
 // Package settle applies what happened on a pull request to its findings:
-// maintainers' acceptances, and the rounds that it has already failed.
+// maintainers' acceptances and approvals, and the rounds that it has already failed.
 package settle
 
 import (
@@ -12,8 +12,7 @@ import (
 	"github.com/diffledger/diffledger/internal/text"
 )
 
-// Accept marks the blocking findings that a maintainer accepted, and tells the
-// reader of the others that need a human how to do so.
+// Accept marks the blocking findings that a maintainer accepted.
 func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule.Result {
 	if len(blocking) == 0 {
 		return rule.Skip("nothing blocks")
@@ -26,8 +25,10 @@ func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule
 	}
 	claims, err := req.Acceptances()
 	var r rule.Result
-	if err != nil {
-		r, claims = rule.Skip("nothing is accepted, because the comments could not be read: "+err.Error()), nil
+	if err != nil && len(claims) == 0 {
+		r = rule.Skip("nothing is accepted, because the comments and reviews could not be read: " + err.Error())
+	} else if err != nil {
+		r.Notes = []string{"some comments or reviews could not be read: " + err.Error()}
 	}
 	accepted, unmatched := 0, map[string]bool{}
 	for _, claim := range claims {
@@ -54,11 +55,6 @@ func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule
 	}
 	if r.Notes = slices.Compact(r.Notes); !r.Skipped {
 		r.Detail = text.Count(accepted, "finding") + " accepted"
-	}
-	for _, f := range blocking {
-		if f.Accepted == nil && f.Level == card.LevelNeedsHuman && req.HowToAccept != nil {
-			f.Fix += " " + req.HowToAccept(f.ID)
-		}
 	}
 	return r
 }

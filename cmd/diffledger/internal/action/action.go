@@ -36,6 +36,8 @@ type step struct {
 	github  *github.Client
 	request request.Request
 	change  gate.Change
+	// gateFindings are those that block the gate, where the evaluator has its card for this head.
+	gateFindings []card.Finding
 }
 
 // Run does the step that the environment describes and returns its exit status.
@@ -46,6 +48,9 @@ func Run(ctx context.Context, getenv func(string) string, stdout io.Writer) int 
 	s.runner = githubactions.New(githubactions.WithGetenv(getenv), githubactions.WithWriter(stdout))
 	var badInput, err error
 	s.in, badInput = readInputs(s.runner.GetInput)
+	if s.in.rerun && badInput == nil {
+		return s.rerun(ctx)
+	}
 	if s.temp, err = os.MkdirTemp("", "diffledger-"); err != nil {
 		return s.show(gate.Errored(s.in.command, "evidence", err), nil)
 	}
@@ -104,13 +109,17 @@ func (s *step) evaluateOptions(ctx context.Context) gate.EvaluateOptions {
 	return options
 }
 
-// fetch pins the event's base to a commit, and brings the change into a scratch repository.
-func (s *step) fetch(ctx context.Context) (gate.Change, error) {
-	var err error
+func (s *step) connect() (err error) {
 	s.github, err = github.New(github.Config{
 		ServerURL: s.getenv("GITHUB_SERVER_URL"), APIURL: s.getenv("GITHUB_API_URL"),
 		Repository: s.getenv("GITHUB_REPOSITORY"), Token: s.in.token,
 	})
+	return err
+}
+
+// fetch pins the event's base to a commit, and brings the change into a scratch repository.
+func (s *step) fetch(ctx context.Context) (gate.Change, error) {
+	err := s.connect()
 	if err != nil {
 		return gate.Change{}, err
 	}
@@ -147,9 +156,7 @@ func (s *step) withoutToken(err error) error {
 // show reports the card to the runner. The log ends with the whole result,
 // because its tail is what an agent reads.
 func (s *step) show(c card.Card, outputs []output) int {
-	if err := s.writeSummary(c); err != nil {
-		s.log("cannot write the step summary: " + err.Error())
-	}
+	s.summarise(func(w io.Writer) error { return s.markdown(w, c, "", summaryLimit) })
 	if err := s.setOutputs(append(outputs, output{"verdict", string(c.Verdict)})); err != nil {
 		c.Abort("outputs", err)
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -42,36 +41,38 @@ type payload struct {
 }
 
 func readEvent(name, path string) (event, error) {
+	var read func(payload) (event, error)
 	switch name {
 	case "pull_request", "pull_request_target":
-		return readPayload(path, pullRequestEvent)
+		read = pullRequestEvent
 	case "push":
-		return readPayload(path, pushEvent)
+		read = pushEvent
 	case "merge_group":
-		return readPayload(path, mergeGroupEvent)
+		read = mergeGroupEvent
+	default:
+		return event{}, fmt.Errorf("the event %q has no change to judge: run diffledger on pull_request, merge_group or push", name)
 	}
-	return event{}, fmt.Errorf("the event %q has no change to judge: run diffledger on pull_request, merge_group or push", name)
-}
-
-func readPayload(path string, read func(payload) (event, error)) (event, error) {
-	file, err := os.Open(path)
+	p, err := readPayload[payload](path)
 	if err != nil {
-		return event{}, fmt.Errorf("cannot read GITHUB_EVENT_PATH: %w", err)
-	}
-	defer file.Close()
-	p, err := decodePayload(file)
-	if err != nil {
-		return event{}, fmt.Errorf("GITHUB_EVENT_PATH does not hold an event: %w", err)
+		return event{}, err
 	}
 	return read(p)
 }
 
-func decodePayload(r io.Reader) (p payload, err error) {
-	data, err := text.Read(r, maxEvent)
+func readPayload[Payload any](path string) (p Payload, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return p, fmt.Errorf("cannot read GITHUB_EVENT_PATH: %w", err)
+	}
+	defer file.Close()
+	data, err := text.Read(file, maxEvent)
 	if err == nil {
 		err = json.Unmarshal([]byte(data), &p)
 	}
-	return p, err
+	if err != nil {
+		return p, fmt.Errorf("GITHUB_EVENT_PATH does not hold an event: %w", err)
+	}
+	return p, nil
 }
 
 // pullRequestEvent does not use the payload's base.sha, which goes stale.

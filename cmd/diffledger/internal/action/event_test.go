@@ -1,6 +1,7 @@
 package action
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -31,8 +32,8 @@ func FuzzEvent(f *testing.F) {
 	f.Add(`{"merge_group":{"head_sha":"a","base_ref":"refs/heads/main","head_ref":"gh-readonly-queue/main/pr-1-a"}}`)
 	f.Add(`{"ref":"refs/heads/main","before":"a","after":"b","repository":{"default_branch":"main"}}`)
 	f.Fuzz(func(t *testing.T, data string) {
-		p, err := decodePayload(strings.NewReader(data))
-		if err != nil {
+		var p payload
+		if json.Unmarshal([]byte(data), &p) != nil {
 			return
 		}
 		for _, read := range []func(payload) (event, error){pullRequestEvent, mergeGroupEvent, pushEvent} {

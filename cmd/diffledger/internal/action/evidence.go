@@ -57,8 +57,7 @@ func (s *step) store(ctx context.Context, c *card.Card) []output {
 		}
 		return outputs
 	}
-	url := fmt.Sprintf("%s/%s/actions/runs/%s/artifacts/%s",
-		s.getenv("GITHUB_SERVER_URL"), s.getenv("GITHUB_REPOSITORY"), s.getenv("GITHUB_RUN_ID"), stored.ID)
+	url := s.runURL(s.getenv("GITHUB_RUN_ID")) + "/artifacts/" + stored.ID
 	s.log(fmt.Sprintf("the evidence is in the artifact %s: %s", stored.Name, url))
 	return append(outputs, output{"artifact-id", stored.ID}, output{"artifact-url", url})
 }
@@ -74,7 +73,7 @@ func (s *step) upload(ctx context.Context, c card.Card) (artifact.Stored, error)
 	client, err := s.artifacts()
 	err = errors.Join(err,
 		writeFile(filepath.Join(s.evidence(), cardFile), func(w io.Writer) error { return report.JSON(w, c) }),
-		writeFile(filepath.Join(s.evidence(), "summary.md"), func(w io.Writer) error { return report.Markdown(w, c, math.MaxInt32) }))
+		writeFile(filepath.Join(s.evidence(), "summary.md"), func(w io.Writer) error { return s.markdown(w, c, "", math.MaxInt32) }))
 	if err != nil {
 		return artifact.Stored{}, err
 	}

@@ -40,6 +40,7 @@ func (s *step) gateCard(ctx context.Context) (card.Card, error) {
 			unreadable = cmp.Or(unreadable, fmt.Errorf("cannot read the artifact %q: %w", a.Name, err))
 		case c.Subject.Head == s.change.Head && c.Verdict != card.Error:
 			s.log("the gate's card is in the artifact " + a.Name)
+			s.gateFindings = slices.DeleteFunc(slices.Clone(c.Findings), func(f card.Finding) bool { return !f.Blocks() })
 			return c, nil
 		case fallback == nil:
 			fallback = &c

@@ -119,7 +119,7 @@ require-task-scope: {authors: [Author]}`
 			if tc.live.Author == "" {
 				tc.live.Author = hub.Author
 			}
-			tc.live.BaseBranch, tc.live.Branch = live.BaseBranch, live.Branch
+			tc.live.BaseBranch, tc.live.Branch, tc.live.Head, tc.live.Fork = live.BaseBranch, live.Branch, live.Head, live.Fork
 			*live = tc.live
 			res := r.step(e, with{"upload": "false"})
 			cardtest.Want(t, res.card, map[bool]card.Verdict{true: card.Pass, false: card.Fail}[tc.findings == nil], tc.findings...)

@@ -60,6 +60,12 @@ func (r *workflowRun) step(e fakegithub.Event, inputs with) result {
 		"ACTIONS_RESULTS_URL": r.artifacts.URL, "ACTIONS_RUNTIME_TOKEN": r.artifacts.JobToken(),
 		"INPUT_TOKEN": r.hub.Token(fakegithub.Permissions{"contents": fakegithub.Read}),
 	}
+	// The runner makes these files before each step.
+	for _, name := range []string{"GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"} {
+		if err := os.WriteFile(vars[name], nil, 0o644); err != nil {
+			r.t.Fatal(err)
+		}
+	}
 	maps.Copy(vars, r.env)
 	for name, value := range inputs {
 		vars["INPUT_"+strings.ToUpper(name)] = value

@@ -18,6 +18,8 @@ import (
 // maxScopeInput is above what Linux lets one environment variable hold.
 const maxScopeInput = 1 << 20
 
+const commandRerun = "rerun"
+
 // inputs are the step's `with` values, as action.yml describes them.
 type inputs struct {
 	command             card.Command
@@ -28,6 +30,9 @@ type inputs struct {
 	upload              bool
 	artifactName        string
 	retentionDays       int
+	// rerun marks the command that judges nothing, and workflow is the file whose run it repeats.
+	rerun    bool
+	workflow string
 }
 
 // readInputs reports every bad input at once, and gives each its default, so
@@ -48,6 +53,8 @@ func readInputs(get func(name string) string) (inputs, error) {
 		reviewKey:     get("review-api-key"),
 		upload:        r.flag("upload", true),
 		retentionDays: r.count("retention-days"),
+		rerun:         strings.EqualFold(get("command"), commandRerun),
+		workflow:      get("workflow"),
 	}
 	if get("strict") != "" {
 		in.scope.Strict = new(r.flag("strict", false))
@@ -73,9 +80,9 @@ func (r *inputReader) command(name string) card.Command {
 	switch command := card.Command(strings.ToLower(r.get(name))); command {
 	case card.CommandEvaluate:
 		return command
-	case card.CommandCheck, "":
+	case card.CommandCheck, commandRerun, "":
 	default:
-		r.refuse(name, "must be `check` or `evaluate`")
+		r.refuse(name, "must be `check`, `evaluate` or `rerun`")
 	}
 	return card.CommandCheck
 }

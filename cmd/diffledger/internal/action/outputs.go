@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
-	"github.com/diffledger/diffledger/gate/card"
 )
 
 // summaryLimit leaves the runner room for its masks: it discards a summary of over 1 MiB whole.
@@ -28,8 +25,11 @@ func (s *step) setOutputs(outputs []output) error {
 	})
 }
 
-func (s *step) writeSummary(c card.Card) error {
-	return s.appendTo("GITHUB_STEP_SUMMARY", func(w io.Writer) error { return report.Markdown(w, c, summaryLimit) })
+// summarise adds to the step's summary, which the step can do without.
+func (s *step) summarise(write func(io.Writer) error) {
+	if err := s.appendTo("GITHUB_STEP_SUMMARY", write); err != nil {
+		s.log("cannot write the step summary: " + err.Error())
+	}
 }
 
 // appendTo adds to the file that one of the runner's variables names, if it is set.

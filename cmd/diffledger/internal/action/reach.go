@@ -8,7 +8,6 @@ import (
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/pull"
-	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/internal/text"
 )
@@ -36,11 +35,10 @@ func (s *step) reach(ctx context.Context, c card.Card) {
 
 func (s *step) comment(ctx context.Context, c card.Card) error {
 	return pull.NewReader(ctx, s.github).Comment(s.event.pull.Number, s.in.artifactName, c.Pass, func(limit int) string {
-		footer := fmt.Sprintf("\nJudged at %s in [this run](%s/%s/actions/runs/%s).\n",
-			s.event.head, s.getenv("GITHUB_SERVER_URL"), s.getenv("GITHUB_REPOSITORY"), s.getenv("GITHUB_RUN_ID"))
+		footer := fmt.Sprintf("\nJudged at %s in [this run](%s).\n", s.event.head, s.runURL(s.getenv("GITHUB_RUN_ID")))
 		var body strings.Builder
-		_ = report.Markdown(&body, c, limit-len(footer)) // a Builder takes everything
-		return body.String() + footer
+		_ = s.markdown(&body, c, footer, limit) // a Builder takes everything
+		return body.String()
 	})
 }
 

@@ -24,10 +24,12 @@ func (s *step) readRequest(ctx context.Context) request.Request {
 		return reader.Request(s.event.pull, err, s.event.head, runID)
 	case s.event.queued != 0:
 		entries, err := s.github.Queue(ctx, s.event.baseBranch)
+		batch := reader.Batch(append(entries, github.Entry{Number: s.event.queued, Commit: s.event.head}))
 		if err != nil {
-			s.log("cannot list the queue, so only the last pull request's acceptances count: " + err.Error())
+			s.log("cannot list the queue, so no approval and only the last pull request's acceptances count: " + err.Error())
+			batch.Approvals = nil
 		}
-		return reader.Batch(append(entries, github.Entry{Number: s.event.queued, Commit: s.event.head}))
+		return batch
 	default:
 		return request.Request{}
 	}

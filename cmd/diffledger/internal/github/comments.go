@@ -40,11 +40,17 @@ func (c *Client) Edited(ctx context.Context, comment Comment) (bool, error) {
 	if comment.Updated.Equal(comment.Created) {
 		return false, nil
 	}
-	a, err := c.query(ctx, "CommentEdit", variables{ID: comment.Node})
+	edited, err := c.lastEdit(ctx, comment.Node)
+	return !edited.IsZero(), err
+}
+
+// lastEdit returns when a comment or a review was last edited, or zero.
+func (c *Client) lastEdit(ctx context.Context, node string) (time.Time, error) {
+	a, err := c.query(ctx, "CommentEdit", variables{ID: node})
 	if err == nil && a.Data.Node.CreatedAt.IsZero() {
 		err = ErrNotFound
 	}
-	return !a.Data.Node.LastEditedAt.IsZero(), err
+	return a.Data.Node.LastEditedAt, err
 }
 
 // PutComment replaces the comment with this id or, for the id zero, adds one.

@@ -17,6 +17,7 @@ type Pull struct {
 	Number     int
 	Author     string
 	Opened     time.Time
+	Closed     bool
 	Body       string
 	Labels     []string
 	BaseBranch string
@@ -36,6 +37,7 @@ func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
 func (p *Pull) UnmarshalJSON(data []byte) error {
 	var sent struct {
 		Number  int
+		State   string
 		User    Actor
 		Created time.Time `json:"created_at"`
 		Body    string
@@ -48,7 +50,7 @@ func (p *Pull) UnmarshalJSON(data []byte) error {
 	}
 	err := json.Unmarshal(data, &sent)
 	*p = Pull{
-		Number: sent.Number, Author: sent.User.Login, Opened: sent.Created, Body: sent.Body,
+		Number: sent.Number, Author: sent.User.Login, Opened: sent.Created, Closed: sent.State == "closed", Body: sent.Body,
 		BaseBranch: sent.Base.Ref, Head: sent.Head.SHA, Branch: sent.Head.Ref, Fork: sent.Head.Repo.Name,
 	}
 	for _, label := range sent.Labels {
@@ -80,11 +82,12 @@ type App struct {
 
 // Event is an entry of a pull request's history.
 type Event struct {
-	ID    int64  `json:"id"`
-	Kind  string `json:"event"`
-	Actor Actor  `json:"actor"`
-	Via   *App   `json:"performed_via_github_app"`
-	Label struct {
+	ID      int64     `json:"id"`
+	Kind    string    `json:"event"`
+	Actor   Actor     `json:"actor"`
+	Created time.Time `json:"created_at"`
+	Via     *App      `json:"performed_via_github_app"`
+	Label   struct {
 		Name string `json:"name"`
 	} `json:"label"`
 }

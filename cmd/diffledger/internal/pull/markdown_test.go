@@ -52,6 +52,11 @@ func FuzzMarkdown(f *testing.F) {
 	f.Add("Fixes #1 `<!--`\n  ```diffledger\n  scope: [a]\n  ```\n<!--\n~~~\n-->")
 	f.Add("/diffledger accept `0123456789abcdef0123`,\nit is meant")
 	f.Fuzz(func(t *testing.T, markdown string) {
+		for _, a := range acceptancesIn(markdown) {
+			if strings.ContainsAny(a.Reason, "\r\n") || slices.ContainsFunc(a.IDs, func(id string) bool { return !IsFindingID(id) }) {
+				t.Errorf("accepts %+v", a)
+			}
+		}
 		d := parse(markdown)
 		if refs := d.closes("a/b"); len(refs) > maxNamedIssues+1 || slices.ContainsFunc(refs, func(r reference) bool { return r.number < 1 }) {
 			t.Errorf("closes %v", refs)

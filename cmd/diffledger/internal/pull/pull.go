@@ -3,10 +3,13 @@
 package pull
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
 	"github.com/diffledger/diffledger/internal/request"
@@ -18,13 +21,15 @@ type Reader struct {
 	client *github.Client
 	// doubts holds what distrust found for each login.
 	doubts map[string]string
+	// reviewed holds the reviews of each pull request.
+	reviewed map[int][]github.Review
 	// outage is the first failure of a lookup that the job may make.
 	outage error
 }
 
 // NewReader returns a Reader whose requests end with ctx.
 func NewReader(ctx context.Context, client *github.Client) *Reader {
-	return &Reader{ctx: ctx, client: client, doubts: map[string]string{}}
+	return &Reader{ctx: ctx, client: client, doubts: map[string]string{}, reviewed: map[int][]github.Review{}}
 }
 
 // Request describes one pull request at a head. If its live state is
@@ -42,35 +47,64 @@ func (r *Reader) Request(p github.Pull, unreadable error, head string, runID int
 		},
 		Acceptances: func() ([]request.Acceptance, error) { return r.acceptances(p) },
 		FailedHeads: func(enough int) (int, error) { return r.client.FailedHeads(r.ctx, runID, p, head, enough) },
-		HowToAccept: func(id string) string {
-			return fmt.Sprintf("To accept it, a maintainer comments `%s %s REASON` on the pull request, then chooses \"Re-run all jobs\" on this run.", acceptCommand, id)
+		Approvals: func() ([]request.Approval, error) {
+			if unreadable != nil {
+				return nil, unreadable
+			}
+			return r.approvals(p, head)
 		},
+		HowToAccept: howToAccept,
 	}
+}
+
+func howToAccept(id string, byApproval bool) string {
+	how := fmt.Sprintf("comments `%s` on the pull request", AcceptLine(id))
+	if byApproval {
+		how = "approves the pull request, or comments `" + AcceptLine(id) + "`"
+	}
+	return "To accept it, a maintainer " + how + `. If the jobs do not start again, "Re-run all jobs" on this run starts them.`
 }
 
 // Batch describes pull requests that a merge queue tests together.
 func (r *Reader) Batch(entries []github.Entry) request.Request {
-	var numbers []int
-	var commits []string
+	req := request.Request{Batch: true}
+	joins := map[int][]string{}
 	for _, e := range entries {
-		numbers, commits = append(numbers, e.Number), append(commits, e.Commit)
+		req.Entries, joins[e.Number] = append(req.Entries, e.Commit), append(joins[e.Number], e.Commit)
 	}
-	slices.Sort(numbers)
-	numbers = slices.Compact(numbers)
-	return request.Request{Batch: true, Entries: commits, Acceptances: func() (all []request.Acceptance, err error) {
-		for _, number := range numbers {
+	pulls := sync.OnceValues(func() (all []github.Pull, err error) {
+		for _, number := range slices.Sorted(maps.Keys(joins)) {
 			p, err := r.client.Pull(r.ctx, number)
 			if err != nil {
 				return nil, err
 			}
-			some, err := r.acceptances(p)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, some...)
+			all = append(all, p)
 		}
 		return all, nil
-	}}
+	})
+	req.Acceptances = func() (all []request.Acceptance, err error) {
+		queued, err := pulls()
+		for _, p := range queued {
+			some, unread := r.acceptances(p)
+			all, err = append(all, some...), cmp.Or(err, unread)
+		}
+		return all, err
+	}
+	req.Approvals = func() (all []request.Approval, err error) {
+		queued, err := pulls()
+		for _, p := range queued {
+			// A push takes a pull request out of the queue, so its head is what was queued.
+			some, unread := r.approvals(p, p.Head)
+			err = cmp.Or(err, unread)
+			for _, approval := range some {
+				for _, approval.Entry = range joins[p.Number] {
+					all = append(all, approval)
+				}
+			}
+		}
+		return all, err
+	}
+	return req
 }
 
 // failed words the failure of a lookup, and remembers one that a permission does not explain.

@@ -12,11 +12,12 @@ import (
 var reportsOnly = lazy.Compile(`(?m)^[^#\n]*\breport-only:\s*["']?true`)
 
 // nextSteps lists what only the user can do, less what the files show to be done.
-func (r repository) nextSteps(policy, workflow step, agents []step) string {
+func (r repository) nextSteps(policy, workflow, rerun step, agents []step) string {
 	var todo []string
 	saved := r.read(workflow.path)
-	if strings.Contains(saved, "OWNER/diffledger") {
-		todo = append(todo, "In "+text.Line(workflow.path)+", replace OWNER with the account that holds your copy of diffledger.")
+	unowned := slices.DeleteFunc([]string{workflow.path, rerun.path}, func(file string) bool { return !strings.Contains(r.read(file), "OWNER/diffledger") })
+	if len(unowned) > 0 {
+		todo = append(todo, "In "+text.Line(strings.Join(unowned, " and "))+", replace OWNER with the account that holds your copy of diffledger.")
 	}
 	if len(agents) > 0 {
 		todo = append(todo, "Put diffledger on the PATH of each machine where the agent runs.")

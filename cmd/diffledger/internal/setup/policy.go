@@ -25,6 +25,9 @@ budget:
   # Lock files do not count.
   exclude: %s
 
+# A maintainer's approving review clears what needs a human, until the next commit.
+accept-by-approval: true
+
 # An agent's shell commands, once ` + "`diffledger init --agent`" + ` has added its hooks.
 commands:
   "git push *": ask

@@ -1,11 +1,10 @@
-// Package setup gives a repository its first policy, its workflow and its agents' hooks.
+// Package setup gives a repository its first policy, its workflows and its agents' hooks.
 package setup
 
 import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	_ "embed" // for the workflow
 	"errors"
 	"fmt"
 	"io"
@@ -17,13 +16,7 @@ import (
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/checkout"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/hook"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
-	"github.com/diffledger/diffledger/internal/lazy"
 )
-
-const workflowPath = ".github/workflows/diffledger.yml"
-
-//go:embed workflow.yml
-var workflow []byte
 
 // step is what is to become of one file.
 type step struct {
@@ -70,11 +63,11 @@ func Run(ctx context.Context, dir string, agents []hook.Host, out io.Writer) err
 		}
 		report.Line(out, fmt.Sprintf("%-8s", s.action), s.path+s.remark)
 	}
-	_, err = io.WriteString(out, repo.nextSteps(steps[0], steps[1], steps[2:]))
+	_, err = io.WriteString(out, repo.nextSteps(steps[0], steps[1], steps[2], steps[3:]))
 	return err
 }
 
-// plan returns the policy, the workflow, and then each agent's settings.
+// plan returns the policy, the two workflows, and then each agent's settings.
 func (r repository) plan(agents []hook.Host) ([]step, error) {
 	policy := step{checkout.PolicyPath, create, r.policy(), r.summary()}
 	if r.exists(policy.path) {
@@ -84,7 +77,8 @@ func (r repository) plan(agents []hook.Host) ([]step, error) {
 		}
 		policy = step{policy.path, keep, saved, ": it is already there"}
 	}
-	steps := []step{policy, r.planWorkflow()}
+	judge, rerun := r.planWorkflows()
+	steps := []step{policy, judge, rerun}
 	for _, agent := range slices.Compact(slices.Sorted(slices.Values(agents))) {
 		s, err := r.planAgent(agent, policy.content)
 		if err != nil {
@@ -93,21 +87,6 @@ func (r repository) plan(agents []hook.Host) ([]step, error) {
 		steps = append(steps, s)
 	}
 	return steps, nil
-}
-
-var usesAction = lazy.Compile(`(?m)^[^#\n]*\buses:\s*["']?[\w.-]+/diffledger@`)
-
-func (r repository) planWorkflow() step {
-	if r.exists(workflowPath) {
-		return step{path: workflowPath, action: keep, remark: ": it is already there"}
-	}
-	others, _ := fs.Glob(r.root.FS(), ".github/workflows/*.y*ml") // the pattern is valid
-	for _, other := range others {
-		if usesAction.MatchString(r.read(other)) {
-			return step{path: other, action: keep, remark: ": it already runs diffledger"}
-		}
-	}
-	return step{workflowPath, create, workflow, ": the jobs gate and evaluate, report-only"}
 }
 
 func (r repository) planAgent(agent hook.Host, policy []byte) (step, error) {

@@ -154,7 +154,7 @@ func TestManualShowsWhatIsWritten(t *testing.T) {
 	r := repoWith(t, gittest.Files{"go.mod": "", "go.sum": "", "cmd/main.go": ""})
 	out := run(t, filepath.Join(r.Dir, "cmd"))
 	written := contents(t, r.Dir)
-	for _, part := range []string{out, written[checkout.PolicyPath], written[workflowPath]} {
+	for _, part := range []string{out, written[checkout.PolicyPath], written[workflowPath], written[rerunPath]} {
 		if part == "" || !strings.Contains(manual(t, "setup.md"), part) {
 			t.Errorf("docs/setup.md should show:\n%s", part)
 		}
@@ -188,7 +188,7 @@ func TestSecondRunChangesNothing(t *testing.T) {
 	first := contents(t, r.Dir)
 	expectAll(t, first[hook.Claude.SettingsPath()], `"mine"`, "diffledger hook claude")
 	expectAll(t, first[hook.OpenCode.SettingsPath()], `"git push *": "ask"`)
-	if info, err := os.Stat(settings); err != nil || info.Mode().Perm() != 0o600 || len(first) != 7 {
+	if info, err := os.Stat(settings); err != nil || info.Mode().Perm() != 0o600 || len(first) != 8 {
 		t.Errorf("got %v, %v and %d files", info, err, len(first))
 	}
 	expectAll(t, run(t, r.Dir, allAgents...), "!wrote", "!updated")
@@ -212,6 +212,7 @@ func TestWhatIsThereStays(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.files[checkout.PolicyPath] = "scope: [src/]\n"
+			c.files[rerunPath] = "uses: acme/diffledger@v1\nwith: {command: rerun}\n"
 			r := repoWith(t, c.files)
 			expectAll(t, run(t, r.Dir, hook.OpenCode), append(c.want, "no `commands`")...)
 			if got := contents(t, r.Dir); !maps.Equal(got, c.files) {
@@ -219,6 +220,15 @@ func TestWhatIsThereStays(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheRerunWorkflowFollowsTheOneThatIsThere(t *testing.T) {
+	r := repoWith(t, gittest.Files{".github/workflows/ci.yaml": "steps:\r\n- uses: 'acme/diffledger@v1.2'\r\n"})
+	expectAll(t, run(t, r.Dir), "wrote   "+rerunPath, "!OWNER ")
+	expectAll(t, contents(t, r.Dir)[rerunPath], "uses: acme/diffledger@v1.2\n", `workflow: "ci.yaml"`)
+
+	r = repoWith(t, gittest.Files{".github/workflows/again.yml": rerunWorkflow})
+	expectAll(t, run(t, r.Dir), "wrote   "+workflowPath, "kept    .github/workflows/again.yml")
 }
 
 func TestRefusalWritesNothing(t *testing.T) {
