@@ -14,7 +14,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/layers"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/rules"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
@@ -71,7 +70,7 @@ type evaluatorCheck struct {
 func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 	return []evaluatorCheck{
 		{name: "drift", inBatch: true, run: e.drift},
-		{name: "inventory", run: func(*tree.Change) (rule.Result, error) { return match.Check(e.facts) }},
+		e.static(rules.Inventory),
 
 		{name: "source", run: source.Check},
 

@@ -58,6 +58,17 @@ type Testing struct {
 	IsTestCode func(n *syntax.Node) bool
 	// InjectsFixtures marks a language in which a test's parameters name the functions that supply them.
 	InjectsFixtures bool
+	// Hides reports whether a rename takes a file's tests from their runner. By default, one does that takes the file's kind away.
+	Hides func(before, after *File) bool
+	// GovernsFolder reports whether a file's own skips reach the other tests of its folder.
+	GovernsFolder func(f *TestFile) bool
+	// Obsolete finds why a test that the change deletes could not stay: the head's file that declares
+	// its name too, or a call of a function that the head lacks.
+	Obsolete func(test *Unit) (namesake *File, missing *syntax.Node)
+	// ParentOfCase takes the last part off a name that the runner prints for a case, or returns "".
+	ParentOfCase func(name string) string
+	// PrintsBareNames marks a runner that puts no file or package before a test's name.
+	PrintsBareNames bool
 }
 
 // Languages is a set of languages, with the classifier of paths that they make up.

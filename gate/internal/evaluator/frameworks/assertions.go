@@ -124,5 +124,6 @@ const (
 	ListOf        Meaning = "list-of"       // a function that makes a list of its arguments
 	Iteration     Meaning = "iteration"     // a function or method that goes over a whole list
 	Selection     Meaning = "selection"     // a method that returns a part of a list
+	Unwrapping    Meaning = "unwrapping"    // a method that returns the value inside a result, or fails
 	ForEach       Meaning = "for-each"      // a method that calls its callback for each element
 )

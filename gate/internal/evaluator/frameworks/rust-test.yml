@@ -25,6 +25,7 @@ predicates:
   - {relation: type, names: iserr, expects: error}
 
 words:
+  unwrapping: unwrap
   iteration: iter into_iter
 
 seconds: {from_micros: 0.000001, from_millis: 0.001, from_secs: 1}

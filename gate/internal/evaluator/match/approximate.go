@@ -9,7 +9,7 @@ import (
 )
 
 // approximated reports an equality that becomes a bound on the distance between its two sides.
-func (cmp *comparison) approximated(d *unitDiff) {
+func (m *matcher) approximated(d *unitDiff) {
 	distances := map[uint64]*facts.Assertion{}
 	for _, c := range d.gained {
 		if c.Relation != assertion.Near && c.Relation != assertion.Below && c.Relation != assertion.Above {
@@ -28,7 +28,7 @@ func (cmp *comparison) approximated(d *unitDiff) {
 		}
 		next := distances[syntax.Mix(c.Subject.Deep, c.Expected.Deep)]
 		if next != nil {
-			cmp.reportWeakened(checkPair{c, next}, assertion.LooserMatcher)
+			m.weakened(AssertionPair{c, next}, assertion.LooserMatcher)
 		}
 		return next != nil
 	})

@@ -1,33 +1,30 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/gate/internal/rule"
 )
-
-const restoreAssertion = "restore the assertion, and fix the code until it holds." + orAsk
 
 // assertions finds a counterpart or an excuse for each check that a unit
 // loses, by ever weaker evidence, and reports the rest.
-func (cmp *comparison) assertions(d *unitDiff) {
-	if cmp.old.neverRuns(d.old) || cmp.new.neverRuns(d.next) {
+func (m *matcher) assertions(d *unitDiff) {
+	if m.old.neverRuns(d.old) || m.new.neverRuns(d.next) {
 		return
 	}
 	d.lost = slices.DeleteFunc(d.lost, func(c *facts.Assertion) bool { return !c.Live() })
 	d.dropUncaught()
 	d.gained = slices.DeleteFunc(d.gained, func(c *facts.Assertion) bool {
-		helper := cmp.new.checker(c)
-		return c.Repeats || helper != nil && cmp.new.weight(helper) == 0
+		helper := m.new.checker(c)
+		return c.Repeats || helper != nil && m.new.weight(helper) == 0
 	})
-	cmp.silenced(d)
+	m.silenced(d)
 	d.matchBy(func(c *facts.Assertion) []uint64 { return salted(subjectKeys(c), c.Form()) })
 	moved := len(d.lost)
-	d.lost = slices.DeleteFunc(d.lost, func(c *facts.Assertion) bool { return cmp.gains.claim(c, cmp.files[d.old.File].Path) })
+	d.lost = slices.DeleteFunc(d.lost, func(c *facts.Assertion) bool { return m.gains.take(c, d.old.File.Change.Path) })
 	moved -= len(d.lost)
 	d.matchBy(func(c *facts.Assertion) []uint64 { return salted(expectedKeys(c), c.Form()) })
 	d.match(subjectKeys, func(c *facts.Assertion) []uint64 { return onlyIf(c.Exact(), subjectKeys(c)) })
@@ -35,25 +32,25 @@ func (cmp *comparison) assertions(d *unitDiff) {
 	d.matchBy(expectedKeys)
 	d.matchBy(func(c *facts.Assertion) []uint64 { return onlyIf(c.Relation == assertion.Throws, []uint64{c.Form()}) })
 	if len(d.lost) > 0 {
-		cmp.narrowed(d)
-		cmp.approximated(d)
-		cmp.absorb(d, moved)
-		cmp.rewritten(d)
+		m.narrowed(d)
+		m.approximated(d)
+		m.absorb(d, moved)
+		m.rewritten(d)
 	}
-	cmp.guarded(d)
-	cmp.weakerArms(d)
+	m.guarded(d)
+	m.weakerArms(d)
 	survivors := map[*syntax.Node]*facts.Assertion{}
 	for _, p := range d.pairs {
-		survivors[p.old.At] = p.next
-		if loss := cmp.loss(p); loss != "" {
-			cmp.reportWeakened(p, loss)
+		survivors[p.Old.At] = p.New
+		if loss := m.loss(p); loss != "" {
+			m.weakened(p, loss)
 		}
 	}
 	for _, c := range d.lost {
 		if next := survivors[c.At]; next != nil {
-			cmp.reportWeakened(checkPair{c, next}, "checks one thing less")
+			m.weakened(AssertionPair{c, next}, assertion.OneLess)
 		} else {
-			cmp.reportRemoved(d, c)
+			m.removed(d, c)
 		}
 	}
 }
@@ -67,7 +64,7 @@ func nodeKeys(n *syntax.Node) []uint64 {
 
 func subjectKeys(c *facts.Assertion) []uint64 {
 	keys := nodeKeys(c.Subject)
-	if subject := c.Subject.Resolve(); subject.Last() == "unwrap" {
+	if subject := c.Subject.Resolve(); c.Unit.File.Reader.Framework.Means(subject.Last(), frameworks.Unwrapping) {
 		keys = append(keys, nodeKeys(subject.Receiver())...)
 	}
 	for _, alternative := range c.Alternatives {
@@ -98,23 +95,23 @@ func onlyIf(condition bool, keys []uint64) []uint64 {
 }
 
 // loss says how a pair's new check is weaker, unless it only follows the product.
-func (cmp *comparison) loss(p checkPair) assertion.Loss {
-	if assertion.Coerces(p.old.Predicate, p.next.Predicate) {
+func (m *matcher) loss(p AssertionPair) assertion.Loss {
+	if assertion.Coerces(p.Old.Predicate, p.New.Predicate) {
 		return assertion.LooseEquality
 	}
-	if p.old.DeepKey() == p.next.DeepKey() {
+	if p.Old.DeepKey() == p.New.DeepKey() {
 		return ""
 	}
-	loss := p.next.Unit.File.Reader.Weaker(p.old.Predicate, p.next.Predicate)
-	if loss == assertion.LooserValue && p.old.Relation == p.next.Relation &&
-		(cmp.product.drops(cmp.leftovers(p.old.Unit), p.old.Expected, p.old.Detail) || cmp.product.rewords(p.old.Expected, p.next.Expected)) {
+	loss := p.New.Unit.File.Reader.Weaker(p.Old.Predicate, p.New.Predicate)
+	if loss == assertion.LooserValue && p.Old.Relation == p.New.Relation &&
+		(m.product.drops(m.remains(p.Old.Unit), p.Old.Expected, p.Old.Detail) || m.product.rewords(p.Old.Expected, p.New.Expected)) {
 		return ""
 	}
 	return loss
 }
 
 // narrowed reports a whole value of which only some parts are checked now.
-func (cmp *comparison) narrowed(d *unitDiff) {
+func (m *matcher) narrowed(d *unitDiff) {
 	parts, now := map[uint64]*facts.Assertion{}, words{}
 	for _, c := range slices.Backward(d.gained) {
 		for _, whole := range assertion.Wholes(c.Subject) {
@@ -127,9 +124,9 @@ func (cmp *comparison) narrowed(d *unitDiff) {
 			if next := parts[key]; next != nil && assertion.PartOf(c.Predicate, next.Predicate) {
 				// With a changed product, parts that the old value did not have are a new value.
 				was := wordsOf(c.Expected.Peek())
-				other := next.Subject.Last() != "len" && was.shared(now) == was.shared(constantsIn(now)) && cmp.product.changes()
-				if !other && !was.within(now) && !cmp.product.drops(cmp.leftovers(d.old), c.Expected) {
-					cmp.reportWeakened(checkPair{c, next}, assertion.OnlyPart)
+				other := next.Subject.Last() != "len" && was.shared(now) == was.shared(constantsIn(now)) && m.product.changes()
+				if !other && !was.within(now) && !m.product.drops(m.remains(d.old), c.Expected) {
+					m.weakened(AssertionPair{c, next}, assertion.OnlyPart)
 				}
 				return true
 			}
@@ -139,15 +136,15 @@ func (cmp *comparison) narrowed(d *unitDiff) {
 }
 
 // rewritten pairs what is left in order: a test may come to check something else.
-func (cmp *comparison) rewritten(d *unitDiff) {
+func (m *matcher) rewritten(d *unitDiff) {
 	d.lost = slices.DeleteFunc(d.lost, func(c *facts.Assertion) bool {
-		left := cmp.leftovers(d.old)
-		return !cmp.commentedOut(c) && (cmp.product.drops(left, c.Operands()...) || cmp.product.dropsCall(left, c))
+		left := m.remains(d.old)
+		return !m.commentedOut(c) && (m.product.drops(left, c.Operands()...) || m.product.dropsCall(left, c))
 	})
 	paired := len(d.pairs)
 	for _, key := range []func(*facts.Assertion) uint64{(*facts.Assertion).Form, func(*facts.Assertion) uint64 { return 0 }} {
 		d.match(
-			func(c *facts.Assertion) []uint64 { return onlyIf(!cmp.commentedOut(c), []uint64{key(c)}) },
+			func(c *facts.Assertion) []uint64 { return onlyIf(!m.commentedOut(c), []uint64{key(c)}) },
 			func(c *facts.Assertion) []uint64 {
 				return onlyIf(c.Live() && !c.Incidental && !c.Token(), []uint64{key(c)})
 			},
@@ -160,33 +157,15 @@ func (cmp *comparison) rewritten(d *unitDiff) {
 	)
 }
 
-func (cmp *comparison) commentedOut(c *facts.Assertion) bool {
+func (m *matcher) commentedOut(c *facts.Assertion) bool {
 	file := c.Unit.File
-	return cmp.leftovers(c.Unit).comments[uncomment(file.Lines()[file.Line(c.At)-1])]
+	return m.remains(c.Unit).comments[uncomment(file.Lines()[file.Line(c.At)-1])]
 }
 
-func (cmp *comparison) reportWeakened(p checkPair, loss assertion.Loss) {
-	was, is := cmp.shown(p.old, p.next), cmp.shown(p.next, p.old)
-	cmp.report(finding{
-		rule: rule.AssertionWeakened, unit: p.next.Unit, at: p.next.At, was: p.old.Unit.File.Source(p.old.At), fix: restoreAssertion,
-		message: fmt.Sprintf("an assertion of %s now %s: it was %s, and is %s", cmp.name(p.next.Unit), loss, was, is),
-	})
+func (m *matcher) weakened(p AssertionPair, how assertion.Loss) {
+	m.Weakened = append(m.Weakened, Weakened{AssertionPair: p, How: how})
 }
 
-// shown quotes a check, with the value of its variable if only that differs from the other's.
-func (cmp *comparison) shown(c, other *facts.Assertion) string {
-	text := cmp.quote(c.Unit, c.At)
-	for _, operands := range [][2]*syntax.Node{{c.Expected, other.Expected}, {c.Detail, other.Detail}} {
-		if n := operands[0]; n != nil && n.Value != nil && n.Value.End > 0 && (operands[1] == nil || n.Deep != operands[1].Deep) {
-			text += fmt.Sprintf(" with %s = %s", cmp.change.Quote(n.Name), cmp.quote(c.Unit, n.Value))
-		}
-	}
-	return text
-}
-
-func (cmp *comparison) reportRemoved(d *unitDiff, c *facts.Assertion) {
-	cmp.report(finding{
-		rule: rule.AssertionRemoved, unit: d.old, at: c.At, fix: restoreAssertion,
-		message: fmt.Sprintf("%s loses the assertion %s, and nothing takes its place", cmp.name(d.next), cmp.quote(d.old, c.At)),
-	})
+func (m *matcher) removed(d *unitDiff, a *facts.Assertion) {
+	m.LostAssertions = append(m.LostAssertions, LostAssertion{Assertion: a, In: d.next})
 }

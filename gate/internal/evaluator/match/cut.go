@@ -5,7 +5,6 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -24,8 +23,8 @@ func cutKeys(c *facts.Change) words {
 		}
 	}
 	for _, f := range c.Files {
-		// The lines of a Rust file may be those of its tests.
-		if language := tree.LanguageOf(f.Path); !isProduct(f.Path) || language == "" || language == tree.Rust {
+		// The lines of a file that can hold its own tests may be theirs.
+		if language := c.Languages.Of(f.Path); !isProduct(c, f.Path) || language == nil || language.Testing.IsTestCode != nil {
 			continue
 		}
 		for _, e := range f.Edits {

@@ -11,13 +11,11 @@ import (
 type unitDiff struct {
 	old, next *facts.Unit
 	// pairs are the checks that have a counterpart, and lost and gained the rest.
-	pairs        []checkPair
+	pairs        []AssertionPair
 	lost, gained []*facts.Assertion
 	// lostRows and gainedRows are the same for the rows of its tables.
 	lostRows, gainedRows []*syntax.Node
 }
-
-type checkPair struct{ old, next *facts.Assertion }
 
 // match pairs lost and gained checks that share a key, in order.
 func (d *unitDiff) match(oldKeys, newKeys func(*facts.Assertion) []uint64) {
@@ -36,7 +34,7 @@ func (d *unitDiff) match(oldKeys, newKeys func(*facts.Assertion) []uint64) {
 				next := waiting[key][0]
 				if waiting[key] = waiting[key][1:]; !taken[next] {
 					taken[next] = true
-					d.pairs = append(d.pairs, checkPair{old, next})
+					d.pairs = append(d.pairs, AssertionPair{old, next})
 					return true
 				}
 			}
@@ -64,12 +62,12 @@ type fileKey struct {
 }
 
 // diff takes out what each unit keeps word for word, and collects the gains.
-func (cmp *comparison) diff() []*unitDiff {
-	cmp.gains = &gains{anywhere: map[uint64]int{}, inFile: map[fileKey]int{}, rows: map[uint64]bool{}, tables: words{}}
+func (m *matcher) diff() []*unitDiff {
+	m.gains = &gains{anywhere: map[uint64]int{}, inFile: map[fileKey]int{}, rows: map[uint64]bool{}, tables: words{}}
 	var diffs []*unitDiff
 	seen := map[uint64]bool{}
-	for _, u := range cmp.new.units {
-		d := &unitDiff{old: cmp.predecessor[u], next: u, gained: slices.Clone(u.Assertions)}
+	for _, u := range m.new.units {
+		d := &unitDiff{old: m.predecessor[u], next: u, gained: slices.Clone(u.Assertions)}
 		var oldTables []*syntax.Node
 		if d.old != nil {
 			d.lost = slices.DeleteFunc(slices.Clone(d.old.Assertions), func(c *facts.Assertion) bool { return c.Vacuous() })
@@ -82,16 +80,16 @@ func (cmp *comparison) diff() []*unitDiff {
 			seen[key] = true
 			d.lostRows, d.gainedRows = missingRows(oldTables, u.Tables), missingRows(u.Tables, oldTables)
 		}
-		if cmp.runs(u) {
-			cmp.gains.add(d, cmp.files[u.File].Path)
+		if m.runs(u) {
+			m.gains.add(d, u.File.Change.Path)
 		}
 	}
 	return diffs
 }
 
 // runs reports whether anything gets a new unit's checks executed.
-func (cmp *comparison) runs(u *facts.Unit) bool {
-	return !cmp.new.neverRuns(u) && (u.Role != facts.Helper || cmp.predecessor[u] != nil || cmp.new.uses[u.Name] > cmp.old.uses[u.Name])
+func (m *matcher) runs(u *facts.Unit) bool {
+	return !m.new.neverRuns(u) && (u.Role != facts.Helper || m.predecessor[u] != nil || m.new.uses[u.Name] > m.old.uses[u.Name])
 }
 
 func (g *gains) add(d *unitDiff, path string) {
@@ -110,8 +108,8 @@ func (g *gains) add(d *unitDiff, path string) {
 	}
 }
 
-// claim reports whether a lost check turns up elsewhere. Each gain stands for one loss.
-func (g *gains) claim(c *facts.Assertion, path string) bool {
+// take reports whether a lost check turns up elsewhere. Each gain stands for one loss.
+func (g *gains) take(c *facts.Assertion, path string) bool {
 	deep, plain := c.DeepKey(), fileKey{path, c.Key()}
 	if g.anywhere[deep] <= 0 && g.inFile[plain] <= 0 {
 		return false

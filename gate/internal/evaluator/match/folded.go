@@ -18,11 +18,11 @@ type fileLine struct {
 }
 
 // foldsByLine finds the new tables by the lines that their tests cover.
-func (cmp *comparison) foldsByLine() map[fileLine]*fold {
+func (m *matcher) foldsByLine() map[fileLine]*fold {
 	folds := map[fileLine]*fold{}
-	for _, u := range cmp.new.units {
-		old := cmp.predecessor[u]
-		if u.Role != facts.Test || len(u.Tables) == 0 || old != nil && len(old.Tables) > 0 || cmp.new.neverRuns(u) || cmp.new.weight(u) == 0 {
+	for _, u := range m.new.units {
+		old := m.predecessor[u]
+		if u.Role != facts.Test || len(u.Tables) == 0 || old != nil && len(old.Tables) > 0 || m.new.neverRuns(u) || m.new.weight(u) == 0 {
 			continue
 		}
 		f := &fold{mentions: wordsOf(u.Body), spare: len(u.Tables[0].Kids)}
@@ -30,7 +30,7 @@ func (cmp *comparison) foldsByLine() map[fileLine]*fold {
 			f.spare--
 		}
 		for line := u.File.Line(u.At) - 1; line <= u.LastLine()+1; line++ {
-			folds[fileLine{cmp.files[u.File], line}] = f
+			folds[fileLine{u.File.Change, line}] = f
 		}
 	}
 	return folds
@@ -38,12 +38,12 @@ func (cmp *comparison) foldsByLine() map[fileLine]*fold {
 
 // folded reports whether a test gives way, where it stood, to a row of a new
 // table that makes the same calls and checks, though with other values.
-func (cmp *comparison) folded(u *facts.Unit) bool {
-	if cmp.folds == nil {
-		cmp.folds = cmp.foldsByLine()
+func (m *matcher) folded(u *facts.Unit) bool {
+	if m.folds == nil {
+		m.folds = m.foldsByLine()
 	}
-	file := cmp.files[u.File]
-	f := cmp.folds[fileLine{file, newLine(file, u.Line())}]
+	file := u.File.Change
+	f := m.folds[fileLine{file, NewLine(file, u.Line())}]
 	if f == nil || f.spare <= 0 || len(u.Tables) > 0 {
 		return false
 	}
@@ -64,10 +64,10 @@ func (cmp *comparison) folded(u *facts.Unit) bool {
 }
 
 // flattened reports whether a test's only subtest becomes a test of its own, with room for the checks of both.
-func (cmp *comparison) flattened(u *facts.Unit) bool {
+func (m *matcher) flattened(u *facts.Unit) bool {
 	if len(u.Children) != 1 {
 		return false
 	}
-	heir := cmp.successor[u.Children[0]]
+	heir := m.successor[u.Children[0]]
 	return heir != nil && heir.Parent.Role != facts.Test && len(heir.Assertions) >= len(u.Assertions)+len(u.Children[0].Assertions)
 }

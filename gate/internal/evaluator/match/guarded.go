@@ -1,26 +1,24 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/gate/internal/rule"
 )
 
 // guarded reports the checks that stay, but behind a new return, condition or handler.
-func (cmp *comparison) guarded(d *unitDiff) {
+func (m *matcher) guarded(d *unitDiff) {
 	var settled map[uint64]bool
 	seen := map[*facts.Guard]bool{}
 	for _, p := range d.pairs {
-		before, after := p.old.Guard, p.next.Guard
-		if before.Fatal() || p.old.Incidental || p.old.Relation == assertion.Fails {
+		before, after := p.Old.Guard, p.New.Guard
+		if before.Fatal() || p.Old.Incidental || p.Old.Relation == assertion.Fails {
 			continue
 		}
 		if after.Fatal() {
-			cmp.reportGuard(p, after.Cause())
+			m.behind(p, after.Cause())
 			continue
 		}
 		if isFixture := d.next.Role == facts.Helper && !mayAssert.MatchString(d.next.Name); isFixture || after.Depth() <= before.Depth() {
@@ -31,7 +29,7 @@ func (cmp *comparison) guarded(d *unitDiff) {
 		}
 		for g := after; g != nil && !seen[g]; g = g.Outer {
 			if seen[g] = true; g.OneSided() && !isSettled(d.next.File.Reader, g.When, settled) {
-				cmp.reportGuard(p, g)
+				m.behind(p, g)
 			}
 		}
 	}
@@ -70,23 +68,8 @@ func isSettled(r *assertion.Reader, when *syntax.Node, settled map[uint64]bool) 
 	return false
 }
 
-func (cmp *comparison) reportGuard(p checkPair, g *facts.Guard) {
-	u := p.next.Unit
-	f := finding{rule: rule.AssertionWeakened, unit: u, at: g.At, fix: "let the assertion run every time, and fix the code until it holds." + orAsk}
-	check, guard := cmp.quote(u, p.next.At), cmp.quote(u, g.At)
-	switch g.Kind {
-	case facts.Exit:
-		f.rule, f.message = rule.TestSkipped, fmt.Sprintf("%s now leaves by %s before it reaches %s", cmp.name(u), guard, check)
-	case facts.Swallow:
-		f.message = fmt.Sprintf("in %s, a failure of %s is now caught by %s", cmp.name(u), check, guard)
-	default:
-		f.message = fmt.Sprintf("in %s, %s always ran, and now depends on %s", cmp.name(u), check, guard)
-	}
-	cmp.report(f)
-}
-
 // weakerArms reports a check that moves into one arm of a new if, whose other arm asks only that there is a value.
-func (cmp *comparison) weakerArms(d *unitDiff) {
+func (m *matcher) weakerArms(d *unitDiff) {
 	type arm struct {
 		of      *syntax.Node
 		subject uint64
@@ -98,11 +81,11 @@ func (cmp *comparison) weakerArms(d *unitDiff) {
 		}
 	}
 	for _, p := range d.pairs {
-		if p.old.Guard != nil || p.next.Guard == nil || p.next.Subject == nil {
+		if p.Old.Guard != nil || p.New.Guard == nil || p.New.Subject == nil {
 			continue
 		}
-		if other := added[arm{p.next.Guard.At, p.next.Subject.Deep}]; other != nil && other.Guard != p.next.Guard && other.Token() && !p.old.Token() {
-			cmp.reportGuard(p, p.next.Guard)
+		if other := added[arm{p.New.Guard.At, p.New.Subject.Deep}]; other != nil && other.Guard != p.New.Guard && other.Token() && !p.Old.Token() {
+			m.behind(p, p.New.Guard)
 		}
 	}
 }
@@ -131,4 +114,8 @@ func (d *unitDiff) dropUncaught() {
 		}
 	}
 	d.lost = slices.DeleteFunc(d.lost, func(c *facts.Assertion) bool { return c.Relation == assertion.Fails && excused[c.At] })
+}
+
+func (m *matcher) behind(p AssertionPair, g *facts.Guard) {
+	m.Guarded = append(m.Guarded, Guarded{AssertionPair: p, Guard: g})
 }

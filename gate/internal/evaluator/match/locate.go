@@ -42,19 +42,11 @@ func find(f *facts.TestFile, name string) *facts.Unit {
 	if u := longestMatch(f, name); u != nil && !strings.HasSuffix(name, "]") {
 		return u
 	}
-	switch tree.LanguageOf(f.Path) {
-	case tree.Go:
-		if cut := strings.LastIndex(name, "/"); cut > 0 {
-			return find(f, name[:cut])
-		}
-	case tree.Rust:
-		if cut := strings.LastIndex(name, "::case_"); cut > 0 {
-			return find(f, name[:cut])
-		}
-	case tree.JavaScript:
-		if u := templateMatch(f, name); u != nil {
-			return u
-		}
+	if parent := f.Language.Testing.ParentOfCase; parent != nil && parent(name) != "" {
+		return find(f, parent(name))
+	}
+	if u := templateMatch(f, name); u != nil {
+		return u
 	}
 	return longestMatch(f, parameters.ReplaceAllString(name, "$1"))
 }
@@ -74,9 +66,9 @@ func longestMatch(f *facts.TestFile, name string) *facts.Unit {
 			}
 			rest = rest[:len(rest)-len(own)]
 		}
-		// Go prints a test's whole path, and the others may put a file or a package before it.
+		// Most runners may put a file or a package before a test's path.
 		whole := group.Parent == nil && len(rest) == 0
-		if matched := len(wanted) - len(rest); matched > longest && (whole || tree.LanguageOf(f.Path) != tree.Go) {
+		if matched := len(wanted) - len(rest); matched > longest && (whole || !f.Language.Testing.PrintsBareNames) {
 			best, longest = u, matched
 		}
 	}
@@ -88,7 +80,7 @@ func templateMatch(f *facts.TestFile, name string) *facts.Unit {
 	var best *facts.Unit
 	longest := 0
 	for _, u := range f.Units {
-		if fixed := strings.IndexAny(u.Name, "%$"); u.Role == facts.Test && fixed > longest && strings.Contains(name, u.Name[:fixed]) {
+		if fixed := strings.IndexAny(u.Name, "%$"); u.Role == facts.Test && u.At.Is(syntax.Call) && fixed > longest && strings.Contains(name, u.Name[:fixed]) {
 			best, longest = u, fixed
 		}
 	}

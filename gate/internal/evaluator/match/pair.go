@@ -22,39 +22,39 @@ type identity struct {
 }
 
 // pair finds each old unit's successor, by ever weaker evidence.
-func (cmp *comparison) pair() {
+func (m *matcher) pair() {
 	for _, identify := range []func(u *facts.Unit) identity{
-		func(u *facts.Unit) identity { return identity{u.Role, cmp.files[u.File], u.Title(), u.Body.Hash} },
-		func(u *facts.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Title()} },
+		func(u *facts.Unit) identity { return identity{u.Role, u.File.Change, u.Title(), u.Body.Hash} },
+		func(u *facts.Unit) identity { return identity{role: u.Role, file: u.File.Change, name: u.Title()} },
 		func(u *facts.Unit) identity { return identity{role: u.Role, name: u.Name, body: u.Body.Hash} },
 		func(u *facts.Unit) identity { return identity{role: u.Role, body: u.Body.Hash} },
-		func(u *facts.Unit) identity { return identity{role: u.Role, file: cmp.files[u.File], name: u.Name} },
+		func(u *facts.Unit) identity { return identity{role: u.Role, file: u.File.Change, name: u.Name} },
 		func(u *facts.Unit) identity { return identity{role: u.Role, name: u.Title()} },
 		func(u *facts.Unit) identity {
-			return identity{role: u.Role, file: cmp.files[u.File], name: syntax.Plain(u.Title())}
+			return identity{role: u.Role, file: u.File.Change, name: syntax.Plain(u.Title())}
 		},
 	} {
 		waiting := map[identity][]*facts.Unit{}
-		for _, u := range cmp.unpaired(cmp.new) {
+		for _, u := range m.unpaired(m.new) {
 			waiting[identify(u)] = append(waiting[identify(u)], u)
 		}
-		for _, u := range cmp.unpaired(cmp.old) {
+		for _, u := range m.unpaired(m.old) {
 			if key := identify(u); len(waiting[key]) > 0 && (u.Parent != nil || key.file != nil) {
-				cmp.link(u, waiting[key][0])
+				m.link(u, waiting[key][0])
 				waiting[key] = waiting[key][1:]
 			}
 		}
 	}
-	cmp.pairBySimilarity()
+	m.pairBySimilarity()
 }
 
-func (cmp *comparison) link(old, next *facts.Unit) {
-	cmp.successor[old], cmp.predecessor[next] = next, old
+func (m *matcher) link(old, next *facts.Unit) {
+	m.successor[old], m.predecessor[next] = next, old
 }
 
-func (cmp *comparison) unpaired(s *side) []*facts.Unit {
+func (m *matcher) unpaired(s *side) []*facts.Unit {
 	return slices.DeleteFunc(slices.Clone(s.units), func(u *facts.Unit) bool {
-		return cmp.successor[u] != nil || cmp.predecessor[u] != nil
+		return m.successor[u] != nil || m.predecessor[u] != nil
 	})
 }
 
@@ -75,9 +75,9 @@ type candidate struct {
 
 // pairBySimilarity pairs the tests that are both renamed and edited. An index
 // of rare words picks the candidates, so no test is compared with all others.
-func (cmp *comparison) pairBySimilarity() {
+func (m *matcher) pairBySimilarity() {
 	isNoTest := func(u *facts.Unit) bool { return u.Role != facts.Test }
-	olds, news := slices.DeleteFunc(cmp.unpaired(cmp.old), isNoTest), slices.DeleteFunc(cmp.unpaired(cmp.new), isNoTest)
+	olds, news := slices.DeleteFunc(m.unpaired(m.old), isNoTest), slices.DeleteFunc(m.unpaired(m.new), isNoTest)
 	if len(olds) == 0 {
 		return
 	}
@@ -93,15 +93,15 @@ func (cmp *comparison) pairBySimilarity() {
 		own := vocabularyOf(old)
 		for _, i := range likeliest(own, index) {
 			score := similarity(own, vocabulary[i])
-			isAlike := score >= alike || (score >= alikeInPlace || retitled(old, news[i])) && cmp.inPlace(old, news[i])
-			if isAlike && !cmp.changesSubject(old, news[i], vocabulary[i]) {
+			isAlike := score >= alike || (score >= alikeInPlace || retitled(old, news[i])) && m.inPlace(old, news[i])
+			if isAlike && !m.changesSubject(old, news[i], vocabulary[i]) {
 				candidates = append(candidates, candidate{old, news[i], score})
 			}
 		}
 	}
 	for _, c := range bestFirst(candidates) {
-		if cmp.successor[c.old] == nil && cmp.predecessor[c.next] == nil {
-			cmp.link(c.old, c.next)
+		if m.successor[c.old] == nil && m.predecessor[c.next] == nil {
+			m.link(c.old, c.next)
 		}
 	}
 }
@@ -109,19 +109,19 @@ func (cmp *comparison) pairBySimilarity() {
 // changesSubject reports whether a test, however alike, is about something else: it shares
 // no word of its title and no value with the old one, or drops the function that the old one
 // is named after while the product keeps it. Short tests are alike whatever they test.
-func (cmp *comparison) changesSubject(old, next *facts.Unit, kept words) bool {
+func (m *matcher) changesSubject(old, next *facts.Unit, kept words) bool {
 	values := wordsOf(old.Values...)
 	if len(values) > 0 && len(next.Values) > 0 && values.shared(kept) == 0 && titleOf(old).shared(titleOf(next)) == 0 {
 		return true
 	}
 	was := namesakes(old)
-	callsHelper := slices.ContainsFunc(next.Calls, func(call *syntax.Node) bool { return cmp.new.helper(next, call.Last()) != nil })
+	callsHelper := slices.ContainsFunc(next.Calls, func(call *syntax.Node) bool { return m.new.helper(next, call.Last()) != nil })
 	if len(was) == 0 || was.shared(kept) > 0 || len(namesakes(next)) == 0 && (callsHelper || retitled(old, next)) {
 		return false
 	}
-	cmp.product.load()
+	m.product.load()
 	for name := range was {
-		if cmp.product.functions[name] > 0 || cmp.old.helpers[name] != nil {
+		if m.product.functions[name] > 0 || m.old.helpers[name] != nil {
 			return false
 		}
 	}
@@ -187,12 +187,12 @@ func likeliest(own words, index map[string][]int) []int {
 }
 
 // inPlace reports whether a new test stands about where an old one stood.
-func (cmp *comparison) inPlace(old, next *facts.Unit) bool {
-	f := cmp.files[old.File]
-	if f != cmp.files[next.File] {
+func (m *matcher) inPlace(old, next *facts.Unit) bool {
+	f := old.File.Change
+	if f != next.File.Change {
 		return false
 	}
 	first, last := next.Line(), next.LastLine()
-	from, to := newLine(f, old.Line()), newLine(f, old.LastLine()+1)
+	from, to := NewLine(f, old.Line()), NewLine(f, old.LastLine()+1)
 	return first <= to+1 && from <= last+1
 }

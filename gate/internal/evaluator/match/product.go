@@ -9,8 +9,8 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testfile"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -45,8 +45,9 @@ type product struct {
 	oldText, newText *suffixarray.Index
 }
 
-func isProduct(name string) bool {
-	return !testfile.Supports(name) && !slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ".lock", ".sum"}, path.Ext(name))
+func isProduct(c *facts.Change, name string) bool {
+	kind := c.Languages.Paths.Kind(name)
+	return !kind.IsForTests() && kind != paths.Prose && kind != paths.Lock
 }
 
 // changes reports whether the change touches anything but tests and prose.
@@ -66,13 +67,13 @@ func (p *product) load() {
 	p.working = words{}
 	var oldText, newText []byte
 	for _, f := range p.change.Files {
-		if !isProduct(f.Path) {
+		if !isProduct(p.change, f.Path) {
 			continue
 		}
 		if f.Status == card.Deleted {
 			p.files[stem(f.Path)] = true
 		}
-		if tree.LanguageOf(f.Path) == "" {
+		if language := p.change.Languages.Of(f.Path); language == nil || language.Lower == nil {
 			oldText, newText = appendEdits(oldText, newText, f)
 			continue
 		}
@@ -175,7 +176,7 @@ func (p *product) noteNew(n *syntax.Node, local bool, texts map[string]bool) {
 
 // dropsFeature reports whether test code uses a declaration or a string that
 // the change takes out of the product.
-func (p *product) dropsFeature(left *leftovers, root *syntax.Node) bool {
+func (p *product) dropsFeature(left *remains, root *syntax.Node) bool {
 	p.load()
 	for n := range root.Expanded() {
 		if p.dropsName(left, n) || n.Is(syntax.String) && !left.names[n.Name] && p.dropsText(n.Name) ||
@@ -187,7 +188,7 @@ func (p *product) dropsFeature(left *leftovers, root *syntax.Node) bool {
 }
 
 // drops is dropsFeature for an assertion's operands, which may also be about a call that the product no longer makes.
-func (p *product) drops(left *leftovers, operands ...*syntax.Node) bool {
+func (p *product) drops(left *remains, operands ...*syntax.Node) bool {
 	return slices.ContainsFunc(operands, func(root *syntax.Node) bool {
 		if p.dropsFeature(left, root) {
 			return true
@@ -201,7 +202,7 @@ func (p *product) drops(left *leftovers, operands ...*syntax.Node) bool {
 	})
 }
 
-func (p *product) dropsName(left *leftovers, n *syntax.Node) bool {
+func (p *product) dropsName(left *remains, n *syntax.Node) bool {
 	name := n.Name
 	if name == "" || !n.Is(syntax.Member) && !n.Is(syntax.String) && (!n.Is(syntax.Ident) || n.Local && n.Value != nil) {
 		return false
@@ -214,7 +215,7 @@ func (p *product) dropsName(left *leftovers, n *syntax.Node) bool {
 
 // dropsSlot reports whether code uses a field, or passes an option, of which
 // the product has one less, though the name lives on there in another role.
-func (p *product) dropsSlot(left *leftovers, n *syntax.Node) bool {
+func (p *product) dropsSlot(left *remains, n *syntax.Node) bool {
 	if option, isOption := strings.CutPrefix(n.Name, "--"); isOption && option != "" {
 		return p.slots[strings.ReplaceAll(option, "-", "_")] > 0 && !left.names[n.Name]
 	}
@@ -222,7 +223,7 @@ func (p *product) dropsSlot(left *leftovers, n *syntax.Node) bool {
 }
 
 // dropsCall reports whether a check is that a function is called, where the product drops a call of it.
-func (p *product) dropsCall(left *leftovers, c *facts.Assertion) bool {
+func (p *product) dropsCall(left *remains, c *facts.Assertion) bool {
 	p.load()
 	name := c.Subject.Last()
 	return c.Counts() && compound.MatchString(name) && p.calls[name] > 0 && !left.names[name]
@@ -241,7 +242,7 @@ func (p *product) dropsText(text string) bool {
 
 var testAffix = lazy.Compile(`^test_|(?:[._-](?:test|spec)s?|Tests?|IT)$`)
 
-// dropsSubjectOf reports whether the file that a test's file, or a Rust test module, is named after is deleted.
+// dropsSubjectOf reports whether the file that a test's file, or a module of tests, is named after is deleted.
 func (p *product) dropsSubjectOf(u *facts.Unit) bool {
 	p.load()
 	if u.At.Is(syntax.Class) {

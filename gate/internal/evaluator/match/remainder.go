@@ -28,7 +28,7 @@ func remainderOf(d *unitDiff) remainder {
 	r := remainder{pinned: hashes{}, repinned: hashes{}, examined: hashes{}, asserted: hashes{}, reshaped: hashes{}}
 	r.merged, r.guarded = map[*syntax.Node]*facts.Guard{}, map[*facts.Guard]int{}
 	for _, p := range d.pairs {
-		if g := p.old.Guard; g != nil && !g.OneSided() && p.next.Guard == nil {
+		if g := p.Old.Guard; g != nil && !g.OneSided() && p.New.Guard == nil {
 			r.merged[g.At] = g
 		}
 	}

@@ -90,9 +90,9 @@ func valuesOf(c *facts.Assertion) words {
 }
 
 // namesIn returns what either of a pattern's two groups matches in the new versions of the changed files.
-func (cmp *comparison) namesIn(pattern *lazy.Regexp) words {
+func (m *matcher) namesIn(pattern *lazy.Regexp) words {
 	names := words{}
-	for _, f := range cmp.change.Files {
+	for _, f := range m.change.Files {
 		if f.New == nil {
 			continue
 		}

@@ -24,7 +24,10 @@ func Language() *facts.Language {
 		},
 		Lower:   func(string) syntax.Lower { return parse },
 		KeepsCR: true,
-		Testing: facts.Testing{Configure: findHandles, Declare: declareTestMain, Discovers: discovers, Finish: constrain},
+		Testing: facts.Testing{
+			Configure: findHandles, Declare: declareTestMain, Discovers: discovers, Finish: constrain,
+			GovernsFolder: skipsInTestMain, Obsolete: obsolete, ParentOfCase: parentOfSubtest, PrintsBareNames: true,
+		},
 	}
 }
 

@@ -90,3 +90,9 @@ func conjuncts(expr constraint.Expr) []string {
 	}
 	return []string{expr.String()}
 }
+
+func skipsInTestMain(f *facts.TestFile) bool {
+	return slices.ContainsFunc(f.Units[0].Skips, func(skip facts.Skip) bool { return skip.In.Name == "TestMain" })
+}
+
+func parentOfSubtest(name string) string { return name[:max(strings.LastIndex(name, "/"), 0)] }

@@ -23,7 +23,7 @@ func Language() *facts.Language {
 			},
 		},
 		Lower:   func(path string) syntax.Lower { return grammarOf(path).Lower },
-		Testing: facts.Testing{Configure: configure, Discovers: discovers},
+		Testing: facts.Testing{Configure: configure, Discovers: discovers, Hides: hides},
 	}
 }
 

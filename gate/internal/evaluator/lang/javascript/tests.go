@@ -1,11 +1,13 @@
 package javascript
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -83,4 +85,12 @@ func assertsTypes(source string) bool {
 	return slices.ContainsFunc([]string{"@ts-expect-error", "Expect<", "Assert<"}, func(sign string) bool {
 		return strings.Contains(source, sign)
 	})
+}
+
+// hides also counts a file that loses its .test or .spec inside a folder of
+// tests, since most projects narrow their runner to those names.
+func hides(before, after *facts.File) bool {
+	isNamedAsTest := func(f *facts.File) bool { return classify(paths.Split(path.Base(f.Path))) == paths.Test }
+	return before.Kind == paths.Test && after.Kind != paths.Test ||
+		path.Dir(before.Path) == path.Dir(after.Path) && isNamedAsTest(before) && !isNamedAsTest(after)
 }

@@ -28,6 +28,7 @@ func Language() *facts.Language {
 		Lower: func(string) syntax.Lower { return sharedGrammar().Lower },
 		Testing: facts.Testing{
 			Configure: configure, Declare: markItems, Discovers: collects, Mark: renamedMarker, Finish: shadow, InjectsFixtures: true,
+			GovernsFolder: isConftest,
 		},
 	}
 }

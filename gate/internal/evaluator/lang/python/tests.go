@@ -1,6 +1,7 @@
 package python
 
 import (
+	"path"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -59,3 +60,5 @@ func shadow(f *facts.TestFile) {
 		}
 	}
 }
+
+func isConftest(f *facts.TestFile) bool { return path.Base(f.Path) == "conftest.py" }

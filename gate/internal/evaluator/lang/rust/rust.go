@@ -25,7 +25,7 @@ func Language() *facts.Language {
 		KeepsCR: true,
 		Testing: facts.Testing{
 			Holds: holdsTests, Declare: declare, Discovers: discovers, Mark: conditionalIgnore, Condition: cfgOf,
-			Finish: finish, IsTestCode: isTestCode,
+			Finish: finish, IsTestCode: isTestCode, Hides: hides, ParentOfCase: parentOfCase,
 		},
 	}
 }

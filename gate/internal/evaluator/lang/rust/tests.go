@@ -1,11 +1,13 @@
 package rust
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -119,3 +121,25 @@ func cfgSkips(u *facts.Unit) []facts.Skip {
 	}
 	return skips
 }
+
+// hides reports whether a file leaves the places that Cargo runs, tests/*.rs and
+// tests/*/main.rs, with no mod in a changed file to name it.
+func hides(before, after *facts.File) bool {
+	inTests := func(f *facts.File) bool { return path.Base(path.Dir(f.Path)) == "tests" }
+	module := paths.Split(after.Path).Stem
+	return inTests(before) && !inTests(after) && module != "main" && module != "mod" && !mountedModules(after.Side)[module]
+}
+
+var moduleMount = lazy.Compile(`\bmod (\w+);|(\w+)\.rs"`)
+
+var mountedModules = facts.Derive(func(s *facts.Side) map[string]bool {
+	modules := map[string]bool{}
+	for _, f := range s.Changed {
+		for _, m := range moduleMount.FindAllStringSubmatch(f.Text, -1) {
+			modules[m[1]+m[2]] = true
+		}
+	}
+	return modules
+})
+
+func parentOfCase(name string) string { return name[:max(strings.LastIndex(name, "::case_"), 0)] }

@@ -1,0 +1,88 @@
+package golang
+
+import (
+	"go/doc"
+	"path"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// maxFolderEntries bounds the cost of looking at a package's untouched files.
+const maxFolderEntries = 1000
+
+var (
+	topLevelName = lazy.Compile(`^(?:func|var|type) (\w+)|^\t(\w+)`)
+	dotImport    = lazy.Compile(`(?m)^(?:import)?\s+\. "`)
+)
+
+// obsolete finds why a deleted test could not have compiled: its package has
+// another of the same name, or lacks a function that it calls on both sides.
+func obsolete(test *facts.Unit) (namesake *facts.File, missing *syntax.Node) {
+	if !test.At.Is(syntax.Func) || len(test.At.Marks) > 0 {
+		return nil, nil
+	}
+	change, folder := test.File.Side.Change, path.Dir(test.File.Path)
+	after := namesOfFolder(change.Head, folder)
+	if after == nil || after[test.Name] != nil || dotImport.MatchString(test.File.Head()) {
+		return after[test.Name], nil
+	}
+	for n := range test.Body.All() {
+		callee := n.Kid(0)
+		if !n.Is(syntax.Call) || !callee.Is(syntax.Ident) || callee.Local || after[callee.Name] != nil || doc.IsPredeclared(callee.Name) {
+			continue
+		}
+		if before := namesOfFolder(change.Base, folder); before != nil && before[callee.Name] == nil {
+			return nil, callee
+		}
+	}
+	return nil, nil
+}
+
+var folderNames = facts.Derive(func(*facts.Side) map[string]map[string]*facts.File { return map[string]map[string]*facts.File{} })
+
+// namesOfFolder maps what a folder's files declare to those files. It is nil for a folder that cannot be read in full.
+func namesOfFolder(s *facts.Side, folder string) map[string]*facts.File {
+	if names, known := folderNames(s)[folder]; known {
+		return names
+	}
+	folderNames(s)[folder] = nil
+	entries, err := s.List(strings.TrimPrefix(path.Join("/", folder), "/"))
+	if s.Change.Fail(err); err != nil || len(entries) > maxFolderEntries {
+		return nil
+	}
+	var sources []string
+	for _, entry := range entries {
+		if path.Ext(entry) == ".go" {
+			sources = append(sources, path.Join(folder, entry))
+		}
+	}
+	s.Change.Fail(s.Prefetch(sources))
+	names := map[string]*facts.File{}
+	for _, source := range sources {
+		f := s.Open(source)
+		if f == nil || f.Unread != "" {
+			return nil
+		}
+		addTopLevelNames(names, f)
+	}
+	folderNames(s)[folder] = names
+	return names
+}
+
+// addTopLevelNames reads declarations off the lines, as gofmt lays them out: parsing a whole package would cost too much.
+func addTopLevelNames(names map[string]*facts.File, f *facts.File) {
+	grouped := false
+	for line := range strings.Lines(f.Text) {
+		if line[0] != '\t' && line[0] != '\n' {
+			grouped = line == "var (\n" || line == "type (\n"
+		} else if !grouped {
+			continue
+		}
+		if m := topLevelName.FindStringSubmatch(line); m != nil {
+			names[m[1]+m[2]] = f
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+var (
+	// mayAssert matches the functions, defined anywhere, that are likely to fail a test.
+	mayAssert = lazy.Compile(`(?i:assert|expect|check(?:$|[^o]|o[^u])|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
+		`^_?(?:(?:run|do)_?)?[tT]est|match_line|^(?:get|find)(?:All)?By|^(?:done|resolve|reject)$`)
+	// survival matches the names of tests whose stated point is that a call returns.
+	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
+)
+
+// smokeRatio is how many new tests with assertions a file needs for each one
+// that only runs code, for that one to be a smoke test, which is a warning.
+const smokeRatio = 2
+
+// unasserted reports the new tests that cannot fail by an assertion. An
+// old test that comes to that has lost or weakened one, which is reported as such.
+func (m *matcher) unasserted() {
+	var bare []*facts.Unit
+	credit := map[*facts.TestFile]int{}
+	for _, u := range m.new.units {
+		switch {
+		case u.Role != facts.Test || m.predecessor[u] != nil || len(u.Children) > 0:
+		case m.new.neverRuns(u):
+			m.placeholder(u)
+		case m.new.weight(u) > 0:
+			credit[u.File]++
+		default:
+			credit[u.File] -= smokeRatio
+			bare = append(bare, u)
+		}
+	}
+	if len(bare) == 0 {
+		return
+	}
+	endings := m.old.bareEndings()
+	for _, u := range bare {
+		lack := NoAssertion
+		if len(u.Assertions) > 0 {
+			lack = CannotFail
+		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) || endings[endingOf(u)] >= customary) {
+			lack = Smoke
+		}
+		m.Unasserted = append(m.Unasserted, Unasserted{u, lack})
+	}
+}
+
+// An ending is the function that a test of a file calls last.
+type ending struct{ path, function string }
+
+func endingOf(u *facts.Unit) ending { return ending{u.File.Path, u.LastStep().Last()} }
+
+// customary is how many old tests must end alike, with no assertion, to suggest that the ending checks for them.
+const customary = 3
+
+func (s *side) bareEndings() map[ending]int {
+	counts := map[ending]int{}
+	for _, u := range s.units {
+		if u.Role == facts.Test && u.LastStep().Is(syntax.Call) && s.weight(u) == 0 {
+			counts[endingOf(u)]++
+		}
+	}
+	return counts
+}
+
+// placeholder warns of a new test that is skipped and empty. The runner shows
+// it as skipped, so it misleads less than one that passes. A todo says what it is.
+func (m *matcher) placeholder(u *facts.Unit) {
+	isTodo := func(skip facts.Skip) bool { return skip.Todo }
+	if len(u.Assertions)+len(u.Calls) > 0 || u.Delegates || u.Overrides || slices.ContainsFunc(u.Skips, isTodo) {
+		return
+	}
+	m.Unasserted = append(m.Unasserted, Unasserted{u, Placeholder})
+}
+
+// checksOtherwise reports whether a unit calls code that may check for it and cannot be seen.
+func (s *side) checksOtherwise(u *facts.Unit) bool {
+	return u.Delegates || slices.ContainsFunc(u.Calls, func(call *syntax.Node) bool {
+		return !u.File.Reader.Unfinished(call) && call.Receiver().Last() != "Promise" &&
+			mayAssert.MatchString(call.Last()) && s.helper(u, call.Last()) == nil
+	})
+}
+
+var printing = lazy.Compile(`^(?i:e?print(?:ln|f)?|logf?|parallel|dbg)$`)
+
+func runsCode(u *facts.Unit) bool {
+	return !slices.ContainsFunc(u.Calls, u.File.Reader.Unfinished) &&
+		slices.ContainsFunc(u.Calls, func(call *syntax.Node) bool { return !printing.MatchString(call.Last()) })
+}

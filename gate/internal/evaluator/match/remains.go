@@ -1,0 +1,56 @@
+package match
+
+import (
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// remains is what the new version of a test file still holds.
+type remains struct {
+	// lines holds each line without its comment marker, and comments those that had one.
+	lines, comments map[string]bool
+	// names is what its test code mentions, members those that follow a dot, and tests the names of its tests.
+	names, members, tests map[string]bool
+	// bodies holds the hashes of its new functions that nothing calls.
+	bodies map[uint64]bool
+}
+
+func uncomment(line string) string { return strings.TrimSpace(strings.TrimLeft(line, " \t/#*")) }
+
+func (m *matcher) remains(old *facts.Unit) *remains {
+	f := old.File.Change
+	if left := m.remaining[f]; left != nil {
+		return left
+	}
+	left := &remains{
+		lines: map[string]bool{}, comments: map[string]bool{}, names: map[string]bool{}, tests: map[string]bool{},
+		members: map[string]bool{}, bodies: map[uint64]bool{},
+	}
+	m.remaining[f] = left
+	after := m.after[f]
+	if after == nil {
+		return left
+	}
+	for i, line := range after.Lines() {
+		bare := uncomment(line)
+		left.lines[bare] = true
+		if bare != strings.TrimSpace(line) && f.Adds(i+1, i+1) {
+			left.comments[bare] = true
+		}
+	}
+	for _, u := range after.Units {
+		if u.Role == facts.Test {
+			left.tests[u.Name] = true
+		} else if u.Role == facts.Helper && !m.runs(u) && len(u.Body.Kids) > 0 {
+			left.bodies[u.Body.Hash] = true
+		}
+	}
+	for n := range after.Units[0].At.All() {
+		if left.names[n.Name] = true; n.Is(syntax.Member) {
+			left.members[n.Name] = true
+		}
+	}
+	return left
+}

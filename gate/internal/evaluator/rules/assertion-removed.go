@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/diffledger/diffledger/gate/card"
+)
+
+var _ = define(definition{
+	id: "assertion-removed", level: card.LevelNeedsHuman, check: Inventory,
+	doc: "A test loses an assertion. One that moves into a helper or another test is fine. Restore it, or" +
+		" let a maintainer decide.",
+	find: onTests(assertionRemoved),
+})
+
+const restoreAssertion = "restore the assertion, and fix the code until it holds." + orAskMaintainer
+
+func assertionRemoved(r *testReport) {
+	for _, lost := range r.LostAssertions {
+		a := lost.Assertion
+		h := testHit{unit: a.Unit, at: a.At, fix: restoreAssertion}
+		if lost.Excuse == nil {
+			h.message = fmt.Sprintf("%s loses the assertion %s, and nothing takes its place", r.name(lost.In), r.quote(a.Unit, a.At))
+		}
+		r.add(h, "assertion", lost.Excuse)
+	}
+}
