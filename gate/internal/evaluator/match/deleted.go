@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
@@ -84,7 +85,7 @@ var basesOfTests = facts.Derive(func(s *facts.Side) words {
 			continue
 		}
 		for n := range f.Root().All() {
-			if n.Is(syntax.Class) {
+			if n.Is(syntax.Class) && !isAbstract(f, n) {
 				bases.add(n.Kids[0].All())
 			}
 		}
@@ -164,4 +165,9 @@ func (m *matcher) dispersed(u *facts.Unit) bool {
 func (m *matcher) disabled(u *facts.Unit) bool {
 	left := m.remains(u)
 	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.lines[uncomment(u.File.Lines()[u.Line()-1])]
+}
+
+func isAbstract(f *facts.File, class *syntax.Node) bool {
+	head, _, _ := strings.Cut(f.Source(class), class.Name)
+	return slices.Contains(strings.Fields(head), "abstract")
 }
