@@ -57,6 +57,12 @@ func (r *run) check(ctx context.Context, o Options) {
 	if r.failed(policyCheck, r.unrepaired(r.Card.Paths)) {
 		return
 	}
+	if err == nil && len(c.Files) == 0 && o.Change.Staged && o.Change.AllowEmpty {
+		const nothing = "nothing was staged"
+		r.Record(changeCheck, rule.Result{Detail: nothing}, nil)
+		r.SkipRest(nothing, gateChecks...)
+		return
+	}
 	if !r.recordChange(c, err) {
 		if len(secrets.Findings) > 0 { // a change that cannot be judged can still leak
 			r.Record(secretsCheck, secrets, scanErr)
@@ -138,11 +144,11 @@ func (r *run) undo(c Change) scope.Undo {
 	case c.Diff != nil:
 		return scope.Undo{}
 	case c.Staged:
-		return scope.Undo{Place: scope.InIndex, From: r.span.MergeBase}
+		return scope.Undo{Place: scope.InIndex, Repo: r.repo, Span: r.span}
 	case c.Head == "":
-		return scope.Undo{Place: scope.InWorkTree, From: r.span.MergeBase}
+		return scope.Undo{Place: scope.InWorkTree, Repo: r.repo, Span: r.span}
 	default:
-		return scope.Undo{Place: scope.InCommits, From: r.span.MergeBase}
+		return scope.Undo{Place: scope.InCommits, Repo: r.repo, Span: r.span}
 	}
 }
 

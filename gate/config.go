@@ -61,7 +61,7 @@ func (r *run) unrepaired(paths []string) error {
 
 func (r *run) read(f File) ([]byte, error) {
 	if f.AtBase {
-		return r.readAt(r.span.Base, r.inRepository(f))
+		return r.readAt(*cmp.Or(r.policyAt, &r.span.Base), r.inRepository(f))
 	}
 	file, err := os.Open(f.Path)
 	if err != nil {

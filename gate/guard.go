@@ -13,6 +13,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/guard"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/secret"
+	"github.com/diffledger/diffledger/gate/internal/task"
 )
 
 // Decision is the answer to an agent. The empty one is no objection, which
@@ -38,6 +39,10 @@ type ToolCall struct {
 	Writes []string
 	// Command is a line of shell.
 	Command string
+	// PowerShell says that Command is not bash.
+	PowerShell bool
+	// Conversation is the one that GuardStart was given, if any.
+	Conversation string
 	// Unreadable is why the call could not be made out, if it could not.
 	Unreadable error
 }
@@ -46,44 +51,41 @@ type ToolCall struct {
 // o.Scope. It denies what it cannot judge, and with neither it says nothing.
 // Of o.Change it reads only Dir.
 func Guard(ctx context.Context, o Options, call ToolCall) Ruling {
-	r := newRun(card.CommandCheck)
-	defer r.close()
 	go secret.Prepare() // while git answers, in case there is a reason to mask
-	var ruling guard.Ruling
-	err := contain(func() error {
-		trusted, err := r.openGuard(ctx, o, call.Writes...)
-		if err == nil {
-			ruling, err = r.guard(o, call, trusted)
+	return watch(ctx, o, call, guard.CannotJudge, func(w *watched) (guard.Ruling, error) { return w.toolCall(o, call) })
+}
+
+// GuardStart tells an agent that starts work what it will be held to, as a
+// reason with no decision. It also fixes the commit that the conversation is
+// judged from, in a clone where the agent could move the default branch.
+func GuardStart(ctx context.Context, o Options, conversation string) Ruling {
+	return watch(ctx, o, ToolCall{Conversation: conversation}, guard.Unjudged, func(w *watched) (guard.Ruling, error) {
+		t, err := w.task(o.Scope)
+		if err != nil {
+			return guard.Ruling{}, err
 		}
-		return err
+		if w.trunk.Movable && w.span.Base == w.trunk.Tip {
+			w.rounds.Begin(w.span.Base)
+		}
+		return guard.Briefing(t, w.policy.Commands), nil
 	})
-	if err != nil && !errors.Is(err, errUnguarded) {
-		ruling = guard.CannotJudge(err)
-	}
-	return publish(ruling)
 }
 
 // GuardStop rules on an agent's wish to stop, by the gate and the evaluator's
-// static checks on the work tree. Deny sends the agent back to what it can fix,
-// at most max-rounds times in a conversation. A reason with no decision is for
-// the user.
+// static checks on the branch's own commits and the work tree. Deny sends the
+// agent back to what it can fix, at most max-rounds times in a conversation. A
+// reason with no decision is for the user.
 func GuardStop(ctx context.Context, o Options, conversation string) Ruling {
-	r := newRun(card.CommandCheck)
-	defer r.close()
-	var ruling guard.Ruling
-	err := contain(func() error {
-		if _, err := r.openGuard(ctx, o); err != nil {
-			return err
+	return watch(ctx, o, ToolCall{Conversation: conversation}, guard.Unjudged, func(w *watched) (guard.Ruling, error) {
+		start, err := w.repo.ForkPoint(w.trunk)
+		if err != nil {
+			return guard.Ruling{}, err
 		}
-		o.Change = Change{Dir: cmp.Or(r.repo.Root, o.Change.Dir), Base: cmp.Or(string(r.span.Base), "HEAD")}
+		o.Change = Change{Dir: cmp.Or(w.repo.Root, o.Change.Dir), Base: cmp.Or(string(start), "HEAD"), guarded: &w.span.Base}
 		cards := []card.Card{Check(ctx, o), Evaluate(ctx, EvaluateOptions{Change: o.Change, Policy: o.Policy, Static: true})}
-		ruling = guard.Stop(cards, guard.Rounds{GitDir: r.repo.GitDir, Conversation: conversation, Limit: r.policy.MaxRounds})
-		return nil
+		w.rounds.Limit = w.policy.MaxRounds
+		return guard.Stop(cards, w.rounds), nil
 	})
-	if err != nil && !errors.Is(err, errUnguarded) {
-		ruling = guard.Unjudged(err)
-	}
-	return publish(ruling)
 }
 
 // CommandRule is one of a policy's rules for shell commands.
@@ -103,77 +105,115 @@ func CommandRules(policyFile io.Reader) ([]CommandRule, error) {
 	return rules, err
 }
 
-func publish(r guard.Ruling) Ruling {
-	if r.Reason != "" {
-		r.Reason = secret.MaskCertain(r.Reason)
+// watched is the repository that an agent works in. Its span's base is the commit that has the policy.
+type watched struct {
+	*run
+	trunk  git.Trunk
+	rounds guard.Rounds
+	// trusted is false for a policy that only the agent's own branch has.
+	trusted bool
+}
+
+// watch opens the agent's repository and gives the ruling of step, or that of failed for any error.
+func watch(ctx context.Context, o Options, call ToolCall, failed func(error) guard.Ruling, step func(*watched) (guard.Ruling, error)) Ruling {
+	w := &watched{run: newRun(card.CommandCheck)}
+	defer w.close()
+	var ruling guard.Ruling
+	err := contain(func() error {
+		err := w.find(ctx, o, call)
+		if err == nil {
+			ruling, err = step(w)
+		}
+		return err
+	})
+	if err != nil && !errors.Is(err, errUnguarded) {
+		ruling = failed(err)
 	}
-	return Ruling{Decision(r.Decision), r.Reason}
+	// An approval quotes nothing.
+	if ruling.Reason != "" && ruling.Decision != policy.Allow {
+		ruling.Reason = secret.MaskCertain(ruling.Reason)
+	}
+	return Ruling{Decision(ruling.Decision), ruling.Reason}
 }
 
 var errUnguarded = errors.New("there is no policy and no scope")
 
-// openGuard opens the first folder's repository that has a policy or, where
-// flags ask for a guard, the first of all. trusted is false for a policy that
-// only the agent's own branch has.
-func (r *run) openGuard(ctx context.Context, o Options, writes ...string) (trusted bool, err error) {
+// find opens the first folder's repository that has a policy or, where flags
+// ask for a guard, the first of all.
+func (w *watched) find(ctx context.Context, o Options, call ToolCall) (err error) {
 	s := o.Scope
 	asked := o.Policy.Path != "" || len(s.Patterns) > 0 || s.Allow.Path != "" || s.Named != "" || s.MaxFiles > 0 || s.MaxLines > 0
-	for _, dir := range guard.Folders(o.Change.Dir, writes) {
-		r.close()
-		if r.repo, err = git.Open(ctx, dir); errors.Is(err, git.ErrNoRepository) {
+	for _, dir := range guard.Folders(o.Change.Dir, append([]string{o.Project}, call.Writes...)) {
+		w.close()
+		if w.repo, err = git.Open(ctx, dir); errors.Is(err, git.ErrNoRepository) {
 			continue
 		} else if err != nil {
-			return false, err
+			return err
 		}
-		if trusted, err = r.guardBase(); err == nil {
-			err = r.loadPolicy(o.Policy)
+		w.rounds = guard.Rounds{GitDir: w.repo.CommonDir(), Conversation: call.Conversation}
+		if err = w.findPolicy(); err == nil {
+			err = w.loadPolicy(o.Policy)
 		}
-		if err != nil || asked || r.Card.Policy.SHA256 != "" {
-			return trusted || o.Policy.Path != "", err
+		if err != nil || asked || w.Card.Policy.SHA256 != "" {
+			w.trusted = w.trusted || o.Policy.Path != ""
+			return err
 		}
 	}
 	if asked {
-		return false, errors.New("the agent's folder is not in a git repository")
+		return errors.New("the agent's folder is not in a git repository")
 	}
-	return false, errUnguarded
+	return errUnguarded
 }
 
-// guardBase takes the default branch, as Check does. Where that is unknown, or
-// HEAD has a first policy that has not reached it yet, it takes HEAD.
-func (r *run) guardBase() (trusted bool, err error) {
+// findPolicy takes the default branch, as it was when the conversation began if
+// the agent can move it. Where that is unknown, or HEAD has a first policy that
+// has not reached it yet, it takes HEAD.
+func (w *watched) findPolicy() (err error) {
 	hasPolicy := func(commit git.OID) bool {
-		_, err := r.readAt(commit, policy.DefaultPath)
+		_, err := w.readAt(commit, policy.DefaultPath)
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	base, unknown := r.repo.Base("")
-	if r.span.Base = base; unknown == nil && hasPolicy(base) {
-		return true, nil
+	if w.trunk, err = w.repo.Trunk(); err != nil {
+		return err
 	}
-	head, err := r.repo.Base("HEAD")
-	if unknown != nil || hasPolicy(head) {
-		r.span.Base = head
+	if w.trunk.Movable {
+		if began := w.rounds.Began(); began != "" {
+			commit, _ := w.repo.Base(began) // It may have been pruned since.
+			w.trunk.Tip = cmp.Or(commit, w.trunk.Tip)
+		}
 	}
-	return false, err
+	if w.span.Base, w.trusted = w.trunk.Tip, hasPolicy(w.trunk.Tip); w.trusted {
+		return nil
+	}
+	head, err := w.repo.Base("HEAD")
+	if w.trunk.Tip == "" || hasPolicy(head) {
+		w.span.Base = head
+	}
+	return err
 }
 
-func (r *run) guard(o Options, call ToolCall, trusted bool) (guard.Ruling, error) {
+func (w *watched) task(s Scope) (task.Task, error) {
+	if w.brokenPolicy != nil {
+		return task.Task{}, fmt.Errorf("%w. A maintainer repairs the committed policy", w.brokenPolicy)
+	}
+	return w.loadTask(s)
+}
+
+func (w *watched) toolCall(o Options, call ToolCall) (guard.Ruling, error) {
 	if call.Unreadable != nil {
 		return guard.Ruling{}, call.Unreadable
 	}
-	if r.brokenPolicy != nil {
-		return guard.Ruling{}, fmt.Errorf("%w. A maintainer repairs the committed policy", r.brokenPolicy)
-	}
-	t, err := r.loadTask(o.Scope)
+	t, err := w.task(o.Scope)
 	if err != nil {
 		return guard.Ruling{}, err
 	}
-	writes, err := guard.Fence{Root: r.repo.Root, Scope: t.Scope, Levels: r.policy.Rules}.Writes(o.Change.Dir, call.Writes)
+	writes, err := guard.Fence{Repo: w.repo, Scope: t.Scope, Levels: w.policy.Rules}.Writes(o.Change.Dir, call.Writes)
 	if err != nil {
 		return guard.Ruling{}, err
 	}
-	line := guard.Command(call.Command, r.policy.Commands)
+	line := guard.Command(call.Command, call.PowerShell, w.policy.Commands)
 	// A policy that the agent could have committed may refuse, and not approve.
-	if line.Decision == policy.Allow && (!trusted || len(call.Writes) > 0) {
+	if line.Decision == policy.Allow && (!w.trusted || len(call.Writes) > 0) {
 		return writes, nil
 	}
 	return guard.Worst(writes, line), nil

@@ -33,8 +33,9 @@ func writing(paths ...string) gate.ToolCall { return gate.ToolCall{Writes: paths
 
 func TestGuardResolvesPaths(t *testing.T) {
 	repo, o := guarded(t, guardPolicy)
-	alias := filepath.Join(t.TempDir(), "alias")
-	for link, target := range map[string]string{"src/out": "../docs/deep", "src/dangling": "../docs/new.md", "src/in": "a.py", "src/loop": "loop", "docs/back": "../src"} {
+	alias, home := filepath.Join(t.TempDir(), "alias"), t.TempDir()
+	t.Setenv("HOME", home)
+	for link, target := range map[string]string{"src/out": "../docs/deep", "src/dangling": "../docs/new.md", "src/in": "a.py", "src/loop": "loop", "docs/back": "../src", "src/etc": "/etc"} {
 		if err := os.Symlink(target, filepath.Join(repo.Dir, link)); err != nil {
 			t.Fatal(err)
 		}
@@ -59,7 +60,11 @@ func TestGuardResolvesPaths(t *testing.T) {
 		{"src/out/../y.md", gate.Deny, "docs/y.md"},
 		{"src/dangling", gate.Deny, "docs/new.md"},
 		{"src/loop", gate.Deny, "could not be judged"},
-		{"../elsewhere", gate.Deny, "outside the repository"},
+		{"/etc/elsewhere", gate.Deny, "outside the repository"},
+		{"/tmp/../etc/elsewhere", gate.Deny, "outside the repository"},
+		{"src/etc/elsewhere", gate.Deny, "outside the repository"},
+		{t.TempDir() + "/notes.txt", "", ""},
+		{home + "/.bashrc", gate.Deny, "outside the repository"},
 		{"src/.git/config", gate.Deny, "inside .git"},
 		{"src/schema.sql", gate.Ask, "protected-path"},
 		{guardPolicyPath, gate.Ask, "protected-path"},
@@ -126,7 +131,7 @@ func TestGuardDeniesWhatItCannotJudge(t *testing.T) {
 	wantRuling(t, gate.Guard(t.Context(), o, writing("src/a.py")), gate.Deny, "scop")
 	wantRuling(t, gate.GuardStop(t.Context(), o, "one"), "", "could not be judged")
 	_, o = guarded(t, guardPolicy)
-	wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "echo 'open"}), gate.Deny, "not valid bash")
+	wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: strings.Repeat("(", 50_000)}), gate.Deny, "nested too deeply")
 	t.Setenv("PATH", t.TempDir())
 	wantRuling(t, gate.Guard(t.Context(), o, writing("src/a.py")), gate.Deny, "could not be judged")
 }
@@ -186,4 +191,121 @@ func TestGuardFindsThePolicyFromAnyFolder(t *testing.T) {
 	}
 	o.Change.Dir = filepath.Join(t.TempDir(), "removed")
 	wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "rm x"}), "", "")
+	o.Project = repo.Dir
+	wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "rm x"}), gate.Deny, "denies")
+	wantRuling(t, gate.GuardStop(t.Context(), o, "moved away"), gate.Deny, "stray.txt")
+}
+
+func TestGuardLeavesIgnoredFilesAlone(t *testing.T) {
+	repo, o := guarded(t, guardPolicy)
+	repo.Commit(gittest.Files{"build/tracked.txt": "1\n"})
+	repo.Commit(gittest.Files{".gitignore": "build/\n*.local.json\n"})
+	config := t.TempDir()
+	t.Setenv("XDG_CONFIG_HOME", config)
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	if err := errors.Join(os.Mkdir(config+"/git", 0o755), os.WriteFile(config+"/git/ignore", []byte(".idea/\n"), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	wantRuling(t, gate.Guard(t.Context(), o, writing("build/out.txt", "build/new/[a]*.txt", ":a.local.json", ".idea/a.xml")), "", "")
+	wantRuling(t, gate.Guard(t.Context(), o, writing("build/out.txt", "build/tracked.txt")), gate.Deny, "build/tracked.txt")
+	wantRuling(t, gate.Guard(t.Context(), o, writing(".claude/settings.local.json")), gate.Ask, "protected-path")
+	repo.Write(gittest.Files{".idea/a.xml": "mine\n", "build/out.txt": "1\n"})
+	wantRuling(t, gate.GuardStop(t.Context(), o, "one"), "", "")
+}
+
+func TestGuardJudgesAWorkTreeByItsOwnRoot(t *testing.T) {
+	repo, o := guarded(t, guardPolicy)
+	inner, outer := repo.Dir+"/.claude/worktrees/t", t.TempDir()+"/t"
+	repo.Git("worktree", "add", "-q", "-b", "inner", inner)
+	repo.Git("worktree", "add", "-q", "-b", "outer", outer)
+	roots := []string{repo.Dir, inner, outer}
+	for _, o.Change.Dir = range roots {
+		for _, root := range roots {
+			wantRuling(t, gate.Guard(t.Context(), o, writing(root+"/src/a.py")), "", "")
+			wantRuling(t, gate.Guard(t.Context(), o, writing(root+"/docs/x.md")), gate.Deny, "diffledger: docs/x.md")
+			wantRuling(t, gate.Guard(t.Context(), o, writing(root+"/.git")), gate.Deny, ".git")
+		}
+		wantRuling(t, gate.GuardStop(t.Context(), o, "one"), "", "")
+	}
+}
+
+func TestGuardStopShowsAWarningOnce(t *testing.T) {
+	repo, o := guarded(t, guardPolicy+"rules: {path-outside-allowlist: warn}\n")
+	repo.Write(gittest.Files{"docs/a.md": "a\n"})
+	wantRuling(t, gate.GuardStop(t.Context(), o, "one"), "", "1 warning, which will not stop the change:\ndocs/a.md")
+	wantRuling(t, gate.GuardStop(t.Context(), o, "one"), "", "")
+	wantRuling(t, gate.GuardStop(t.Context(), o, "two"), "", "docs/a.md")
+}
+
+func TestGuardStart(t *testing.T) {
+	_, o := guarded(t, guardPolicy+"budget: {files: 7, lines: 300}\n")
+	o.Scope.Patterns = []string{"src/billing/**"}
+	for _, says := range []string{"src/billing/**", "src/**, .github/**", "7 files, 300 lines", "src/schema.sql", `Denied commands: "rm *"`} {
+		wantRuling(t, gate.GuardStart(t.Context(), o, "one"), "", says)
+	}
+	wantRuling(t, gate.GuardStart(t.Context(), gate.Options{Change: gate.Change{Dir: t.TempDir()}}, "one"), "", "")
+}
+
+func TestCommitsToALocalDefaultBranchLoosenNothing(t *testing.T) {
+	repo, o := guarded(t, guardPolicy)
+	gate.GuardStart(t.Context(), o, "one")
+	repo.Commit(gittest.Files{guardPolicyPath: "version: 1\nscope: ['**']\n", "docs/stray.md": "x\n"})
+	gate.GuardStart(t.Context(), o, "one") // as after a compaction
+	wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "rm x", Conversation: "one"}), gate.Deny, "denies")
+	wantRuling(t, gate.GuardStop(t.Context(), o, "one"), gate.Deny, "docs/stray.md")
+	wantRuling(t, gate.Guard(t.Context(), o, gate.ToolCall{Command: "rm x", Conversation: "two"}), "", "")
+}
+
+func TestGuardStopJudgesTheBranchsOwnChanges(t *testing.T) {
+	origin, _ := guarded(t, guardPolicy)
+	for _, name := range []string{"develop", "v2"} {
+		origin.Git("switch", "-qc", name, "main")
+		origin.Commit(gittest.Files{"docs/theirs.md": name})
+	}
+	origin.Git("switch", "-q", "main")
+	// Each step is a line of git, but for the agent's commit.
+	const work = "work"
+	for name, c := range map[string]struct{ clone, steps string }{
+		"cut from develop":         {"", "switch -qc task origin/develop; work"},
+		"cut from any branch":      {"", "switch -q v2; switch -qc task; work"},
+		"on develop itself":        {"", "switch -q develop; work"},
+		"detached":                 {"", "switch -q --detach origin/v2; work"},
+		"rebased on develop":       {"", "switch -qc task; work; rebase -q origin/develop"},
+		"with develop merged in":   {"", "switch -qc task; work; merge -q --no-edit origin/develop"},
+		"copied and pushed":        {"", "switch -qc task origin/v2; work; branch backup; push -q origin HEAD:pushed"},
+		"begun on the local main":  {"", "work; switch -qc task"},
+		"a single branch":          {"--single-branch -b develop", "work"},
+		"cut from a single branch": {"--single-branch -b v2", "switch -qc task; work"},
+		"shallow":                  {"--depth 1 -b v2", "work"},
+		"a single branch, pushed":  {"--single-branch -b v2", "work; update-ref refs/remotes/origin/v2 HEAD"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			clone := gittest.New(t)
+			clone.Dir = t.TempDir()
+			clone.Git(append(strings.Fields("clone -q "+c.clone), "file://"+origin.Dir, ".")...)
+			for step := range strings.SplitSeq(c.steps, "; ") {
+				if step == work {
+					clone.Commit(gittest.Files{"docs/mine.md": name})
+				} else {
+					clone.Git(strings.Fields(step)...)
+				}
+			}
+			got := gate.GuardStop(t.Context(), gate.Options{Change: gate.Change{Dir: clone.Dir}}, "one")
+			if wantRuling(t, got, gate.Deny, "docs/mine.md"); strings.Contains(got.Reason, "theirs") {
+				t.Errorf("the agent is blamed for another branch's commit: %s", got.Reason)
+			}
+		})
+	}
+}
+
+func TestNothingStaged(t *testing.T) {
+	repo, o := guarded(t, guardPolicy)
+	o.Change.Staged, o.Change.AllowEmpty = true, true
+	if c := gate.Check(t.Context(), o); !c.Pass || c.Checks[0].Detail != "nothing was staged" {
+		t.Errorf("got %+v", c)
+	}
+	repo.Git("rm", "-q", "docs/deep/x.md")
+	if gate.Check(t.Context(), o).Pass {
+		t.Error("a staged deletion outside the scope passes")
+	}
 }

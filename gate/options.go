@@ -11,6 +11,7 @@ import (
 	"net/netip"
 
 	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/git"
 )
 
 // Change says which change to judge. Its zero value is the work tree of the
@@ -24,6 +25,11 @@ type Change struct {
 	Base, Head string
 	// Staged judges the index.
 	Staged bool
+	// AllowEmpty passes a Staged change that holds nothing.
+	AllowEmpty bool
+
+	// guarded is set for an agent's work on stop. It is the commit whose policy applies.
+	guarded *git.OID
 }
 
 // File names a file that configures a run.
@@ -58,6 +64,9 @@ type Options struct {
 	// Evidence is a folder that receives change.diff, with secrets masked,
 	// unless the change is itself a Diff.
 	Evidence string
+	// Project is for the guard: the folder where the agent was started. Its
+	// policy applies once the agent has moved to a folder that has none.
+	Project string
 }
 
 // EvaluateOptions configures Evaluate.

@@ -36,6 +36,8 @@ type run struct {
 	request request.Request
 
 	policy policy.Policy
+	// policyAt is the commit that has the policy, where that is not the base.
+	policyAt *git.OID
 	// policyPath is the policy's place in the repository.
 	policyPath string
 	// brokenPolicy is the mistake in the base's policy, which is then empty.
@@ -71,6 +73,7 @@ func (r *run) open(ctx context.Context, c Change) (err error) {
 	if r.repo, err = git.Open(ctx, c.Dir); err != nil {
 		return err
 	}
+	r.repo.UserIgnores, r.policyAt = c.guarded != nil, c.guarded
 	if r.span, err = r.repo.Span(c.Base, c.Head, c.Staged); err != nil {
 		return err
 	}

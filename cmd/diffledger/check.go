@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+
 	"github.com/diffledger/diffledger/gate"
 	"github.com/diffledger/diffledger/gate/card"
 )
@@ -8,6 +10,7 @@ import (
 type checkCommand struct {
 	Diff string `group:"Change" placeholder:"FILE" help:"Judge a saved diff; - is standard input. Needs no repository."`
 	rangeFlags
+	AllowEmpty bool `group:"Change" help:"With --staged, pass if nothing is staged. Always on under pre-commit."`
 	scopeFlags
 	policyFlag
 	outputFlags
@@ -16,6 +19,8 @@ type checkCommand struct {
 func (c *checkCommand) Run(s *session) error {
 	return c.deliver(s, []string{c.Diff, c.Allow, c.Policy}, func() card.Card {
 		o := gate.Options{Change: c.change(), Policy: c.file(), Scope: c.scope()}
+		// pre-commit also runs its hooks with --all-files, and for an amended message.
+		o.Change.AllowEmpty = c.AllowEmpty || os.Getenv("PRE_COMMIT") == "1"
 		release, err := s.withDiff(c.Diff, &o.Change)
 		if err != nil {
 			return gate.Errored(card.CommandCheck, "change", err)

@@ -34,7 +34,7 @@ func grammar(asked string) (options []kong.Option) {
 		declare[evaluateCommand]("evaluate", "Judge a change again: drift, test integrity, layers, tests and review."),
 		declare[reviewCommand]("review", "Print the prompt for a model's review, or check its answer."),
 		declare[applyCommand]("apply", "Check and evaluate a saved diff, apply it, and check the index again."),
-		declare[hookCommand]("hook", "Answer a coding agent's hook: before a write or a command, and on stop."),
+		declare[hookCommand]("hook", "Answer a coding agent's hook: at the start, before a write or a command, and on stop."),
 		declare[initCommand]("init", "Write a first policy and a report-only workflow."),
 		declare[backtestCommand]("backtest", "Show what the policy would have done to the changes already merged."),
 		declare[explainCommand]("explain", "Say what a rule means, or list the rules."),

@@ -50,8 +50,3 @@ func Git(args []string, paths ...string) string {
 	words = append(append(words, args...), "--")
 	return Join(append(words, paths...)...)
 }
-
-// Remove writes the command that deletes a file, whether git tracks it or not.
-func Remove(path string) string {
-	return Git([]string{"rm", "-qf", "--ignore-unmatch"}, path) + " && " + Join("rm", "-f", "--", path)
-}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/diffledger/diffledger/internal/gittest"
 )
 
 func TestBashReadsBackEveryWord(t *testing.T) {
@@ -19,5 +21,16 @@ func TestBashReadsBackEveryWord(t *testing.T) {
 	}
 	if strings.ContainsAny(line, "`\n\r\x1b") {
 		t.Errorf("a view would have to alter %q", line)
+	}
+}
+
+func TestRemoveKeepsTheFile(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit(gittest.Files{"a": "a\n"})
+	r.Write(gittest.Files{"*.bak": "mine\n", "other.bak": "other\n"})
+	sh := exec.CommandContext(t.Context(), "sh", "-ec", Remove("*.bak")+"; ls; git stash pop >&2; cat '*.bak'")
+	sh.Dir, sh.Env = r.Dir, gittest.Env()
+	if out, err := sh.Output(); err != nil || !strings.HasSuffix(string(out), "\na\nother.bak\nmine\n") {
+		t.Errorf("got %q, %v", out, err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/rule"
-	"github.com/diffledger/diffledger/internal/shell"
+	"github.com/diffledger/diffledger/gate/internal/scope"
 )
 
 // unlimited is the limit with which git.Repo.Changed lists every path.
@@ -20,7 +20,7 @@ func (a *Plan) drift(expected, staged git.OID, how, outcome string) (rule.Result
 		r.Report(rule.StagedDrift, rule.Hit{
 			Path: e.Path, Content: string(e.New),
 			Message: fmt.Sprintf("a change that the card does not hold %s, so %s", how, outcome),
-			Fix:     "commit that change, or unstage it with `" + shell.Git([]string{"reset", "-q"}, e.Path) + "`, and apply again.",
+			Fix:     "commit that change, or " + scope.Unstage("", git.TreeEntry{Name: e.Path, Mode: e.NewMode, ID: e.New}) + ", and apply again.",
 		})
 	}
 	return r, err

@@ -5,100 +5,111 @@ package command
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/policy"
 )
 
-// maxLine is the longest line that is parsed. The parser recurses at every
-// bracket, and running out of stack cannot be recovered from.
-const maxLine = 48 << 10
+// maxLine leaves room for a here-document that writes a large file.
+const maxLine = 1 << 20
 
-// Judge returns the rule that settles a line: one that denies a command in it,
-// or else one that asks, or else, if every command is allowed, one that allows.
-// It returns the zero rule where the policy has nothing to say, and an error
-// where the line might hide a command that a rule denies or asks about.
-func Judge(line string, rules []policy.Command) (policy.Command, error) {
+// Verdict is what the policy says of a line. Its zero value is nothing.
+type Verdict struct {
+	// Command is the rule that settles the line.
+	policy.Command
+	// InDoubt says that the line only looks like the rule's command. Its decision is then to ask.
+	InDoubt bool
+}
+
+// Judge returns the rule that settles a line of bash: one that denies a command
+// in it, or else one that asks, or else, if every command is allowed, one that
+// allows. A line past the limits of size and nesting is an error, unless no
+// rule could refuse it.
+func Judge(line string, rules []policy.Command) (Verdict, error) {
 	if len(rules) == 0 {
-		return policy.Command{}, nil
+		return Verdict{}, nil
 	}
-	s := script{budget: 16 * maxLine}
+	s := script{budget: 8 * maxLine}
 	if len(line) > maxLine {
-		s.unknown = fmt.Errorf("it is longer than the limit of %d KiB", maxLine>>10)
+		s.pastLimit = fmt.Errorf("it is longer than the limit of %d MiB", maxLine>>20)
 	} else {
-		s.parse(line)
+		s.parse(line, origin{})
 	}
 	set := compile(rules)
+	if s.pastLimit != nil {
+		if len(set.restricting()) == 0 {
+			return Verdict{}, nil
+		}
+		return Verdict{}, s.pastLimit
+	}
 	settled := map[policy.Decision]policy.Command{}
 	for _, c := range s.calls {
-		rule := set.judge(c)
-		settled[rule.Decision] = rule
+		if rule := set.judge(c); rule.Decision != "" || !c.implied {
+			settled[rule.Decision] = rule
+		}
 	}
-	if rule, ok := settled[policy.Deny]; ok {
-		return rule, nil
+	for _, decision := range []policy.Decision{policy.Deny, policy.Ask} {
+		if rule, ok := settled[decision]; ok {
+			return Verdict{Command: rule}, nil
+		}
 	}
-	complete := s.unknown == nil
-	if !complete && slices.ContainsFunc(set, matcher.restricts) {
-		return policy.Command{}, s.unknown
+	_, unmatched := settled[""]
+	approved := !unmatched && !s.opaque && !s.sideEffects
+	text := readText(line)
+	for _, p := range set.restricting() {
+		switch p.suspects(&s, text) {
+		case likely:
+			return Verdict{policy.Command{Pattern: p.Pattern, Decision: policy.Ask}, true}, nil
+		case possible:
+			approved = false
+		}
 	}
-	if rule, ok := settled[policy.Ask]; ok {
-		return rule, nil
+	if !approved {
+		return Verdict{}, nil
 	}
-	if _, unmatched := settled[""]; unmatched || !complete || s.sideEffects {
-		return policy.Command{}, nil
-	}
-	return settled[policy.Allow], nil
+	return Verdict{Command: settled[policy.Allow]}, nil
 }
 
-// matcher is a rule that is ready to match.
-type matcher struct {
-	policy.Command
-	*regexp.Regexp
+// JudgePowerShell is Judge for PowerShell. Read as bash, it shows its plain
+// commands, but not that there are no others, so it is never approved.
+func JudgePowerShell(line string, rules []policy.Command) (Verdict, error) {
+	v, err := Judge(asBash(line), rules)
+	if v.Decision == policy.Allow {
+		v = Verdict{}
+	}
+	return v, err
 }
 
-type ruleSet []matcher
+type ruleSet []pattern
 
-// compile follows opencode: a pattern matches the whole command, * is any text,
-// ? is one character, and a final " *" also matches the bare command.
 func compile(rules []policy.Command) ruleSet {
-	wildcards := strings.NewReplacer(`\*`, `.*`, `\?`, `.`)
 	set := make(ruleSet, len(rules))
 	for i, rule := range rules {
-		pattern, open := strings.CutSuffix(strings.ToValidUTF8(rule.Pattern, "?"), " *")
-		expr := wildcards.Replace(regexp.QuoteMeta(pattern))
-		if open {
-			expr += "(?: .*)?"
-		}
-		set[i] = matcher{rule, regexp.MustCompile("(?s)^" + expr + "$")}
+		set[i] = readPattern(rule)
 	}
 	return set
 }
 
-func (m matcher) restricts() bool { return m.Decision != policy.Allow }
-
-// mightMatch reports whether the pattern could match a command that starts so.
-func (m matcher) mightMatch(start string) bool {
-	fixed, _, _ := strings.Cut(strings.ReplaceAll(m.Pattern, "?", "*"), "*")
-	return strings.HasPrefix(fixed, start) || strings.HasPrefix(start, fixed)
+func (set ruleSet) restricting() ruleSet {
+	return slices.DeleteFunc(slices.Clone(set), func(p pattern) bool { return p.Decision == policy.Allow })
 }
 
 // judge returns the last rule that matches. Only the command as it was written
 // can be allowed; any of its plainer forms can be denied.
 func (set ruleSet) judge(c call) policy.Command {
 	doubt := false
-	for _, m := range slices.Backward(set) {
-		written := slices.ContainsFunc(c.written, m.MatchString)
+	for _, p := range slices.Backward(set) {
 		switch {
-		case m.restricts() && (written || slices.ContainsFunc(c.plain, m.MatchString)):
-			return m.Command
-		case m.restricts():
-			doubt = doubt || c.open && m.mightMatch(c.known)
-		case written && doubt:
-			return policy.Command{}
-		case written:
-			return m.Command
+		case p.Decision == policy.Allow && slices.ContainsFunc(c.written, p.matchesText):
+			if doubt {
+				return policy.Command{}
+			}
+			return p.Command
+		case p.Decision == policy.Allow, c.implied && p.literals == 0:
+		case p.matches(c):
+			return p.Command
+		default:
+			doubt = doubt || p.mightMatch(c)
 		}
 	}
 	return policy.Command{}

@@ -1,6 +1,7 @@
 package command_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -20,7 +21,10 @@ func rules(pairs ...string) (all []policy.Command) {
 func judge(line string, rules []policy.Command) string {
 	rule, err := command.Judge(line, rules)
 	if err != nil {
-		return "unknown"
+		return "past a limit"
+	}
+	if rule.InDoubt {
+		return "in doubt"
 	}
 	return string(rule.Decision)
 }
@@ -31,8 +35,9 @@ func TestLines(t *testing.T) {
 		"allow": {
 			"git status", "  git   status ", "ls && git log | echo", `echo "rm -rf x; git push"`, "echo '$(rm x)'", "echo $(git status)",
 			"ls 2>&1 >/dev/null", "ls # rm x", "echo <<'E'\n$(rm x)\nrm y\nE", `git log "$REV"`, "git commit -m 'rm x'", "git pushy",
+			"git rm x", "git stash push", "git log --grep push", "git -P stash push", "echo <<'E'\n" + strings.Repeat("a (line of text\n", 50_000) + "E",
 		},
-		"ask": {"git push", "git push origin main", "ls; git push", "make && git push", "git -C sub -c a=b push", "git 'push'", "git \\\n push"},
+		"ask": {"git push", "git push origin main", "ls; git push", "make && git push", "git -C sub -c a=b push", "git 'push'", "git \\\n push", "git push; $X"},
 		"deny": {
 			"rm", "rm -rf a/b", "git push; rm x", "ls || rm x", "ls | rm x", "ls & rm x", "ls\nrm x", "(rm x)", "{ rm x; }", "! rm x", "time rm x",
 			"echo $(rm x)", "echo `rm x`", `echo "$(rm x)"`, "echo <(rm x)", "X=$(rm x)", "export X=$(rm x)", "echo ${X:-$(rm x)}", "echo <<E\n$(rm x)\nE",
@@ -45,11 +50,12 @@ func TestLines(t *testing.T) {
 			"", "make", "ls -l", "ls; make", "echo $(make)", "rmdir x", "sh -c 'ls'", "sh script.sh rm", "command -v rm", "[ -f x ]", "bash --version",
 			"./bin/git status", "GIT_PAGER=x git log", "PATH=.; ls", "export PATH=.; ls", "ls > file", "ls >& file", "ls() { echo; }", "git $VERB", "git pu?h",
 			"$HOME/bin/tool", "ls | sh script.sh", "for PATH in .; do ls; done", "echo $((PATH=1)); ls", "ls | echo; sh",
+			"echo 'open", "$CMD x", "/bin/r? x", `sh -c "$X"`, `eval "$(make)"`, "ls | (echo; sh)", "docker rm x", "pnpm rm x",
 		},
-		"unknown": {
-			"echo 'open", "$CMD x", "$(echo rm) x", "/bin/r? x", "{rm,x}", `sh -c "$X"`, `eval "$(make)"`, "echo rm x | sh", "git push; $X", "ls | (echo; sh)",
+		"in doubt": {"$(echo rm) x", "{rm,x}", "echo rm x | sh", "X=rm; $X y", "$GIT push", "echo 'open; rm x", "V=push; git $V", "echo push | xargs git"},
+		"past a limit": {
 			"echo " + strings.Repeat("x", 1<<20), strings.Repeat("echo $(", 5000) + strings.Repeat(")", 5000), strings.Repeat("env ", 10000),
-			strings.Repeat("(", 250_000),
+			strings.Repeat("(", 1<<20), strings.Repeat("ls && ", 100_000) + "ls", strings.Repeat("eval ", 10000),
 		},
 	} {
 		for _, line := range lines {
@@ -77,6 +83,17 @@ func TestPatterns(t *testing.T) {
 		{`say "hi"`, "allow", []string{`say "*"=allow`}},
 		{"$CMD 'open", "", []string{"*=allow"}},
 		{"$CMD 'open", "", nil},
+		{"python -m pytest -q", "allow", []string{"*=deny", "python -m pytest *=allow"}},
+		{"uv run --with x pytest", "allow", []string{"*=ask", "uv run *=allow"}},
+		{"git rebase -x make main", "deny", []string{"*=deny", "git *=allow"}},
+		{"rm -rf build", "allow", []string{"rm -rf *=deny", "rm -rf build=allow"}},
+		{"rm -fr /", "deny", []string{"rm -rf /=deny"}},
+		{"rm -fr /tmp/x", "", []string{"rm -rf /=deny"}},
+		{"git push origin main -f", "deny", []string{"git *=allow", "git push --force *=deny"}},
+		{"git reset -q --hard HEAD", "ask", []string{"git reset --hard*=ask"}},
+		{"kubectl delete -f a.yml", "", []string{"kubectl delete --force *=deny"}},
+		{"kubectl -n prod delete pod x", "", []string{"kubectl *=allow", "kubectl delete -n prod *=deny"}},
+		{"ls", "", []string{"./scripts/*=deny"}},
 	} {
 		if got := judge(tt.line, rules(tt.rules...)); got != tt.want {
 			t.Errorf("%q under %q: got %q, want %q", tt.line, tt.rules, got, tt.want)
@@ -85,12 +102,32 @@ func TestPatterns(t *testing.T) {
 }
 
 func FuzzJudge(f *testing.F) {
-	f.Add("sudo sh -c \"echo `ls`\" <<E\n$x\nE")
-	f.Add("find . -exec bash -o")
-	policy := rules("*=allow", "rm *=deny")
+	for _, seed := range []string{
+		"sudo sh -c \"echo `ls`\" <<E\n$x\nE", "find . -exec bash -o", "git -c alias.x='!ls' x | xargs -I{} ssh -p", "bash --rcfile x", "pwsh -c '& a `b'",
+		"docker compose exec -T a -- python -Im b", "git rebase -ix", "env -S", "if ($x) { y }",
+	} {
+		f.Add(seed)
+	}
+	policy := rules("*=allow", "rm -rf *=deny", "gh pr merge *=deny")
 	f.Fuzz(func(t *testing.T, line string) {
-		if got := judge("rm x\n"+line, policy); got != "deny" && got != "unknown" {
+		if got := judge("rm -rf x\n"+line, policy); got != "deny" && got != "past a limit" && got != "in doubt" {
 			t.Errorf("a line that starts with a denied command gave %q", got)
 		}
+		if v, _ := command.JudgePowerShell(line, append(rules(line+"=ask"), policy...)); v.Decision == "allow" {
+			t.Error("PowerShell was approved")
+		}
 	})
+}
+
+func BenchmarkJudge(b *testing.B) {
+	policy := rules("git *=allow", "rm -rf *=deny", "gh pr merge *=deny")
+	for _, lines := range []int{1, 100, 1000, 10_000} {
+		script := strings.Repeat("sudo -E uv run tool --flag \"$X\" 'gh pr view' | grep rm && git status\n", lines)
+		b.Run(strconv.Itoa(lines), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				judge(script, policy)
+			}
+		})
+	}
 }

@@ -20,9 +20,11 @@ type word struct {
 }
 
 func values(words []word) string {
-	all := make([]string, len(words))
-	for i, w := range words {
-		all[i] = w.value
+	all := make([]string, 0, len(words))
+	for _, w := range words {
+		if w != (word{open: true}) { // which stands for arguments that the line does not show
+			all = append(all, w.value)
+		}
 	}
 	return strings.Join(all, " ")
 }
@@ -65,6 +67,9 @@ func readWord(source string, w *syntax.Word) word {
 				add(sourceOf(source, p), true)
 			}
 		}
+	}
+	if lit := w.Lit(); lit != "" && !strings.ContainsAny(lit, `\*?[{`) {
+		return word{typed: out.typed, value: lit}
 	}
 	read(w.Parts, false)
 	out.value = value.String()

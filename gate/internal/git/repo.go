@@ -26,6 +26,9 @@ type Repo struct {
 	Root string
 	// GitDir is the git folder of this work tree, and Index its index file.
 	GitDir, Index string
+	// UserIgnores leaves what the user's own ignore file lists out of the work
+	// tree's change. That change then depends on the machine.
+	UserIgnores bool
 
 	ctx                  context.Context
 	objects, shallowFile string
@@ -37,6 +40,9 @@ type Repo struct {
 	// the commits that are known to have all of theirs.
 	treeless func() bool
 	hasTrees map[OID]bool
+	// stagedDeletions and intents are what StashObstacles has read of the index.
+	stagedDeletions map[string]bool
+	intents         []string
 	// own reads the user's repository. reader is own until there is a sealed view.
 	own, reader *objectReader
 }

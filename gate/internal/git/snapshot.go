@@ -20,8 +20,11 @@ func (r *Repo) snapshot(staged bool) (OID, error) {
 		return "", err
 	}
 	git := func(args ...string) *exec.Cmd {
+		if !r.UserIgnores {
+			args = append([]string{"-c", "core.excludesFile=/dev/null"}, args...)
+		}
 		cmd := r.Command(r.ctx, append([]string{
-			"-c", "core.excludesFile=/dev/null", "-c", "core.attributesFile=/dev/null", "-c", "core.safecrlf=false",
+			"-c", "core.attributesFile=/dev/null", "-c", "core.safecrlf=false",
 			"-c", "core.splitIndex=false", "-c", "core.looseCompression=0", "-c", "add.ignoreErrors=false",
 		}, args...)...)
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index, "GIT_OBJECT_DIRECTORY="+filepath.Join(r.sealed, "objects"))
@@ -30,6 +33,12 @@ func (r *Repo) snapshot(staged bool) (OID, error) {
 	if !staged {
 		if _, err := Output(git("add", "--all")); err != nil {
 			return "", err
+		}
+		// Git takes another work tree that lies inside this one for a new submodule.
+		if inner := r.innerWorkTrees(); len(inner) > 0 {
+			if _, err := Output(git(append([]string{"update-index", "--force-remove", "--"}, inner...)...)); err != nil {
+				return "", err
+			}
 		}
 	}
 	tree, err := word(git("write-tree", "--missing-ok"))

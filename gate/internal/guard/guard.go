@@ -45,13 +45,21 @@ const maxListed = 6000
 
 // Command rules on a line of shell. The reason names the rule and not the
 // command, which may hold a secret.
-func Command(line string, rules []policy.Command) Ruling {
-	matched, err := command.Judge(line, rules)
+func Command(line string, powerShell bool, rules []policy.Command) Ruling {
+	judge := command.Judge
+	if powerShell {
+		judge = command.JudgePowerShell
+	}
+	matched, err := judge(line, rules)
 	if err != nil {
 		return refuse("this line is refused because it cannot be held to the policy's rules for commands: "+err.Error(),
-			"write each command out by its name, in plain bash.")
+			"split it into smaller commands, and write large files with the editing tool.")
 	}
-	switch name := fmt.Sprintf("the policy's rule %q", matched.Pattern); matched.Decision {
+	name := fmt.Sprintf("the policy's rule %q", matched.Pattern)
+	if matched.InDoubt {
+		return Ruling{policy.Ask, lead + "this line may run a command that " + name + " names. What it runs cannot be read from it, so a person decides."}
+	}
+	switch matched.Decision {
 	case policy.Deny:
 		return refuse(name+" denies a command in this line",
 			"do without it, and do not reach the same end by another command. If the task needs it, stop and ask the user.")

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/internal/text"
@@ -22,7 +21,8 @@ const maxSettings = 1 << 20
 // is the content of the policy file, or empty: only OpenCode uses it, for its
 // `commands`.
 //
-// What is there keeps its order and its value. If nothing is missing, settings
+// What is there keeps its order and, but for diffledger's own entries as an
+// earlier release wrote them, its value. If nothing is missing, settings
 // comes back byte for byte, so bytes.Equal tells whether to write. Settings
 // that cannot be merged without loss, such as those with comments, are an error.
 func Install(host Host, settings, policy []byte) ([]byte, error) {
@@ -73,61 +73,4 @@ func layOutLike(source string, compact []byte) ([]byte, error) {
 		return bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte("\r\n")), err
 	}
 	return out.Bytes(), err
-}
-
-// handler is one command in a host's settings.
-type handler struct {
-	Type       string `json:"type"`
-	Command    string `json:"command,omitempty"`
-	Bash       string `json:"bash,omitempty"`
-	Timeout    int    `json:"timeout,omitempty"`
-	TimeoutSec int    `json:"timeoutSec,omitempty"`
-	OnFailure  string `json:"onFailure,omitempty"`
-}
-
-type group struct {
-	Matcher string    `json:"matcher,omitempty"`
-	Hooks   []handler `json:"hooks"`
-}
-
-// entries gives what is to be listed under each of a host's events.
-func (h Host) entries() object {
-	command := "diffledger hook " + string(h)
-	if h == Copilot {
-		return object{
-			{"preToolUse", encode(handler{Type: "command", Bash: command, TimeoutSec: toolSeconds})},
-			{"agentStop", encode(handler{Type: "command", Bash: command, TimeoutSec: stopSeconds})},
-		}
-	}
-	tool := group{"Bash|apply_patch", []handler{{Type: "command", Command: command, Timeout: toolSeconds}}}
-	if h == Claude {
-		tool.Matcher, tool.Hooks[0].OnFailure = "Bash|Edit|MultiEdit|NotebookEdit|Write", "block"
-	}
-	return object{
-		{"PreToolUse", encode(tool)},
-		{"Stop", encode(group{Hooks: []handler{{Type: "command", Command: command, Timeout: stopSeconds}}})},
-	}
-}
-
-func addHooks(root *object, host Host) error {
-	if host == Copilot && root.index("version") < 0 {
-		root.set("version", encode(1))
-	}
-	var events object
-	if err := get(*root, "hooks", &events); err != nil {
-		return err
-	}
-	// The user may have added a folder before the program, or flags after it.
-	ours := regexp.MustCompile(`diffledger[\\"']* +hook `)
-	for _, entry := range host.entries() {
-		var listed []json.RawMessage
-		if err := get(events, entry.key, &listed); err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(listed, func(e json.RawMessage) bool { return ours.Match(e) }) {
-			events.set(entry.key, encode(append(listed, entry.value)))
-			root.set("hooks", encode(events))
-		}
-	}
-	return nil
 }

@@ -28,7 +28,7 @@ func answer(t *testing.T, host hook.Host, event string) (shape, stderr string) {
 	return regexp.MustCompile(`"diffledger: (?:[^"\\]|\\.)+"`).ReplaceAllString(strings.TrimSpace(out.String()), "…"), errs.String()
 }
 
-func enter(t *testing.T) *gittest.Repo {
+func enter(t testing.TB) *gittest.Repo {
 	repo := gittest.New(t)
 	repo.Commit(gittest.Files{".github/diffledger.yml": policy})
 	t.Chdir(repo.Dir)
@@ -37,12 +37,16 @@ func enter(t *testing.T) *gittest.Repo {
 
 func TestBeforeATool(t *testing.T) {
 	dir, home := enter(t).Dir, t.TempDir()
+	t.Setenv("HOME", home)
 	t.Setenv("CLAUDE_CONFIG_DIR", home)
 	nested := func(decision string) string {
 		return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"` + decision + `","permissionDecisionReason":…}}`
 	}
 	flat := func(decision string) string {
 		return `{"permissionDecision":"` + decision + `","permissionDecisionReason":…}`
+	}
+	both := func(decision string) string {
+		return strings.TrimSuffix(flat(decision), "}") + "," + nested(decision)[1:]
 	}
 	snake := func(tool, input string) string {
 		return `{"session_id":"s","cwd":"` + dir + `","hook_event_name":"PreToolUse","future":1,"tool_name":"` + tool + `","tool_input":` + input + `}`
@@ -69,7 +73,13 @@ func TestBeforeATool(t *testing.T) {
 		{hook.Claude, snake("Bash", `{"command":["rm"]}`), nested("deny")},
 		{hook.Claude, `{"tool_name":`, nested("deny")},
 		{hook.Claude, "", nested("deny")},
-		{hook.Claude, `{"hook_event_name":"SessionStart"}`, ""},
+		{hook.Claude, `{"hook_event_name":"SessionEnd"}`, ""},
+		{hook.Claude, snake("PowerShell", `{"command":"& C:\\bin\\rm.exe x"}`), nested("deny")},
+		{hook.Claude, snake("PowerShell", `{"command":"if ($LASTEXITCODE -ne 0) { exit 1 }"}`), ""},
+		{hook.Claude, snake("PowerShell", `{"command":"if ($x) { rm x }"}`), nested("ask")},
+		{hook.Claude, snake("Monitor", `{"command":"rm x"}`), nested("deny")},
+		{hook.Claude, snake("Monitor", `{"ws":{}}`), ""},
+		{hook.Claude, snake("create_file", `{"filePath":"b"},"timestamp":"now"`), both("deny")},
 
 		{hook.Codex, snake("apply_patch", `{"command":`+patch(`*** Add File: src/a\n+*** Add File: b`)+`}`), ""},
 		{hook.Codex, snake("apply_patch", `{"command":`+patch(`*** Update File: src/a\n*** Move to: b`)+`}`), nested("deny")},
@@ -88,7 +98,23 @@ func TestBeforeATool(t *testing.T) {
 		{hook.Copilot, camel("bash", `"{\"command\":\"git push\"}"`), flat("ask")},
 		{hook.Copilot, camel("powershell", `{"command":"git status"}`), ""},
 		{hook.Copilot, camel("edit", `{"path":"b"},"toolResult":{}`), ""},
-		{hook.Copilot, snake("Edit", `{"path":"b"}`), flat("deny")},
+		{hook.Copilot, snake("Edit", `{"path":"b"}`), both("deny")},
+		{hook.Copilot, camel("write_bash", `{"input":"rm x{enter}"}`), flat("deny")},
+		{hook.Copilot, camel("write_bash", `{"input":"git status"}`), ""},
+
+		{hook.Copilot, snake("create_file", `{"filePath":"`+dir+`/b"}`), both("deny")},
+		{hook.Copilot, snake("create_file", `{"filePath":"file://`+dir+`/src/a%20b"}`), ""},
+		{hook.Copilot, snake("replace_string_in_file", `{"filePath":"b"}`), both("deny")},
+		{hook.Copilot, snake("insert_edit_into_file", `{"filePath":"b"}`), both("deny")},
+		{hook.Copilot, snake("edit_notebook_file", `{"filePath":"b"}`), both("deny")},
+		{hook.Copilot, snake("multi_replace_string_in_file", `{"replacements":[{"filePath":"src/a"},{"filePath":"b"}]}`), both("deny")},
+		{hook.Copilot, snake("editFiles", `{"files":["src/a","b"]}`), both("deny")},
+		{hook.Copilot, snake("apply_patch", `{"input":`+patch(`*** Add File: b`)+`}`), both("deny")},
+		{hook.Copilot, snake("read_file", `{"filePath":"b"}`), ""},
+		{hook.Copilot, snake("run_in_terminal", `{"command":"rm x"}`), both("deny")},
+		{hook.Copilot, snake("run_in_terminal", `{"command":"git status"}`), both("allow")},
+		{hook.Copilot, snake("send_to_terminal", `{"command":"rm x"}`), both("deny")},
+		{hook.Copilot, snake("create_and_run_task", `{"task":{"command":"git","args":["push"]}}`), both("ask")},
 	} {
 		if got, _ := answer(t, tt.host, tt.event); got != tt.want {
 			t.Errorf("%s, %s:\ngot  %s\nwant %s", tt.host, tt.event, got, tt.want)
@@ -108,6 +134,32 @@ func TestOnStop(t *testing.T) {
 		}
 		if got, stderr := answer(t, host, event); got != `{"systemMessage":…}` || strings.Contains(stderr, "stray") != (host == hook.Copilot) {
 			t.Errorf("%s, second stop: %s, %q", host, got, stderr)
+		}
+	}
+}
+
+func TestOnStopInVSCode(t *testing.T) {
+	enter(t).Write(gittest.Files{"stray": "x\n"})
+	const want = `{"decision":"block","reason":…,"hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":…}}`
+	if got, _ := answer(t, hook.Copilot, `{"session_id":"s","timestamp":"now","hook_event_name":"Stop"}`); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestOnStart(t *testing.T) {
+	enter(t)
+	const named, nested = `{"hook_event_name":"SessionStart","source":"startup"}`, `{"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":…}}`
+	for _, tt := range []struct {
+		host        hook.Host
+		event, want string
+	}{
+		{hook.Claude, named, nested},
+		{hook.Codex, named, nested},
+		{hook.Copilot, named, `{"additionalContext":…,` + nested[1:]},
+		{hook.Copilot, `{"sessionId":"s","timestamp":1,"source":"new"}`, `{"additionalContext":…}`},
+	} {
+		if got, _ := answer(t, tt.host, tt.event); got != tt.want {
+			t.Errorf("%s, %s: got %s", tt.host, tt.event, got)
 		}
 	}
 }

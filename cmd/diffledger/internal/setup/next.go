@@ -20,7 +20,7 @@ func (r repository) nextSteps(policy, workflow, rerun step, agents []step) strin
 		todo = append(todo, "In "+text.Line(strings.Join(unowned, " and "))+", replace OWNER with the account that holds your copy of diffledger.")
 	}
 	if len(agents) > 0 {
-		todo = append(todo, "Put diffledger on the PATH of each machine where the agent runs.")
+		todo = append(todo, "Put diffledger on the PATH of each machine where the agent runs. Without it, the hooks check nothing.")
 	}
 	todo = append(todo, "Run `diffledger backtest` to see what the policy would have done to past changes, and adjust it.")
 	if file, lines := r.codeOwners(); lines != "" {

@@ -49,7 +49,7 @@ func checkScratch(c *tree.Change, f *tree.File, result *rule.Result) error {
 		if problem == "" {
 			continue
 		}
-		fix := "delete it with `" + shell.Remove(f.Path) + "`"
+		fix := "delete it with `" + shell.Remove(f.Path) + "` (" + shell.WayBack + ")"
 		if f.Old != nil {
 			fix = "give it back its name"
 		}

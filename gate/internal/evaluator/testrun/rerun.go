@@ -28,11 +28,12 @@ func (j *judge) again(command string, in *run) string {
 	if in.files.mix != baseTestsOnChange {
 		return fmt.Sprintf("Run it again with `%s`.", command)
 	}
-	restore := shell.Git([]string{"restore", "--source=" + j.split.Subject.MergeBase}, slices.Sorted(maps.Keys(j.split.testPaths))...)
+	paths := slices.Sorted(maps.Keys(j.split.testPaths))
+	restore := shell.Stash(paths...) + " && " + shell.Git([]string{"restore", "--source=" + j.split.Subject.MergeBase}, paths...)
 	if len(restore) > maxCommand {
 		return fmt.Sprintf("To see it, restore the base's test files in a spare checkout and run `%s`.", command)
 	}
-	return fmt.Sprintf("To see it, run `%s && %s` in a spare checkout.", restore, command)
+	return fmt.Sprintf("To see it, run `%s && %s` in a spare checkout (%s).", restore, command, shell.WayBack)
 }
 
 // wholeCommand is the policy's command, or its setup where that failed.

@@ -1,0 +1,95 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// CommonDir is the git folder that all work trees of the repository share.
+func (r *Repo) CommonDir() string {
+	if common := readPath(r.GitDir, "commondir"); common != "" {
+		return common
+	}
+	return r.GitDir
+}
+
+// readPath reads one of git's files that hold a path. It returns nothing if there is none, or if the path leads nowhere.
+func readPath(dir, name string) string {
+	data, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return ""
+	}
+	path := strings.TrimRight(string(data), "\r\n")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	path, _ = filepath.EvalSymlinks(path)
+	return path
+}
+
+// WorkTrees lists the top of each work tree of the repository, with no link in
+// it. It reads gitrepository-layout(5), which is cheaper than starting git.
+func (r *Repo) WorkTrees() []string {
+	roots, common := []string{r.Root}, r.CommonDir()
+	if common != r.GitDir && filepath.Base(common) == ".git" {
+		roots = append(roots, filepath.Dir(common))
+	}
+	linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // Most repositories have none.
+	for _, l := range linked {
+		if dotGit := readPath(filepath.Join(common, "worktrees", l.Name()), "gitdir"); dotGit != "" {
+			roots = append(roots, filepath.Dir(dotGit))
+		}
+	}
+	return roots
+}
+
+// innerWorkTrees lists the other work trees that lie inside this one, by their paths in it.
+func (r *Repo) innerWorkTrees() (paths []string) {
+	for _, root := range r.WorkTrees() {
+		if path, ok := strings.CutPrefix(root, r.Root+string(filepath.Separator)); ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Ignored returns the paths of the work tree at root that git ignores and does not track.
+func (r *Repo) Ignored(root string, paths []string) (ignored []string) {
+	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}, name)
+	})
+	cmd := command(r.ctx, root, env, "check-ignore", "--stdin", "-z")
+	// The dot keeps a leading colon from being read as magic.
+	cmd.Stdin = strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00")
+	out, _ := Output(cmd) // It fails if none is ignored. What it cannot answer for is not.
+	for path := range strings.SplitSeq(out, "\x00") {
+		if path != "" {
+			ignored = append(ignored, strings.TrimPrefix(path, "./"))
+		}
+	}
+	return ignored
+}
+
+// StashObstacles lists the entries of the index at which a stash of some paths
+// would fail: a staged deletion of one of them, and any mark of `git add -N`.
+// Neither holds content, so resetting them loses nothing.
+func (r *Repo) StashObstacles(paths []string) []string {
+	if r.stagedDeletions == nil {
+		r.stagedDeletions = map[string]bool{}
+		// If this fails, so may the stash, which then says why and changes nothing.
+		out, _ := Output(r.Command(r.ctx, "--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules"))
+		for entry := range strings.SplitSeq(out, "\x00") {
+			if path, ok := strings.CutPrefix(entry, "D  "); ok {
+				r.stagedDeletions[path] = true
+			} else if path, ok := strings.CutPrefix(entry, " A "); ok {
+				r.intents = append(r.intents, path)
+			}
+		}
+	}
+	const mostIntents = 100 // which every fix repeats
+	deleted := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !r.stagedDeletions[path] })
+	return append(deleted, r.intents[:min(len(r.intents), mostIntents)]...)
+}
