@@ -17,6 +17,7 @@ func BenchmarkRead(b *testing.B) {
 		name string
 		make func() string
 	}{
+		{"a tenth of the code", func() string { return repeat(1_000, header+code) }},
 		{"code", func() string { return repeat(10_000, header+code) }},
 		{"code with CRLF", func() string { return strings.ReplaceAll(repeat(10_000, header+code), "\n", "\r\n") }},
 		{"blank context", func() string {
