@@ -28,7 +28,7 @@ layers:
   - name: evaluator
     paths: ["gate/internal/evaluator/**"]
   - name: gate-checks
-    paths: ["gate/internal/{scope,budget,secret,change}/**"]
+    paths: ["gate/internal/{scope,budget,secret,hidden,change}/**"]
   # A bare folder is an entrance: only the layers below this line may import from it.
   - name: evaluator-entrance
     paths: [gate/internal/evaluator]

@@ -11,6 +11,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/budget"
 	"github.com/diffledger/diffledger/gate/internal/change"
 	"github.com/diffledger/diffledger/gate/internal/change/patch"
+	"github.com/diffledger/diffledger/gate/internal/hidden"
 	"github.com/diffledger/diffledger/gate/internal/policyedit"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/gate/internal/scope"
@@ -24,9 +25,10 @@ const (
 	budgetCheck    = "budget"
 	secretsCheck   = "secrets"
 	protectedCheck = "protected"
+	hiddenCheck    = "hidden-text"
 )
 
-var gateChecks = []string{changeCheck, scopeCheck, budgetCheck, protectedCheck, secretsCheck, policyCheck}
+var gateChecks = []string{changeCheck, scopeCheck, budgetCheck, protectedCheck, secretsCheck, hiddenCheck, policyCheck}
 
 // Check holds a change to its scope, its budget and the secret scan. Every
 // check runs even when one fails, so the card has the whole list.
@@ -47,9 +49,10 @@ func (r *run) check(ctx context.Context, o Options) {
 
 	scanner := secret.NewScanner(secret.Options{Strict: t.Scope.Strict, Ignore: r.policy.Secrets.Ignore})
 	edit := &policyedit.Hunks{Path: r.policyPath}
+	invisible := &hidden.Scanner{Mask: secret.Mask}
 	var c change.Change
 	err = contain(func() (err error) {
-		c, err = r.readChange(o.Change, func(p change.Piece) { edit.Add(p); scanner.Add(p) })
+		c, err = r.readChange(o.Change, func(p change.Piece) { edit.Add(p); invisible.Add(p); scanner.Add(p) })
 		return cmp.Or(ctx.Err(), err)
 	})
 	secrets, scanErr := scanner.Finish(c)
@@ -71,6 +74,7 @@ func (r *run) check(ctx context.Context, o Options) {
 	}
 	r.checkScope(c, t, o)
 	r.Record(secretsCheck, secrets, scanErr)
+	r.Record(hiddenCheck, invisible.Finish(c), nil)
 	result, err := r.checkPolicyEdit(c, edit, o.Policy)
 	r.Record(policyCheck, result, err)
 	r.settle()

@@ -67,6 +67,11 @@ var (
 		Doc: "The change adds or retargets a symlink or a submodule, which can point at content that no check" +
 			" has seen. Removing one is fine. A maintainer reads it.",
 	})
+	HiddenText = define(Rule{
+		ID: "hidden-text", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
+		Doc: "An added line or a file's name holds text that a reviewer cannot see, or direction controls that reorder code." +
+			" Emoji, flags, a byte-order mark and scripts that need joiners are fine. Take the characters out, or write them as escapes.",
+	})
 	RoundsExhausted = define(Rule{
 		ID: "rounds-exhausted", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
 		Doc: "The pull request has failed on more than `max-rounds` different heads and fails again. The " +
