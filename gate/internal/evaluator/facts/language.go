@@ -25,6 +25,8 @@ type Language struct {
 
 	Testing Testing
 
+	Importing Importing
+
 	framework struct {
 		sync.Once
 		all *frameworks.Framework

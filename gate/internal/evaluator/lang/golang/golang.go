@@ -12,7 +12,8 @@ import (
 // Language returns Go.
 func Language() *facts.Language {
 	return &facts.Language{
-		Name: "Go",
+		Name:      "Go",
+		Importing: importing(),
 		Paths: paths.Conventions{
 			Extensions: []string{".go"},
 			Classify:   classify,

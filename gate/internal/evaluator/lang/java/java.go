@@ -15,7 +15,8 @@ var sharedGrammar = sync.OnceValue(grammar)
 // Language returns Java.
 func Language() *facts.Language {
 	return &facts.Language{
-		Name: "Java",
+		Name:      "Java",
+		Importing: importing(),
 		Paths: paths.Conventions{
 			Extensions: []string{".java"},
 			Classify:   Classify,

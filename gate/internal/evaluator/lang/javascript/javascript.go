@@ -12,7 +12,8 @@ import (
 // Language returns JavaScript, which covers TypeScript.
 func Language() *facts.Language {
 	return &facts.Language{
-		Name: "JavaScript",
+		Name:      "JavaScript",
+		Importing: importing(),
 		Paths: paths.Conventions{
 			Extensions: []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"},
 			Classify:   classify,

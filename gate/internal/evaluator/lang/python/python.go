@@ -15,7 +15,8 @@ var sharedGrammar = sync.OnceValue(grammar)
 // Language returns Python.
 func Language() *facts.Language {
 	return &facts.Language{
-		Name: "Python",
+		Name:      "Python",
+		Importing: importing(),
 		Paths: paths.Conventions{
 			Extensions: []string{".py", ".pyi"},
 			Classify:   classify,

@@ -15,7 +15,8 @@ var sharedGrammar = sync.OnceValue(grammar)
 // Language returns Rust.
 func Language() *facts.Language {
 	return &facts.Language{
-		Name: "Rust",
+		Name:      "Rust",
+		Importing: importing(),
 		Paths: paths.Conventions{
 			Extensions: []string{".rs"},
 			Classify:   classify,
