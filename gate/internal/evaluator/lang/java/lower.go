@@ -32,6 +32,7 @@ func grammar() *syntax.Grammar {
 			"try_with_resources_statement":                 tryWithResources,
 			"catch_clause":                                 catch,
 			"enum_constant":                                syntax.AsAssign,
+			"annotation_type_declaration":                  syntax.AsClass,
 			"modifiers":                                    syntax.AsMarks,
 		}),
 	}
