@@ -1,6 +1,8 @@
 package gate_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,5 +39,16 @@ func TestAFindingQuotesNoSecretOfAnUnchangedLine(t *testing.T) {
 func TestAnEvaluatorsIDTellsNothingOfAGuessableValue(t *testing.T) {
 	if a, b := weaken(t, "password", "Summer1987").Findings[0], weaken(t, "password", "Falcon2001").Findings[0]; a.ID != b.ID {
 		t.Errorf("the id depends on the password: %+v, %+v", a, b)
+	}
+}
+
+func TestTheEvidenceHidesASecretWhoseNameIsOutOfSight(t *testing.T) {
+	value := fake.Random(1, fake.Base62, 32)
+	named := "const apiKey = '" + value + "';\n" + strings.Repeat("\n", 9) + "function f() {\n"
+	_, change := branch(t, files{"a.js": named + "  use('" + value + "');\n}\n"}, files{"a.js": named + "}\n"})
+	folder := t.TempDir()
+	gate.Check(t.Context(), gate.Options{Change: change, Scope: within("**"), Evidence: folder})
+	if diff, err := os.ReadFile(filepath.Join(folder, "change.diff")); err != nil || !strings.Contains(string(diff), "use('[masked]')") {
+		t.Errorf("%s, %v", diff, err)
 	}
 }

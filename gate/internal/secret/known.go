@@ -115,7 +115,7 @@ func (k *Known) Mask(s string) string {
 	text, spans := []byte(s), k.spans(s, false)
 	for start, end := range detect.Words(text, longWord) {
 		word := text[start:end]
-		foreign := start > 0 && isQuote(s[start-1]) && !k.words[maphash.Bytes(k.seed, word)] && !bytes.Contains(word, []byte("."))
+		foreign := (start > 0 && isQuote(s[start-1]) || end-start == len(s)) && !k.words[maphash.Bytes(k.seed, word)] && !bytes.Contains(word, []byte("."))
 		if (foreign || k.full) && detect.LooksRandom(word) {
 			spans = append(spans, span{start, end})
 		}

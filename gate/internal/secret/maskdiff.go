@@ -23,10 +23,11 @@ import (
 // enormous lines are left out. It takes any input, also one that is no valid diff.
 func MaskDiff(dst io.Writer, diff io.Reader) error { return MaskPatch(dst, diff, nil) }
 
-// MaskPatch is MaskDiff for a patch that git made of repo. Like the scan, it
-// reads a whole file where a hunk does not show what its lines are.
+// MaskPatch is MaskDiff for a patch that git made of repo. It reads each
+// file whole, since a hunk may not show what marks its values as secrets.
 func MaskPatch(dst io.Writer, diff io.Reader, repo *git.Repo) error {
-	m := diffMasker{out: bufio.NewWriter(dst), file: wholeFile{repo: repo}}
+	m := diffMasker{out: bufio.NewWriter(dst)}
+	m.file = wholeFile{repo: repo, seen: &m.seen}
 	in := bufio.NewReaderSize(text.NewReader(diff), 64<<10)
 	for {
 		line, err := in.ReadSlice('\n')

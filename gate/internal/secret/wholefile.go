@@ -3,9 +3,9 @@ package secret
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"strings"
 
-	"github.com/diffledger/diffledger/gate/internal/change"
 	"github.com/diffledger/diffledger/gate/internal/git"
 	"github.com/diffledger/diffledger/gate/internal/secret/detect"
 )
@@ -18,7 +18,9 @@ type wholeFile struct {
 	index string
 	// secrets has, for each line that holds any, their places in it.
 	secrets map[string][]span
-	err     error
+	// seen learns the secrets too, since a hunk may repeat one without its name.
+	seen *repeats
+	err  error
 }
 
 func (f *wholeFile) read(oldPath, newPath string) {
@@ -35,13 +37,12 @@ func (f *wholeFile) read(oldPath, newPath string) {
 }
 
 func (f *wholeFile) learn(path string, id git.OID) {
-	text, err := change.Surroundings(f.repo, path, id)
-	f.err = cmp.Or(f.err, err)
-	var found []span
-	for _, m := range detect.Find(path, text) {
-		found = append(found, span{m.Start, m.End})
+	const maxSize = 1 << 20
+	text, err := f.repo.Read(id, maxSize)
+	if !errors.Is(err, git.ErrTooLarge) {
+		f.err = cmp.Or(f.err, err)
 	}
-	found = merge(found)
+	found := merge(f.seen.spans(text, detect.Find(path, text)))
 	start := 0
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSuffix(line, newline)

@@ -101,13 +101,15 @@ type pass struct {
 	text       []byte
 	depth      int
 	tokensOnly bool
-	found      []Match
+	// code marks a file in which a bare word is an identifier.
+	code  bool
+	found []Match
 
 	// windows is indexed like the catalogue, and open lists those in use.
 	windows []window
 	open    []int
 	// The detectors that keywords start have each read up to here.
-	nameTo, valuesTo, labelTo, keyTo int
+	nameTo, valuesTo, labelTo, keyTo, webKeyTo int
 	// These bound the last run of a bare value's characters, and count the values tried in it.
 	bareFrom, bareTo, bareTries int
 	// roles outlives the pass, as windows does.
@@ -126,7 +128,7 @@ func search(path string, text []byte, depth int, tokensOnly bool) []Match {
 		return nil
 	}
 	p := passes.Get().(*pass) //nolint:forcetypeassert // The pool holds nothing else.
-	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, windows: p.windows, open: p.open[:0], roles: p.roles}
+	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, code: isCode(path), windows: p.windows, open: p.open[:0], roles: p.roles}
 	p.followKeywords()
 	if !tokensOnly {
 		p.credentialFile()

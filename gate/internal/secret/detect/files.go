@@ -88,7 +88,6 @@ var netrcEntry = lazyRegexp(`\Amachine\s+[\w.-]+\s+login\s+\S+\s+password\s+([^\
 func (p *pass) credentialFile() {
 	format := formatOf(p.path)
 	if format == nil {
-		p.strayNetrc()
 		return
 	}
 	for _, groups := range format.secret().FindAllSubmatchIndex(p.text, -1) {
@@ -104,19 +103,14 @@ func (p *pass) credentialFile() {
 	}
 }
 
-func (p *pass) strayNetrc() {
-	for at := 0; ; at++ {
-		i := bytes.Index(p.text[at:], []byte("machine "))
-		if i < 0 {
-			return
-		}
-		at += i
-		entry := p.text[at:min(len(p.text), at+2*maxHeaders)]
-		if !bytes.Contains(entry, []byte("password")) {
-			continue
-		}
-		if groups := netrcEntry().FindSubmatchIndex(entry); groups != nil {
-			p.add(at+groups[2], at+groups[3], gradeChosen(string(entry[groups[2]:groups[3]]), Suspected), netrc.kind)
-		}
+// strayNetrc reads an entry of a netrc in any other file, where "machine " ends at `at`.
+func (p *pass) strayNetrc(at int) {
+	at -= len("machine ")
+	entry := p.text[at:min(len(p.text), at+2*maxHeaders)]
+	if !bytes.Contains(entry, []byte("password")) {
+		return
+	}
+	if groups := netrcEntry().FindSubmatchIndex(entry); groups != nil {
+		p.add(at+groups[2], at+groups[3], gradeChosen(string(entry[groups[2]:groups[3]]), Suspected), netrc.kind)
 	}
 }

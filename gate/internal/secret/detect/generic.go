@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,10 @@ func (p *pass) judge(v literal) int {
 	if o.role < possible {
 		return 0
 	}
+	return p.judgeOwned(v, o)
+}
+
+func (p *pass) judgeOwned(v literal, o owner) int {
 	if !v.quoted && !v.isList {
 		v.end = p.wholeWord(v, o)
 	}
@@ -20,6 +25,7 @@ func (p *pass) judge(v literal) int {
 	switch {
 	case v.isList:
 		grade = gradeBytes(o, value)
+	case !v.quoted && bytes.HasPrefix(p.text[v.end:], []byte(",iv:")): // SOPS has encrypted it.
 	case len(value) < shortestValue, isReference(string(value)), !v.quoted && !p.isLiteral(v, o):
 	default:
 		grade = gradeValue(o, strings.ToLower(string(p.text[o.start:o.end])), value)
@@ -53,14 +59,21 @@ var notValues = []string{
 // gradeValue weighs what the name says, how closely it is tied, and how the value looks.
 func gradeValue(o owner, name string, value []byte) Grade {
 	v := string(value)
+	if plain, err := url.PathUnescape(v); err == nil && plain != v && isPrintable([]byte(plain)) && 2*noise([]byte(plain)) < len(plain) && o.role != password {
+		value = []byte(plain) // Escapes make words look random.
+	}
 	switch {
+	case strings.Count(v, `\u`) > 1, isPublicKey(v), o.role == possible && isFingerprint(value):
+		return 0
 	case slices.Contains(notValues, strings.ToLower(v)), strings.Contains(v, "://"), strings.HasPrefix(v, "-----"), isDigest(v):
 		return 0
-	case o.role != password && isVersion(v), isUUID(value) && hasAnySuffix(name, "id"):
+	case o.role != password && isVersion(v), isUUID(value) && strings.Contains(name, "sess") && o.role == possible:
+		return 0
+	case o.tie < assigned && isVariable(value), strings.Contains(v, "..") && o.tie < paired:
 		return 0
 	case o.tie >= paired && isAWSSecret(name, value):
 		return Certain
-	case !isPlaceholder(v) && !isCounting(value) && (isGenerated(o, value) || o.tie >= paired && isChosen(o, value)):
+	case !isPlaceholder(v) && !isCounting(value) && (isGenerated(o, name, value) || o.tie >= paired && isChosen(o, value)):
 		return Suspected
 	case o.role == possible, o.tie < paired:
 		return 0
@@ -77,7 +90,7 @@ func gradeValue(o owner, name string, value []byte) Grade {
 }
 
 // isGenerated reports whether a value is random enough for a secret of this owner.
-func isGenerated(o owner, value []byte) bool {
+func isGenerated(o owner, name string, value []byte) bool {
 	least := 10
 	switch {
 	case o.tie == nearby && (o.role == possible || isUUID(value) || hexChars.skip(value, 0) == len(value) && len(value) >= 40):
@@ -86,23 +99,33 @@ func isGenerated(o owner, value []byte) bool {
 		return false
 	case o.tie == nearby, o.tie == enclosing && o.role == possible:
 		least = 20
+	case o.role == possible && containsAny(name, "passw", "secret", "token", "cred"):
+		least = 12
 	case o.role == possible:
 		least = 16
 	case o.tie == enclosing:
 		least = 12
-	case o.role == password:
+	case o.role == password && o.tie == assigned:
 		least = 6
+	case o.role == password:
+		least = shortest
 	}
-	if len(value) < least {
+	switch {
+	case len(value) < least:
 		return false
+	case o.tie >= paired && o.role >= token:
+		return isNoisy(value) || LooksRandom(value) && noise(value) >= 10 || o.role == password && isGrouped(value)
+	case o.tie >= paired:
+		return isNoisy(value) && !bytes.ContainsAny(value, `\{}<>[]`) && noise(value) >= 10 || LooksRandom(value) && noise(value) >= 12
 	}
-	if o.tie == enclosing && o.role == password && isNoisy(value) && alphanumeric.skip(value, 0) == len(value) {
-		return true
-	}
-	if o.tie >= paired && o.role >= token {
-		return isNoisy(value) || LooksRandom(value) && noise(value) >= 10
-	}
-	return LooksRandom(value) && (o.tie >= paired || 2*noise(value) >= len(value)) || len(value) >= 16 && isNoisy(value) && tokenChars.skip(value, 0) == len(value)
+	return isNoisy(value) && tokenChars.skip(value, 0) == len(value) && (LooksRandom(value) || len(value) >= 16 || o.role == password)
+}
+
+// isGrouped recognises a generated password that is printed in groups of four letters.
+func isGrouped(value []byte) bool {
+	groups := bytes.Fields(value)
+	return len(groups) >= 4 && len(value) == 5*len(groups)-1 && !slices.ContainsFunc(groups, func(g []byte) bool { return len(g) != 4 }) &&
+		isNoisy(bytes.Join(groups, nil))
 }
 
 // isChosen reports whether a value reads as a password that a person thought strong.
@@ -111,18 +134,32 @@ func isChosen(o owner, value []byte) bool {
 	switch {
 	case len(v) < shortest || strings.ContainsAny(v, " \t") || containsAny(v, "test", "password") || isPath(value):
 		return false
+	case bytes.ContainsAny(value, "-_") && noise(value) == 0 && !slices.ContainsFunc(value, isUpper): // It is numbered words.
+		return false
 	case o.role == password && o.tie == assigned:
 		return strings.ContainsAny(v, "0123456789!@#$%^&*") && isPrintable(value)
+	case !slices.ContainsFunc(value, isDigit):
+		return false
 	case o.role == password:
 		return mixesClasses(value) && !isFileName(value) && !containsAny(v, "base64", "sha1", "sha256", "sha512", "utf8", "oauth2")
 	}
-	return o.role == token && mixesClasses(value) && strings.ContainsAny(v, "!@#$%^&*") && !strings.Contains(v, "@.")
+	return o.role == token && mixesClasses(value) && strings.ContainsAny(v, "!@#$^&*")
 }
 
 // isDigest recognises a password that has been hashed, and the checksum of a file.
 func isDigest(value string) bool {
-	return hasAnyPrefix(value, "$2a$", "$2b$", "$2y$", "$argon2", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$pbkdf2", "$scrypt", "pbkdf2_", "pbkdf2:",
-		"{bcrypt}", "{SHA", "{SSHA", "{pbkdf2", "{scrypt", "{argon2", "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "h1:", "ssh-rsa ", "ssh-ed25519 ")
+	return hasAnyPrefix(strings.ToLower(value), "$2a$", "$2b$", "$2y$", "$argon2", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$pbkdf2", "$scrypt", "pbkdf2_", "pbkdf2:",
+		"{bcrypt}", "{sha", "{ssha", "{md5}", "{ldap}", "{crypt}", "{pbkdf2", "{scrypt", "{argon2", "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "h1:")
+}
+
+// isPublicKey recognises the start of an SSH key or of an RSA, elliptic-curve or Ed25519 public key in base64.
+func isPublicKey(value string) bool {
+	return hasAnyPrefix(value, "ssh-rsa ", "ssh-ed25519 ", "AAAAB3NzaC1", "AAAAC3NzaC1", "MIIBIjANBg", "MIICIjANBg", "MIGfMA0G", "MFkwEwYH", "MCowBQYD")
+}
+
+// isFingerprint recognises how OpenPGP names a key.
+func isFingerprint(value []byte) bool {
+	return len(value) == 40 && hexChars.skip(value, 0) == 40 && !slices.ContainsFunc(value, isLower)
 }
 
 // isVersion recognises what follows a dependency's name, as in `"jsonwebtoken": "^9.0.2"`.
@@ -138,8 +175,13 @@ func isAWSSecret(name string, value []byte) bool {
 		hasAnySuffix(strings.Join(wordsOf(name), ""), "awssecretaccesskey", "awssecretkey")
 }
 
+// isVariable recognises the name of a credential's variable, such as PGPASSWORD, where a value might stand.
+func isVariable(value []byte) bool {
+	return !slices.ContainsFunc(value, isLower) && nameChars.skip(value, 0) == len(value) && roleOf(string(value)) >= token
+}
+
 func isPath(value []byte) bool {
-	return hasAnyPrefix(string(value), "./", "../", "~/") || (value[0] == '/' || bytes.Count(value, []byte("/")) > 1) && 2*noise(value) < len(value)
+	return hasAnyPrefix(string(value), "./", "../", "~/") || (value[0] == '/' || bytes.Count(value, []byte("/"))+bytes.Count(value, []byte(`\`)) > 1) && 2*noise(value) < len(value)
 }
 
 // isFileName recognises a name with an extension, and an address with a domain.

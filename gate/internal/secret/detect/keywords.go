@@ -16,6 +16,8 @@ const (
 	onScheme
 	onURL
 	onDataSource
+	onNetrc
+	onJWK
 	onArmor
 	onPuTTY
 )
@@ -34,7 +36,7 @@ type keyword struct {
 
 var keywords = sync.OnceValue(func() *automaton {
 	own := []keyword{
-		{"bearer ", onScheme}, {"basic ", onScheme}, {"://", onURL}, {"@tcp(", onDataSource},
+		{"bearer ", onScheme}, {"basic ", onScheme}, {"://", onURL}, {"@tcp(", onDataSource}, {"machine ", onNetrc}, {"kty", onJWK},
 		{"private key-----", onArmor}, {"private key block-----", onArmor}, {"private key ----", onArmor},
 		{"private-lines:", onPuTTY},
 	}
@@ -90,6 +92,10 @@ func (p *pass) follow(t trigger, stemEnd, at int) {
 		p.urlPassword(at)
 	case t == onDataSource:
 		p.dataSource(at)
+	case t == onNetrc:
+		p.strayNetrc(at)
+	case t == onJWK:
+		p.webKey(at)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -37,8 +38,15 @@ func (p *pass) named(at int) {
 		return
 	}
 	start, end := wordChars.back(p.text, at-1, maxName), wordChars.skip(p.text, at-1)
-	if p.nameTo = end; end-start > 2*maxName || p.roleOf(p.text[start:end]) < opener {
+	if p.nameTo = end; end-start > 2*maxName {
 		return
+	}
+	r := p.roleOf(p.text[start:end])
+	if r < opener {
+		return
+	}
+	if r >= token {
+		p.comparedValue(owner{r, enclosing, start, end})
 	}
 	from, left := max(end, p.valuesTo), leftOf(p.text, start)
 	isLabel := false
@@ -51,6 +59,25 @@ func (p *pass) named(at int) {
 		from, p.labelTo = min(from, max(1, p.labelTo, start-maxReach/2)), to
 	}
 	p.values(from, to)
+}
+
+var comparisonChars = newCharset(" \t,=(")
+
+// comparedValue judges the one value that comes before its name: `assertEquals("value", name)` and `"value" == name`.
+func (p *pass) comparedValue(o owner) {
+	end := comparisonChars.back(p.text, o.start, shortest)
+	end = len(bytes.TrimSuffix(p.text[:end], []byte(".equals"))) - 1
+	if end < 0 || end == o.start-1 || !quotes[p.text[end]] {
+		return
+	}
+	line := p.lineBefore(end)
+	open := bytes.LastIndexByte(line, p.text[end])
+	between := p.text[end:o.start]
+	if open < 0 || !containsAny(string(between), "==", ".equals") && !bytes.HasSuffix(bytes.TrimRight(line[:open], "s("), []byte("qual")) {
+		return
+	}
+	start := end - len(line) + open
+	p.judgeOwned(literal{from: start, start: start + 1, end: end, quoted: true}, o)
 }
 
 // reach returns how far the values of the name that ends at `at` may lie: to
@@ -93,7 +120,7 @@ func (p *pass) literalAt(at int) (v literal, ok bool) {
 	text := p.text
 	if quotes[text[at-1]] {
 		if v, ok = stringAt(text, at); ok {
-			return v, v.end-v.start >= shortestValue
+			return v, v.end-v.start >= shortestValue && (followsOperator(text, v.from) || !isPlainText(text[v.start:v.end]))
 		}
 	}
 	if end := byteListEnd(text, at); end > at {
@@ -117,12 +144,32 @@ func (p *pass) literalAt(at int) (v literal, ok bool) {
 		return v, false
 	}
 	v.end = p.bareTo
-	if before := blanks.back(text, at, maxName); before > 0 && operatorChars[text[before-1]] {
-		return v, true
-	}
-	// With no operator before it, a word is a value only if it is no ordinary word.
 	value := text[v.start:v.end]
-	return v, len(value) >= shortest && (slices.ContainsFunc(value, isDigit) || noise(value) >= shortest)
+	if !followsOperator(text, at) {
+		return v, len(value) >= shortest && !isPlainText(value)
+	}
+	// In a program most of what follows an operator is an identifier.
+	return v, !p.code || text[at-1] == '=' || len(value) >= shortestValue && (!isPlainText(value) || isUpper(value[0]) && isUpper(value[len(value)-1]))
+}
+
+func followsOperator(text []byte, at int) bool {
+	before := blanks.back(text, at, maxName)
+	return before > 0 && operatorChars[text[before-1]]
+}
+
+var digitsAndSymbols = newCharset("0123456789!@#$%^&*")
+
+// isPlainText holds for a sentence, and for words with no digit or symbol. They are a value only where they are assigned.
+func isPlainText(value []byte) bool {
+	if bytes.IndexByte(value, ' ') >= 0 {
+		return true
+	}
+	for _, b := range value {
+		if digitsAndSymbols[b] {
+			return false
+		}
+	}
+	return 2*noise(value) < len(value)
 }
 
 // stringAt bounds the string whose opening quote ends at `at`.
@@ -193,7 +240,7 @@ func (p *pass) lineBefore(at int) []byte {
 // isProgram reports whether a bare word at this place is an identifier: it is
 // in a file of code, and in neither a string nor a comment.
 func (p *pass) isProgram(at int) bool {
-	if !isCode(p.path) {
+	if !p.code {
 		return false
 	}
 	line := p.lineBefore(at)
@@ -205,7 +252,7 @@ func (p *pass) isProgram(at int) bool {
 // the punctuation that would end it in a program.
 func (p *pass) wholeWord(v literal, o owner) int {
 	text := p.text[:min(len(p.text), v.start+maxName)]
-	if o.tie < paired || isCode(p.path) || v.end >= len(text) {
+	if o.tie < paired || p.code || v.end >= len(text) {
 		return v.end
 	}
 	if text[v.start-1] == '>' {
@@ -236,7 +283,8 @@ func endsLine(text []byte, at int) bool {
 func (p *pass) isLiteral(v literal, o owner) bool {
 	value, program := p.text[v.start:v.end], p.isProgram(v.start)
 	switch {
-	case v.end < len(p.text) && strings.IndexByte("([{", p.text[v.end]) >= 0:
+	case v.end < len(p.text) && (strings.IndexByte("([{", p.text[v.end]) >= 0 || p.text[v.end] >= utf8.RuneSelf && isLetter(value[len(value)-1]) && !isNoisy(value)),
+		o.tie < assigned && (value[0] == '-' && !LooksRandom(value) || value[len(value)-1] == ':' || bytes.HasPrefix(value, []byte("**"))):
 		return false
 	case strings.IndexByte("*$!|&", value[0]) >= 0 && (program || !isNoisy(value[1:]) && wordChars.skip(value, 1) == len(value)):
 		return false
@@ -250,7 +298,7 @@ func (p *pass) isLiteral(v literal, o owner) bool {
 	tight := v.start == o.end+1 && p.text[o.end] == '=' // as in a shell or an env file
 	last := endsLine(p.text, v.end)
 	if isPlaceholder(string(value)) && p.roleOf(value) < possible {
-		return tight || last && (!isCode(p.path) || bytes.Equal(value, bytes.ToUpper(value)))
+		return tight || last && (!p.code || bytes.Equal(value, bytes.ToUpper(value)))
 	}
 	if nameChars.skip(value, 0) == len(value) && !bytes.ContainsAny(value, "0123456789-") && containsAny(strings.ToLower(string(value)), "pass", "pwd", "secret", "token", "key") && !isNoisy(value) {
 		// `password = hashed_password`, but not `API_KEY=your_api_key`.
@@ -259,7 +307,7 @@ func (p *pass) isLiteral(v literal, o owner) bool {
 	if program {
 		return tight && last && (o.start == 0 || p.text[o.start-1] == '\n')
 	}
-	return tight || last && !isCode(p.path) || p.text[v.start-1] == '>' || isNoisy(value) || mixesClasses(value)
+	return tight || last && !p.code || p.text[v.start-1] == '>' || isNoisy(value) || mixesClasses(value)
 }
 
 // isExpression recognises a call, an index or a generic type among words: `get(name)`, `Option<String>`.

@@ -3,12 +3,13 @@ package detect
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // nameKeywords are the stems of every word to which roleOf gives a role of opener or more.
 var nameKeywords = []string{
 	"key", "secret", "token", "pass", "pw", "psw", "psk", "cred", "auth", "salt", "pepper", "nonce", "verifier", "identified",
-	"securestring", "sessid", "sessionid", "session_id", "cookie", "jwt", "hmac", "_pat", "_api", "sig=", "signature",
+	"securestring", "bearer", "sessid", "sessionid", "session_id", "cookie", "jwt", "hmac", "_pat", "_api", "sig=", "signature",
 	"login", "connect(", "connection(", "sign(", "crypt(", "mysql", "sqlcmd", "mongo", "redis-cli",
 }
 
@@ -30,14 +31,22 @@ const (
 	password
 )
 
+// wordSet returns a test for these words, whose table is built on first use.
 func wordSet(words string) func(string) bool {
-	return func(word string) bool { return strings.Contains(words, " "+word+" ") }
+	set := sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for word := range strings.FieldsSeq(words) {
+			set[word] = true
+		}
+		return set
+	})
+	return func(word string) bool { return set()[word] }
 }
 
 var (
 	isNeutral = wordSet(" value values val default defaults fallback content data text literal parameter raw plain plaintext string str bytes byte " +
 		"char varchar nvarchar u8 const static final new from of some utf8 cdata equals is by as to with be set or else then and force " +
-		"bearer basic hex base64 b64 encoded ")
+		"basic hex base64 b64 encoded ")
 	// isQualifier holds for a word that tells one credential from another of its kind.
 	isQualifier = wordSet(" prod production live dev development staging stage test qa uat sandbox local old current confirm confirmation " +
 		"again repeat a b v primary secondary admin root base ")
@@ -51,7 +60,7 @@ var (
 		"integration function functions write sas security role merchant ")
 	// isPlainKind holds for the word before "key" or "token" that makes it no secret.
 	isPlainKind = wordSet(" page next continuation cancellation pagination sync cache idempotency partition row sort range foreign object " +
-		"routing translation message lookup query item map dedup registry project site gpg pgp host unique resource storage ")
+		"routing translation message lookup query item map dedup registry project site gpg pgp host unique resource storage citation socket recv lock ")
 )
 
 // roleOf reads a name as English does, from its last word: `db_password_prod`
@@ -59,6 +68,9 @@ var (
 func roleOf(name string) role {
 	words := wordsOf(name)
 	all := strings.Join(words, "")
+	if all == "paramvalue" {
+		return neutral
+	}
 	for len(words) > 0 && (isNeutral(words[len(words)-1]) || len(words) > 1 && isQualifier(words[len(words)-1])) {
 		words = words[:len(words)-1]
 	}
@@ -70,6 +82,9 @@ func roleOf(name string) role {
 	}
 	if r := roleOfEnding(words, all); r != unrelated {
 		return r
+	}
+	if !containsAny(all, "secret", "token", "password", "credential", "apikey") {
+		return unrelated
 	}
 	// A credential's word further in counts for less, and not at all in the object that a field is of.
 	field := wordsOf(name[strings.LastIndexByte(name, '.')+1:])
@@ -87,17 +102,17 @@ func roleOfEnding(words []string, all string) role {
 	}
 	one := strings.TrimSuffix(last, "s")
 	switch {
-	case hasAnySuffix(all, "sessionid", "sessid"):
+	case hasAnySuffix(all, "sessionid", "sessid", "secretid"):
 		return possible
-	case isDescriptive(last), before == "hashed", isPlainKind(before) && (one == "key" || one == "token"),
-		hasAnySuffix(last, "pagetoken", "nexttoken", "pubkey", "publickey", "bypass", "compass", "monkey", "hotkey"):
+	case isDescriptive(last), containsAny(all, "hashedpass", "encodedpass", "encryptedpass"), isPlainKind(before) && (one == "key" || one == "token"),
+		hasAnySuffix(last, "pagetoken", "nexttoken", "pubkey", "publickey", "resourcekey", "bypass", "compass", "monkey", "hotkey"):
 		return descriptive
-	case hasAnySuffix(one, "password", "passwd", "passphrase", "passcode", "pwd", "pswd") || hasAnySuffix(last, "pass") ||
+	case hasAnySuffix(one, "password", "passwd", "passphrase", "passcode", "passw", "pwd", "pswd") || hasAnySuffix(last, "pass") ||
 		slices.Contains([]string{"pw", "psw", "rootpw", "bindpw", "identified"}, last) ||
 		before == "pass" && (last == "phrase" || last == "word") || strings.HasSuffix(all, "securestring"):
 		return password
 	case hasAnySuffix(one, "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "appkey") ||
-		last == "psk" || last == "pepper" || one == "key" && isSecretKind(before) && !strings.Contains(all, "public"+before) ||
+		last == "psk" || last == "bearer" || last == "pepper" || one == "key" && isSecretKind(before) && !strings.Contains(all, "public"+before) ||
 		before == "oauth" && (last == "verifier" || last == "signature"):
 		return token
 	case containsAny(all, "public", "publishable", "hash", "cache") || slices.Contains(words, "pub") || slices.Contains(words, "sha"):
@@ -115,20 +130,31 @@ func roleOfEnding(words []string, all string) role {
 
 // wordsOf splits a name in any convention into its words, in lower case and without numbers.
 func wordsOf(name string) []string {
-	var words []string
+	words, lower := make([]string, 0, 6), lowerASCII(name)
 	for at := 0; at < len(name); {
 		if !isLetter(name[at]) {
 			at++
 			continue
 		}
 		end := wordEnd(name, at)
-		words, at = append(words, strings.ToLower(name[at:end])), end
+		words, at = append(words, lower[at:end]), end
 	}
 	// "OAuth" is one word.
 	if i := slices.Index(words, "o"); i >= 0 && i+1 < len(words) && words[i+1] == "auth" {
 		words = slices.Replace(words, i, i+2, "oauth")
 	}
 	return words
+}
+
+// lowerASCII keeps every offset, as strings.ToLower does not.
+func lowerASCII(s string) string {
+	lower := []byte(s)
+	for i, b := range lower {
+		if isUpper(b) {
+			lower[i] = b | 0x20
+		}
+	}
+	return string(lower)
 }
 
 // wordEnd returns the end of the word, Word or WORD that starts at a letter.

@@ -115,7 +115,7 @@ func (w *walk) cross(l lexeme) bool {
 // name judges a word on the way, and reports whether it ends the walk.
 func (w *walk) name(l lexeme) (o owner, done bool) {
 	text := w.pass.text
-	r := w.roleOf(text[l.start:l.end])
+	r := w.roleOfPhrase(l)
 	first := w.words == 0
 	w.words++
 	switch {
@@ -139,6 +139,20 @@ func (w *walk) name(l lexeme) (o owner, done bool) {
 		}
 	}
 	return owner{}, false
+}
+
+// roleOfPhrase reads a word such as "key" with the one before it, as in "API key" and "public key".
+func (w *walk) roleOfPhrase(l lexeme) role {
+	text := w.pass.text
+	r := w.roleOf(text[l.start:l.end])
+	if r != possible || l.end-l.start != len("key") || l.start < 2 || text[l.start-1] != ' ' || !isLetter(text[l.start-2]) {
+		return r
+	}
+	phrase := w.roleOf(text[wordChars.back(text, l.start-1, maxName):l.end])
+	if phrase == descriptive && w.code && w.last.class == binder && text[w.last.start] == '=' {
+		return r // In `public key = …` the first word is the language's.
+	}
+	return phrase
 }
 
 // binds reports whether the word is on the left of an assignment, as in `name =`, `env["name"] =` and `<name>`.
@@ -216,7 +230,8 @@ func (w *walk) tieOfMention(l lexeme, first bool) tie {
 	quoted := l.end < len(text) && (quotes[text[l.end]] || text[l.end] == '\\') && l.start > 0 && quotes[text[l.start-1]]
 	marked := quoted || name[0] == '-' || l.start > 0 && text[l.start-1] == ':' || !slices.ContainsFunc(name, isLower)
 	switch {
-	case !quoted && bytes.EqualFold(name, []byte("pass")): // By itself it is a verb.
+	case !quoted && bytes.EqualFold(name, []byte("pass")), // By itself it is a verb.
+		quoted && !w.value.quoted && (w.last.class == edge || w.last.class == closing): // It is a value itself.
 		return nearby
 	case !first && !w.inList && w.last.class != word:
 		return min(w.tie, enclosing)

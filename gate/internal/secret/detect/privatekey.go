@@ -110,6 +110,28 @@ func (p *pass) puttyKey(at int) {
 	}
 }
 
+// webKey reads the private fields of the JSON Web Key whose "kty" ends at `at`. They may come before it.
+func (p *pass) webKey(at int) {
+	const keySize, shortestField = 3 << 10, 22
+	if gap := p.text[at:labelGap.skip(p.text, at)]; !bytes.Contains(gap, []byte(":")) || at > 3 && nameChars[p.text[at-4]] {
+		return
+	}
+	from := max(p.webKeyTo, at-keySize)
+	p.webKeyTo = max(from, min(len(p.text), at+keySize))
+	for start, end := range Words(p.text[from:p.webKeyTo], shortestField) {
+		nameEnd := labelGap.back(p.text, from+start, shortest)
+		if !bytes.Contains(p.text[nameEnd:from+start], []byte(":")) || !LooksRandom(p.text[from+start:from+end]) {
+			continue
+		}
+		switch string(p.text[nameChars.back(p.text, nameEnd, shortest):nameEnd]) {
+		case "d", "k":
+			p.add(from+start, from+end, Suspected, "a private JSON Web Key")
+		case "p", "q", "dp", "dq", "qi":
+			p.add(from+start, from+end, Unplaced, "a private JSON Web Key")
+		}
+	}
+}
+
 // bareKey judges a block of base64 by itself, for when no armor is in sight.
 func (p *pass) bareKey(b *block) {
 	if len(b.chars) < shortestKey || p.tokensOnly {

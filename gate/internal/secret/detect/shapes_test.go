@@ -107,6 +107,12 @@ func TestShapesOfLookAlikes(t *testing.T) {
 	}
 }
 
+func TestAPasswordInGroups(t *testing.T) {
+	groups := strings.Fields(wrapped(fake.Random(2, fake.Base62[26:52], 16), 4))
+	expect(t, Suspected, map[string]example{"generated": {"a.py", `password = "` + strings.Join(groups, " ") + `"`}})
+	expect(t, Shaped, map[string]example{"words": {"a.py", `password = "must have some more"`}})
+}
+
 func inJSON(t *testing.T, s string) string {
 	t.Helper()
 	quoted, err := json.Marshal(s)
