@@ -43,7 +43,7 @@ func (s *surrounder) finish(repo *git.Repo, e git.Entry) (err error) {
 	case slices.ContainsFunc(s.held, addsKeyLine):
 		content, err = readSmall(repo, e.New)
 	default:
-		content, err = Surroundings(repo, e.Path, e.New)
+		content, err = surroundings(repo, e.Path, e.New)
 	}
 	if content != nil {
 		s.held = []Piece{surround(s.held, content)}
@@ -52,9 +52,9 @@ func (s *surrounder) finish(repo *git.Repo, e git.Entry) (err error) {
 	return err
 }
 
-// Surroundings returns a version of a file if it is of a kind whose hunks
+// surroundings returns a version of a file if it is of a kind whose hunks
 // cannot be judged alone, and nothing otherwise.
-func Surroundings(repo *git.Repo, path string, id git.OID) ([]byte, error) {
+func surroundings(repo *git.Repo, path string, id git.OID) ([]byte, error) {
 	name := strings.ToLower(path)
 	has := func(part string) bool { return strings.Contains(name, part) }
 	switch {

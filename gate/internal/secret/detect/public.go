@@ -109,12 +109,13 @@ func (p *pass) isInSignedLink(m *Match) bool {
 	if !containsAny(m.rule, "aws-access-token", "access-key-id", "security-token", "jwt") {
 		return false
 	}
-	start := linkChars.back(p.text, m.Start, maxValue)
-	before := strings.ToLower(string(p.text[start:m.Start]))
-	link := before + strings.ToLower(string(p.text[m.End:linkChars.skip(p.text[:min(len(p.text), m.End+maxValue)], m.End)]))
-	if strings.Contains(m.rule, "jwt") {
+	before := strings.ToLower(string(p.text[linkChars.back(p.text, m.Start, maxReach):m.Start]))
+	switch {
+	case strings.Contains(m.rule, "jwt"):
 		return strings.Contains(before, ".githubusercontent.com/") && strings.HasSuffix(before, "?jwt=")
+	case hasAnySuffix(before, "accesskeyid=", "accesskeyid%3d", "security-token="):
+		after := p.text[m.End:linkChars.skip(p.text[:min(len(p.text), m.End+maxValue/2)], m.End)]
+		return strings.Contains(before, "signature") || bytes.Contains(after, []byte("Signature"))
 	}
-	return hasAnySuffix(before, "-credential=", "-credential%3d") || strings.Contains(link, "signature") &&
-		hasAnySuffix(before, "accesskeyid=", "accesskeyid%3d", "security-token=")
+	return hasAnySuffix(before, "-credential=", "-credential%3d")
 }
