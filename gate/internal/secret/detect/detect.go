@@ -112,8 +112,9 @@ type pass struct {
 	nameTo, valuesTo, labelTo, keyTo, webKeyTo int
 	// These bound the last run of a bare value's characters, and count the values tried in it.
 	bareFrom, bareTo, bareTries int
-	// roles outlives the pass, as windows does.
+	// These outlive the pass, as windows does.
 	roles map[string]role
+	stems [lanes][]stemEnd
 }
 
 var passes = sync.Pool{New: func() any {
@@ -128,7 +129,7 @@ func search(path string, text []byte, depth int, tokensOnly bool) []Match {
 		return nil
 	}
 	p := passes.Get().(*pass) //nolint:forcetypeassert // The pool holds nothing else.
-	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, code: isCode(path), windows: p.windows, open: p.open[:0], roles: p.roles}
+	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, code: isCode(path), windows: p.windows, open: p.open[:0], roles: p.roles, stems: p.stems}
 	p.followKeywords()
 	if !tokensOnly {
 		p.credentialFile()

@@ -61,24 +61,32 @@ func Prepare() { keywords() }
 // followKeywords reads the text once and hands each keyword to its detector.
 func (p *pass) followKeywords() {
 	a := keywords()
-	for at, state := 0, uint16(0); at < len(p.text); {
-		at, state = a.advance(p.text, at, state)
-		for _, index := range a.ending[state] {
-			k := &a.keywords[index]
-			rest := k.text[min(len(k.text), stem):]
-			if end := at + len(rest); end <= len(p.text) && strings.EqualFold(string(p.text[at:end]), rest) {
-				p.follow(k.trigger, at, end)
+	for from := 0; from < len(p.text); from += stretch {
+		a.stemsIn(p.text, from, min(len(p.text), from+stretch), &p.stems)
+		for _, lane := range p.stems {
+			for _, s := range lane {
+				p.followStem(a, s)
 			}
 		}
 	}
 	p.closeWindows()
 }
 
+func (p *pass) followStem(a *automaton, s stemEnd) {
+	for _, index := range a.ending[s.state] {
+		k := &a.keywords[index]
+		rest := k.text[min(len(k.text), stem):]
+		if end := s.at + len(rest); end <= len(p.text) && strings.EqualFold(string(p.text[s.at:end]), rest) {
+			p.follow(k.trigger, s.at, end)
+		}
+	}
+}
+
 // follow takes a keyword that ends at `at`. Those of one rule come in the order of their stems' ends.
-func (p *pass) follow(t trigger, stemEnd, at int) {
+func (p *pass) follow(t trigger, stemAt, at int) {
 	switch {
 	case t >= 0:
-		p.widen(int(t), stemEnd)
+		p.widen(int(t), stemAt)
 	case t == onArmor:
 		p.armoredKey(at)
 	case t == onPuTTY:
@@ -118,16 +126,55 @@ const (
 	accepting = 1 << 15
 )
 
-// advance reads from at to the end of the next keyword, or of the text.
-func (a *automaton) advance(text []byte, at int, from uint16) (end int, state uint16) {
-	next, s := a.next, uint(from)
-	for i, b := range text[at:] {
-		s = uint(next[s<<classBits|uint(a.class[b])])
-		if s >= accepting {
-			return at + i + 1, uint16(s - accepting)
+// stemEnd is a place where at least one stem ends.
+type stemEnd struct {
+	at    int
+	state uint16
+}
+
+const (
+	// stretch is how much text is read before its keywords are followed.
+	stretch = 16 << 10
+	lanes   = 4
+)
+
+// stemsIn lists the stems that end in text[from:to], lane after lane in order.
+// Each step of an automaton waits for the memory of the one before, so four
+// parts are read side by side. A state depends only on the last few bytes,
+// which lets a lane start anywhere.
+func (a *automaton) stemsIn(text []byte, from, to int, found *[lanes][]stemEnd) {
+	next, width := a.next, (to-from)/lanes
+	step := func(state uint, b byte) uint { return uint(next[(state&^accepting)<<classBits|uint(a.class[b])]) }
+	note := func(lane, i int, state uint) {
+		if state >= accepting {
+			found[lane] = append(found[lane], stemEnd{from + lane*width + i + 1, uint16(state - accepting)})
 		}
 	}
-	return len(text), 0
+	enter := func(lane int) (part []byte, state uint) {
+		start := from + lane*width
+		for _, b := range text[max(0, start-stem):start] {
+			state = step(state, b)
+		}
+		found[lane] = found[lane][:0]
+		return text[start:to], state
+	}
+	t0, s0 := enter(0)
+	t1, s1 := enter(1)
+	t2, s2 := enter(2)
+	t3, s3 := enter(3)
+	for i := range width {
+		s0, s1, s2, s3 = step(s0, t0[i]), step(s1, t1[i]), step(s2, t2[i]), step(s3, t3[i])
+		if s0|s1|s2|s3 >= accepting {
+			note(0, i, s0)
+			note(1, i, s1)
+			note(2, i, s2)
+			note(3, i, s3)
+		}
+	}
+	for i := width; i < len(t3); i++ {
+		s3 = step(s3, t3[i])
+		note(3, i, s3)
+	}
 }
 
 func newAutomaton(list []keyword) *automaton {
