@@ -22,14 +22,32 @@ budget:
 layers:
   - name: tests
     paths: ["**/*_test.go"]
-    also: [shared, evaluator, gate-checks, evaluator-entrance, engine, command]
+    also: [
+      shared, tree, paths, syntax, document, frameworks, tools, facts, lang, match, rules, lang-entrance, sandbox, review,
+      evaluator, gate-checks, evaluator-entrance, engine, command,
+    ]
   - name: shared
     paths: ["internal/**", "gate/card/**", "gate/internal/{git,glob,origin,policy,rule}/**"]
+  # The evaluator's data flows one way.
+  - {name: tree, paths: ["gate/internal/evaluator/tree/*.go"]}
+  - {name: paths, paths: ["gate/internal/evaluator/paths/**"]}
+  - {name: syntax, paths: ["gate/internal/evaluator/syntax/**"]}
+  - {name: document, paths: ["gate/internal/evaluator/document/**"]}
+  - {name: frameworks, paths: ["gate/internal/evaluator/frameworks/**"]}
+  - {name: tools, paths: ["gate/internal/evaluator/tools/**"]}
+  - {name: facts, paths: ["gate/internal/evaluator/facts/**"]}
+  - {name: lang, paths: ["gate/internal/evaluator/lang/**"]}
+  - {name: match, paths: ["gate/internal/evaluator/match/**"]}
+  - {name: rules, paths: ["gate/internal/evaluator/rules/**"]}
+  # A bare folder is an entrance: only the layers below its line may import from it.
+  # So match and rules know no language.
+  - {name: lang-entrance, paths: [gate/internal/evaluator/lang]}
+  - {name: sandbox, paths: ["gate/internal/evaluator/{sandbox,testrun}/**"]}
+  - {name: review, paths: ["gate/internal/evaluator/review/**"]}
   - name: evaluator
     paths: ["gate/internal/evaluator/**"]
   - name: gate-checks
     paths: ["gate/internal/{scope,budget,secret,hidden,change}/**"]
-  # A bare folder is an entrance: only the layers below this line may import from it.
   - name: evaluator-entrance
     paths: [gate/internal/evaluator]
   - name: engine

@@ -13,7 +13,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/drift"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/layers"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/rules"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
@@ -76,7 +75,7 @@ func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 
 		{name: "settings", run: settings.Check},
 
-		{name: "layers", inBatch: true, run: func(c *tree.Change) (rule.Result, error) { return layers.Check(c, e.policy.Layers) }},
+		e.static(rules.Layers),
 		{name: "tests", inBatch: true, slow: true, run: func(*tree.Change) (rule.Result, error) { return e.tests(ctx) }},
 		{name: "review", slow: true, run: func(c *tree.Change) (rule.Result, error) { return e.review(ctx, c) }},
 	}

@@ -1,9 +1,6 @@
 package facts
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -37,14 +34,6 @@ func (f *File) Declarations() []Declaration {
 		return nil
 	}
 	return outlineOf(f).all
-}
-
-// TopLevelNames returns the names that a file declares outside any class or function, in order.
-func (f *File) TopLevelNames() []string {
-	if f.Root() == nil {
-		return nil
-	}
-	return slices.Sorted(maps.Keys(outlineOf(f).top.names))
 }
 
 // lexicalScope is the names of a file, a class or a function.

@@ -34,7 +34,7 @@ func (f *File) Sees(other *File) bool {
 
 var plainWordsOf = Derive(func(f *File) map[string]bool {
 	words := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(f.Text, func(r rune) bool { return r < 0x80 && !isNameByte(byte(r)) }) {
+	for word := range namesIn(f.Text) {
 		words[plainStem(word)] = true
 	}
 	return words

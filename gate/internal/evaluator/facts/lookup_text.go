@@ -150,31 +150,7 @@ func spelling(n *syntax.Node) (name string, first *syntax.Node) {
 // isName also holds for a keyword that stands for a name, such as super.
 func isName(n *syntax.Node) bool { return n.Is(syntax.Ident) || n.Is(syntax.Other) && len(n.Kids) == 0 }
 
-// FreeNames returns the line on which a file's code first has each name that
-// it does not itself declare or import, and each pair such as a.b. It reads the
-// text, since the lowered tree leaves types out.
-func (f *File) FreeNames() map[string]int { return freeNames(f) }
-
-var freeNames = Derive(func(f *File) map[string]int {
-	lines, t := map[string]int{}, f.Syntax()
-	if t == nil {
-		return lines
-	}
-	outline, bound := outlineOf(f), bindingsOf(f)
-	for _, at := range anyQualifiedName.FindAllStringIndex(f.Text, -1) {
-		start, end := at[0], at[1]
-		isMember := start > 0 && f.Text[start-1] == '.' && !strings.HasSuffix(f.Text[:start], "..")
-		if isMember || t.Comments.Hold(start) || t.Literals.Hold(start) {
-			continue
-		}
-		parts := nameParts(f.Text[start:end])
-		if pair := strings.Join(parts[:min(2, len(parts))], "."); len(parts) > 1 && lines[pair] == 0 {
-			lines[pair] = f.LineAt(start)
-		}
-		isKey := len(parts) == 1 && strings.HasPrefix(f.Text[end:], ":")
-		if name := parts[0]; !isKey && !outline.declared[name] && bound[name] == nil && lines[name] == 0 {
-			lines[name] = f.LineAt(start)
-		}
-	}
-	return lines
-})
+// namesIn yields each word of a text.
+func namesIn(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !isNameByte(byte(r)) })
+}

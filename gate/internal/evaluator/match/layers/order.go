@@ -1,12 +1,12 @@
 package layers
 
 import (
+	"path"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/repopath"
 	"github.com/diffledger/diffledger/gate/internal/glob"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 )
@@ -58,13 +58,13 @@ func (o order) closedEntrance(from importer, file string) rank {
 	return free
 }
 
-// usable returns the quoted names of the other layers that a file may import.
+// usable returns the names of the other layers that a file may import.
 func (o order) usable(from importer) []string {
 	var names []string
 	for i, l := range o {
 		open := slices.ContainsFunc(l.Paths, func(p glob.Pattern) bool { return o.closedEntrance(from, string(p)) == free })
 		if to := rank(i); to != from.layer && o.allows(from.layer, to) && open {
-			names = append(names, strconv.Quote(l.Name))
+			names = append(names, l.Name)
 		}
 	}
 	return names
@@ -78,35 +78,21 @@ func (o order) uniform(files []string) bool {
 	return !slices.ContainsFunc(files, func(file string) bool { return o.of(file) != o.of(files[0]) })
 }
 
-// stems returns each pattern up to its first part that can span folders.
-func (o order) stems() [][]string {
-	var stems [][]string
+// spelledFolders returns the folders that the layers' paths spell out. A project
+// that no manifest links to the importer's is found among them.
+func (o order) spelledFolders(in *facts.Finder) []string {
+	var found []string
 	for _, l := range o {
 		for _, p := range l.Paths {
 			parts := strings.Split(strings.TrimSuffix(string(p), "/"), "/")
-			if i := slices.IndexFunc(parts, spansFolders); i >= 0 {
-				parts = parts[:i]
+			for n := 0; n <= len(parts) && (n == 0 || !spansFolders(parts[n-1])); n++ {
+				found = append(found, in.Expand(repopath.Root, path.Join(parts[:n]...))...)
 			}
-			stems = append(stems, parts)
 		}
 	}
-	return stems
+	return repopath.Distinct(found)
 }
 
 func spansFolders(part string) bool {
 	return part == "**" || strings.Count(part, "{") != strings.Count(part, "}")
-}
-
-// leadsInto reports whether a file under the folder could match the stem.
-func leadsInto(stem []string, folder string) bool {
-	for i, name := range strings.Split(folder, "/") {
-		if i < len(stem) && !matchName(stem[i], name) {
-			return false
-		}
-	}
-	return true
-}
-
-func matchName(pattern, name string) bool {
-	return pattern == name || doublestar.MatchUnvalidated(pattern, name)
 }
