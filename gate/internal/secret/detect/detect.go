@@ -16,8 +16,8 @@ type Grade int
 
 // The grades, from least to most sure.
 const (
-	// Unplaced could be part of a key or of a Kubernetes Secret, and only more
-	// of the file would tell. It is masked and not reported.
+	// Unplaced could be a secret or a part of one, and only more of the file
+	// would tell. It is masked and not reported.
 	Unplaced Grade = iota + 1
 	// Shaped has the form or the place of a credential and reads as a placeholder.
 	Shaped
@@ -112,6 +112,8 @@ type pass struct {
 	nameTo, valuesTo, labelTo, keyTo, webKeyTo int
 	// These bound the last run of a bare value's characters, and count the values tried in it.
 	bareFrom, bareTo, bareTries int
+	// declared lists where the text says that it is a Kubernetes Secret.
+	declared []int
 	// These outlive the pass, as windows does.
 	roles map[string]role
 	stems [lanes][]stemEnd

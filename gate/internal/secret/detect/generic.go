@@ -23,6 +23,7 @@ func (p *pass) judgeOwned(v literal, o owner) int {
 	value := p.text[v.start:v.end]
 	var grade Grade
 	switch {
+	case o.role == possible && len(value) < 12, o.tie < paired && len(value) < 12: // Most are, and none can count.
 	case v.isList:
 		grade = gradeBytes(o, value)
 	case !v.quoted && bytes.HasPrefix(p.text[v.end:], []byte(",iv:")): // SOPS has encrypted it.
@@ -65,7 +66,11 @@ func gradeValue(o owner, name string, value []byte) Grade {
 	switch {
 	case strings.Count(v, `\u`) > 1, isPublicKey(v), o.role == possible && isFingerprint(value):
 		return 0
-	case slices.Contains(notValues, strings.ToLower(v)), strings.Contains(v, "://"), strings.HasPrefix(v, "-----"), isDigest(v):
+	case slices.Contains(notValues, strings.ToLower(v)), strings.Contains(v, "://"), strings.HasPrefix(v, "-----"):
+		return 0
+	case isDigest(v) && o.role == password: // It is no leak, but is worth cracking.
+		return Unplaced
+	case isDigest(v):
 		return 0
 	case o.role != password && isVersion(v), isUUID(value) && strings.Contains(name, "sess") && o.role == possible:
 		return 0
@@ -137,7 +142,7 @@ func isChosen(o owner, value []byte) bool {
 	case bytes.ContainsAny(value, "-_") && noise(value) == 0 && !slices.ContainsFunc(value, isUpper): // It is numbered words.
 		return false
 	case o.role == password && o.tie == assigned:
-		return strings.ContainsAny(v, "0123456789!@#$%^&*") && isPrintable(value)
+		return slices.ContainsFunc(value, isDigit) || strings.ContainsAny(v, "!@#$%^&*") && isPrintable(value)
 	case !slices.ContainsFunc(value, isDigit):
 		return false
 	case o.role == password:
@@ -149,7 +154,7 @@ func isChosen(o owner, value []byte) bool {
 // isDigest recognises a password that has been hashed, and the checksum of a file.
 func isDigest(value string) bool {
 	return hasAnyPrefix(strings.ToLower(value), "$2a$", "$2b$", "$2y$", "$argon2", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$pbkdf2", "$scrypt", "pbkdf2_", "pbkdf2:",
-		"{bcrypt}", "{sha", "{ssha", "{md5}", "{ldap}", "{crypt}", "{pbkdf2", "{scrypt", "{argon2", "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "h1:")
+		"{bcrypt}", "{sha", "{ssha", "{md4}", "{md5}", "{ldap}", "{crypt}", "{pbkdf2", "{scrypt", "{argon2", "sha1-", "sha256-", "sha384-", "sha512-", "sha256:", "h1:")
 }
 
 // isPublicKey recognises the start of an SSH key or of an RSA, elliptic-curve or Ed25519 public key in base64.

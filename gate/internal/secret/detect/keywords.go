@@ -18,6 +18,7 @@ const (
 	onDataSource
 	onNetrc
 	onJWK
+	onKind
 	onArmor
 	onPuTTY
 )
@@ -36,7 +37,7 @@ type keyword struct {
 
 var keywords = sync.OnceValue(func() *automaton {
 	own := []keyword{
-		{"bearer ", onScheme}, {"basic ", onScheme}, {"://", onURL}, {"@tcp(", onDataSource}, {"machine ", onNetrc}, {"kty", onJWK},
+		{"bearer ", onScheme}, {"basic ", onScheme}, {"://", onURL}, {"@tcp(", onDataSource}, {"machine ", onNetrc}, {"kty", onJWK}, {"secret", onKind},
 		{"private key-----", onArmor}, {"private key block-----", onArmor}, {"private key ----", onArmor},
 		{"private-lines:", onPuTTY},
 	}
@@ -104,6 +105,8 @@ func (p *pass) follow(t trigger, stemAt, at int) {
 		p.strayNetrc(at)
 	case t == onJWK:
 		p.webKey(at)
+	case t == onKind:
+		p.secretKind(at)
 	}
 }
 

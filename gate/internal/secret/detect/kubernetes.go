@@ -27,8 +27,7 @@ const kubernetesValue = "a value of a Kubernetes Secret"
 func (p *pass) kubernetesSecrets() {
 	name := strings.ToLower(path.Base(p.path))
 	isManifest := containsAny(name, ".yaml", ".yml") && !strings.Contains(name, "-lock.")
-	declared := secretKinds(p.text)
-	if !isManifest && len(declared) == 0 && (p.path != "" || !bytes.Contains(p.text, []byte("Secret"))) {
+	if !isManifest && len(p.declared) == 0 && (p.path != "" || !bytes.Contains(p.text, []byte("Secret"))) {
 		return
 	}
 	first, lines := len(p.found), yamlLines(p.text)
@@ -37,7 +36,7 @@ func (p *pass) kubernetesSecrets() {
 	}
 	p.secretData(lines, isManifest)
 	readTo := 0
-	for _, at := range declared {
+	for _, at := range p.declared {
 		if at < readTo {
 			continue
 		}
@@ -56,18 +55,12 @@ func (p *pass) kubernetesSecrets() {
 	}
 }
 
-// secretKinds lists the places that say `kind: Secret`, however they are quoted.
-func secretKinds(text []byte) []int {
-	var places []int
-	for at := 0; ; at++ {
-		i := bytes.Index(text[at:], []byte("Secret"))
-		if i < 0 {
-			return places
-		}
-		at += i
-		if end := at + len("Secret"); bytes.HasSuffix(text[:labelGap.back(text, at, shortest)], []byte("kind")) && (end == len(text) || !nameChars[text[end]]) {
-			places = append(places, at)
-		}
+// secretKind notes a place that says `kind: Secret`, however it is quoted, given where the word ends.
+func (p *pass) secretKind(end int) {
+	start := end - len("Secret")
+	if string(p.text[start:end]) == "Secret" && bytes.HasSuffix(p.text[:labelGap.back(p.text, start, shortest)], []byte("kind")) &&
+		(end == len(p.text) || !nameChars[p.text[end]]) {
+		p.declared = append(p.declared, start)
 	}
 }
 

@@ -104,7 +104,7 @@ func roleOfEnding(words []string, all string) role {
 	switch {
 	case hasAnySuffix(all, "sessionid", "sessid", "secretid"):
 		return possible
-	case isDescriptive(last), containsAny(all, "hashedpass", "encodedpass", "encryptedpass"), isPlainKind(before) && (one == "key" || one == "token"),
+	case isDescriptive(last), containsAny(all, "hashedpass", "encryptedpass"), isPlainKind(before) && (one == "key" || one == "token"),
 		hasAnySuffix(last, "pagetoken", "nexttoken", "pubkey", "publickey", "resourcekey", "bypass", "compass", "monkey", "hotkey"):
 		return descriptive
 	case hasAnySuffix(one, "password", "passwd", "passphrase", "passcode", "passw", "pwd", "pswd") || hasAnySuffix(last, "pass") ||

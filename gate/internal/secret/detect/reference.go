@@ -13,8 +13,7 @@ var stores = []string{
 // variable, a template's field or ciphertext.
 func isReference(value string) bool {
 	v := strings.Trim(value, `"'`)
-	if v == "" || containsAny(v, "ENC[", "[masked]") || interpolates(v) || hasAnyPrefix(strings.ToLower(strings.TrimPrefix(v, ">>")), stores...) ||
-		strings.HasPrefix(v, "projects/") && strings.Contains(v, "/secrets/") {
+	if v == "" || wordChars.skip([]byte(v), 0) < len(v) && (containsAny(v, "ENC[", "[masked]") || interpolates(v) || isInStore(v)) {
 		return true
 	}
 	switch last := v[len(v)-1]; v[0] {
@@ -39,9 +38,17 @@ func isReference(value string) bool {
 	return false
 }
 
+func isInStore(value string) bool {
+	return hasAnyPrefix(strings.ToLower(strings.TrimPrefix(value, ">>")), stores...) ||
+		strings.HasPrefix(value, "projects/") && strings.Contains(value, "/secrets/")
+}
+
 // interpolates reports whether a template fills in a part of the value. The
 // field must be closed, or else cut short at a space: a password may hold `$(` too.
 func interpolates(value string) bool {
+	if !strings.ContainsAny(value, "{(<") {
+		return false
+	}
 	for _, field := range [][2]string{{"${", "}"}, {"{{", "}}"}, {"$(", ")"}, {"#{", "}"}, {"%(", ")"}, {"%{", "}"}, {"<%", "%>"}} {
 		_, rest, found := strings.Cut(value, field[0])
 		if !found {
