@@ -58,7 +58,10 @@ func (p Pattern) Match(path string) bool {
 	if s == path || match(s, path) {
 		return true
 	}
-	return strings.ContainsAny(s, "[{") && strings.ContainsAny(path, "[{") && match(asText(s, path), path)
+	if !strings.ContainsAny(s, "[{") || !strings.ContainsAny(path, "[{") {
+		return false
+	}
+	return match(asText(s, path), path) || match(asText(escapeSegments(s, path), path), path)
 }
 
 func match(s, path string) bool {

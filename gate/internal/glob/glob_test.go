@@ -2,6 +2,7 @@ package glob
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -60,12 +61,26 @@ func FuzzASegmentMatchesItself(f *testing.F) {
 	for _, name := range []string{"[org]", "[[...a]]", "{{a}}", "{a,[b]}", "[a,b]", "[]a]", "(group)@[x]*"} {
 		f.Add(name)
 	}
-	f.Fuzz(func(t *testing.T, name string) {
-		p, err := Parse("*/" + name + "/*.ts")
-		if err == nil && utf8.ValidString(name) && !strings.ContainsAny(name, `\/`) && !p.Match("app/"+name+"/a.ts") {
-			t.Errorf("%q does not match its own folder", p)
+	f.Fuzz(coversItsFolder)
+}
+
+func TestGeneratedSegmentsMatchThemselves(t *testing.T) {
+	const alphabet = "[[]]{{}},*?!-ab"
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := 0; i < 20_000 && !t.Failed(); i++ {
+		name := make([]byte, 1+random.IntN(8))
+		for j := range name {
+			name[j] = alphabet[random.IntN(len(alphabet))]
 		}
-	})
+		coversItsFolder(t, string(name))
+	}
+}
+
+func coversItsFolder(t *testing.T, name string) {
+	p, err := Parse("*/" + name + "/*.ts")
+	if err == nil && utf8.ValidString(name) && !strings.ContainsAny(name, `\/`) && !p.Match("app/"+name+"/a.ts") {
+		t.Errorf("%q does not match its own folder", p)
+	}
 }
 
 func BenchmarkMatch(b *testing.B) {

@@ -13,6 +13,9 @@ const (
 	maxTwofold = 4
 )
 
+// special has the characters that mean something in a pattern.
+const special = `\*?[]{},`
+
 func checkCost(pattern string) error {
 	if len(pattern) > maxLength {
 		return fmt.Errorf("a pattern is longer than the limit of %d bytes", maxLength)
@@ -60,9 +63,9 @@ func asText(pattern, path string) string {
 			b.WriteString(group)
 		case strings.Contains(path, group) && twofold < maxTwofold:
 			twofold++
-			b.WriteString("{" + escape(group, `\*?[]{},`) + "," + asAlternative(group) + "}")
+			b.WriteString("{" + escape(group, special) + "," + asAlternative(group) + "}")
 		case strings.Contains(path, group):
-			b.WriteString(escape(group, `\*?[]{},`))
+			b.WriteString(escape(group, special))
 		case group[0] == '{':
 			// Its alternatives may hold groups of their own.
 			group = "{"
@@ -73,6 +76,18 @@ func asText(pattern, path string) string {
 		i += len(group)
 	}
 	return b.String()
+}
+
+// escapeSegments makes plain text of each segment that the path has too. That
+// covers a name whose brackets and braces do not nest.
+func escapeSegments(pattern, path string) string {
+	segments := strings.Split(pattern, "/")
+	for i, segment := range segments {
+		if strings.Contains("/"+path+"/", "/"+segment+"/") {
+			segments[i] = escape(segment, special)
+		}
+	}
+	return strings.Join(segments, "/")
 }
 
 // asAlternative keeps the commas and braces of a class from ending the alternative that it is put in.
@@ -104,10 +119,10 @@ func groupAt(s string) string {
 	return s[:1]
 }
 
-func escape(s, special string) string {
+func escape(s, chars string) string {
 	var b strings.Builder
 	for i := range len(s) {
-		if strings.IndexByte(special, s[i]) >= 0 {
+		if strings.IndexByte(chars, s[i]) >= 0 {
 			b.WriteByte('\\')
 		}
 		b.WriteByte(s[i])
