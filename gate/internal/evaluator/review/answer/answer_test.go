@@ -183,3 +183,13 @@ func TestErrorsDoNotRepeatTheAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatCannotBeSeenIsNamed(t *testing.T) {
+	for raw, cause := range map[string]string{
+		"\x1b[32m" + NoIssues + "\x1b[0m": "colour codes", "- [ ]\u00a0(severity: low) a.py:1 : wrong": "no-break space",
+	} {
+		if _, err := Parse(raw); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want %s", raw, err, cause)
+		}
+	}
+}

@@ -96,6 +96,10 @@ func notAnItem(line string) error {
 		return errors.New("a blank line inside the answer")
 	case strings.HasPrefix(line, "```"), strings.HasPrefix(line, "~~~"):
 		return errors.New("a code fence: give the answer bare")
+	case strings.Contains(line, "\x1b["):
+		return errors.New("colour codes: save the answer as plain text")
+	case strings.Contains(line, "\u00a0"):
+		return errors.New("a no-break space: replace it with an ordinary one")
 	case strings.Contains(strings.ToLower(line), "severity:"):
 		return fmt.Errorf("a finding must be written exactly as %q, with no indent", ItemShape)
 	default:
