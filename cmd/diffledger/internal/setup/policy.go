@@ -36,23 +36,22 @@ commands:
 
 var (
 	changeLogs = []string{"CHANGELOG.md", "CHANGELOG.rst", "CHANGES.md", "CHANGES.rst", ".changeset/**", "changelog.d/**"}
-	lockFiles  = strings.Fields(`go.sum go.work.sum package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lock
-		bun.lockb deno.lock uv.lock poetry.lock pdm.lock Pipfile.lock pixi.lock Cargo.lock gradle.lockfile Gemfile.lock
-		composer.lock packages.lock.json Package.resolved Podfile.lock pubspec.lock mix.lock flake.lock .terraform.lock.hcl`)
+	// otherLockFiles are those of the languages and tools that have no proposal.
+	otherLockFiles = strings.Fields(`Gemfile.lock composer.lock packages.lock.json Package.resolved
+		Podfile.lock pubspec.lock mix.lock flake.lock .terraform.lock.hcl`)
 )
 
 func (r repository) policy() []byte {
 	out := fmt.Appendf(nil, policyTemplate, list(r.companions()), list(r.locks()))
-	if len(r.languages) > 0 {
+	if len(r.proposal.Languages) > 0 {
 		out = append(out, "\n# Uncomment one recipe to have the evaluator run the tests in a container.\n"+
 			"# It is a first guess: try it with `diffledger evaluate --policy .github/diffledger.yml`.\n"...)
 	}
-	for i, l := range r.languages {
+	for i, l := range r.proposal.Languages {
 		if i > 0 {
 			out = append(out, '\n')
 		}
-		p := r.project(l)
-		for line := range strings.Lines(l.recipe(p).in(p.folder).yaml()) {
+		for line := range strings.Lines(recipe(l)) {
 			out = append(out, "# "+line...)
 		}
 	}
@@ -67,8 +66,8 @@ func (r repository) companions() []string {
 			found = append(found, pattern)
 		}
 	}
-	for _, l := range r.languages {
-		for i, pattern := range l.companions {
+	for _, l := range r.proposal.Languages {
+		for i, pattern := range l.Companions {
 			propose(pattern, i == 0)
 		}
 	}
@@ -79,6 +78,7 @@ func (r repository) companions() []string {
 }
 
 func (r repository) locks() []string {
+	lockFiles := slices.Concat(r.proposal.LockFiles, otherLockFiles)
 	// The deepest file of each name comes last, and decides its pattern.
 	patterns := map[string]string{}
 	for _, file := range r.files {
@@ -92,6 +92,7 @@ func (r repository) locks() []string {
 	for _, name := range lockFiles {
 		if pattern, ok := patterns[name]; ok {
 			found = append(found, pattern)
+			delete(patterns, name) // languages may share a lock file
 		}
 	}
 	return found

@@ -26,6 +26,7 @@ type Language struct {
 	Testing Testing
 
 	Importing Importing
+	Proposal  Proposal
 
 	framework struct {
 		sync.Once

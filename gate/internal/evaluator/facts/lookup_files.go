@@ -85,7 +85,20 @@ func (l *lookup) mentioning(names []string, name string, m *meaning) iter.Seq[*F
 }
 
 var mayDeclare = Derive(func(f *File) func(name string) bool {
+	// An index of the file's words costs about as much as this many searches of its text.
+	const searches = 64
+	var words map[string]bool
+	asked := 0
 	return Memoize(func(name string) bool {
+		if asked++; asked == searches {
+			words = map[string]bool{}
+			for word := range namesIn(f.Text) {
+				words[word] = true
+			}
+		}
+		if words != nil && !words[name] && !strings.ContainsAny(name, "$#?!") {
+			return false
+		}
 		refine := f.Language.Importing.MayDeclare
 		return hasWord(f.Text, name) && (refine == nil || refine(f.Text, name))
 	})

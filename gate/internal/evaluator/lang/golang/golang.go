@@ -14,6 +14,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "Go",
 		Importing: importing(),
+		Proposal:  proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".go"},
 			Classify:   classify,

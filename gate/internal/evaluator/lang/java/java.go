@@ -17,6 +17,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "Java",
 		Importing: importing(),
+		Proposal:  proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".java"},
 			Classify:   Classify,

@@ -14,6 +14,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "JavaScript",
 		Importing: importing(),
+		Proposal:  proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"},
 			Classify:   classify,

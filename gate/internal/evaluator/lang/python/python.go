@@ -17,6 +17,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "Python",
 		Importing: importing(),
+		Proposal:  proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".py", ".pyi"},
 			Classify:   classify,

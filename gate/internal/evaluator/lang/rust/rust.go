@@ -17,6 +17,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "Rust",
 		Importing: importing(),
+		Proposal:  proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".rs"},
 			Classify:   classify,
