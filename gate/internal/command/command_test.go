@@ -56,6 +56,7 @@ func TestLines(t *testing.T) {
 		"past a limit": {
 			"echo " + strings.Repeat("x", 1<<20), strings.Repeat("echo $(", 5000) + strings.Repeat(")", 5000), strings.Repeat("env ", 10000),
 			strings.Repeat("(", 1<<20), strings.Repeat("ls && ", 100_000) + "ls", strings.Repeat("eval ", 10000),
+			"sudo " + strings.Repeat("-a b ", 100_000), "ssh " + strings.Repeat("-a b ", 100_000), "git " + strings.Repeat("-c alias.a=b ", 30_000) + strings.Repeat("a ", 100_000),
 		},
 	} {
 		for _, line := range lines {

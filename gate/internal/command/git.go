@@ -41,7 +41,7 @@ func gitScripts(subcommand string) string {
 func (s *script) git(args []word, from origin) {
 	rest := gitSubcommand(args)
 	for i, own := range args[:len(args)-len(rest)] {
-		if own.value == "-c" && i+1 < len(args) {
+		if own.value == "-c" && i+1 < len(args) && s.pastLimit == nil {
 			key, value, _ := strings.Cut(args[i+1].value, "=")
 			if len(rest) > 0 && strings.EqualFold(key, "alias."+rest[0].value) {
 				value += " " + values(rest[1:])

@@ -194,7 +194,7 @@ func (s *script) simple(source string, c *syntax.CallExpr, from origin) {
 
 // run records a command, and then those that it would start.
 func (s *script) run(variables string, words []word, from origin) {
-	if len(words) == 0 {
+	if len(words) == 0 || s.pastLimit != nil {
 		return
 	}
 	if from.depth++; from.depth > maxWrappers {

@@ -49,6 +49,9 @@ func (s *script) started(name string, args []word, from origin) bool {
 
 // evaluate records words that are joined and read as a script. An expansion among them can add any command.
 func (s *script) evaluate(words []word, from origin) {
+	if !s.spend(len(words)) {
+		return
+	}
 	s.opaque = s.opaque || slices.ContainsFunc(words, func(w word) bool { return w.open })
 	s.parse(values(words), from)
 }

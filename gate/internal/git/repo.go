@@ -59,6 +59,21 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if !mayBeInRepository(dir) {
 		return nil, ErrNoRepository
 	}
+	// Nearly every run reads an object, so the reader starts up while git finds the repository.
+	own := &objectReader{git: func(args ...string) *exec.Cmd { return command(ctx, dir, os.Environ(), args...) }}
+	_ = own.start() // If git cannot be started, find says so.
+	r, err := find(ctx, dir)
+	if err != nil {
+		own.stop()
+		return nil, err
+	}
+	own.git = func(args ...string) *exec.Cmd { return r.Command(ctx, args...) }
+	r.own, r.reader = own, own
+	return r, nil
+}
+
+// find asks git where the parts of the repository that holds dir are.
+func find(ctx context.Context, dir string) (*Repo, error) {
 	out, err := Output(command(ctx, dir, os.Environ(), "rev-parse", "--show-object-format",
 		"--is-inside-work-tree", "--path-format=absolute", "--git-dir",
 		"--git-path", "objects", "--git-path", "index", "--git-path", "shallow", "--show-cdup"))
@@ -80,8 +95,6 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if f[1] == "true" {
 		r.Root = filepath.Join(dir, f[6])
 	}
-	r.own = &objectReader{git: func(args ...string) *exec.Cmd { return r.Command(ctx, args...) }}
-	r.reader = r.own
 	return r, nil
 }
 
