@@ -16,7 +16,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/rules"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/source"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/ledger"
@@ -71,7 +70,7 @@ func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 		{name: "drift", inBatch: true, run: e.drift},
 		e.static(rules.Inventory),
 
-		{name: "source", run: source.Check},
+		e.static(rules.Source),
 
 		{name: "settings", run: settings.Check},
 

@@ -24,6 +24,7 @@ type Language struct {
 	KeepsCR bool
 
 	Testing Testing
+	Source  Source
 
 	Importing Importing
 	Proposal  Proposal

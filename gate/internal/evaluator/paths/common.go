@@ -47,16 +47,19 @@ func isTestData(p Path) bool {
 
 // byFolder knows the folders and names that mean the same in every language.
 func byFolder(p Path, isSource bool) Kind {
-	fixtures := slices.IndexFunc(p.Folders, func(folder string) bool { return hasSuffix(plain(folder), "fixture", "fixtures") })
+	fixtures := slices.IndexFunc(p.Folders, isFixtures)
 	switch {
 	case !isSource && (fixtures >= 0 || p.In("corpus", "cassettes", "recordings")):
 		return TestData
 	case p.InTestFolder(), isSupport(p.Stem),
+		len(p.Folders) > 0 && (strings.HasPrefix(p.Folders[0], "test-") || strings.HasPrefix(p.Folders[0], "tests-")),
 		fixtures >= 0 && !slices.ContainsFunc(p.Folders[:fixtures], isSourceRoot): // a football club has fixtures too
 		return TestSupport
 	}
 	return ""
 }
+
+func isFixtures(folder string) bool { return hasSuffix(plain(folder), "fixture", "fixtures") }
 
 func isTestFolder(folder string) bool {
 	switch plain(folder) {
@@ -79,7 +82,7 @@ func byExtension(p Path) Kind {
 	switch {
 	case isSample(p):
 		return Sample
-	case slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".asciidoc", ".org", ".tex"}, extension):
+	case p.IsProse():
 		return Prose
 	case extension == ".lock":
 		return Lock

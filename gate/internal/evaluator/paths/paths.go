@@ -70,6 +70,14 @@ func (p Path) StemEnds(suffixes ...string) bool { return hasSuffix(p.Stem, suffi
 // InTestFolder reports whether a folder is named as one of tests.
 func (p Path) InTestFolder() bool { return slices.ContainsFunc(p.Folders, isTestFolder) }
 
+// InFixtures reports whether a folder is named as one of fixtures.
+func (p Path) InFixtures() bool { return slices.ContainsFunc(p.Folders, isFixtures) }
+
+// IsProse reports whether the file is written in a format for prose, wherever it lies.
+func (p Path) IsProse() bool {
+	return slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".asciidoc", ".org", ".tex"}, strings.ToLower(p.Extension))
+}
+
 // Classifier classifies paths by the conventions of some languages.
 type Classifier struct {
 	languages   []Conventions

@@ -3,12 +3,15 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/source"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/text"
 )
 
 var _ = define(definition{
@@ -24,12 +27,11 @@ func notEvaluated(p *pass) {
 		for _, f := range p.Head.Changed {
 			noteUnparsed(p, f)
 		}
+		describeReading(p)
 	}
 	for _, u := range p.TakeUnread() {
 		version, report := cmp.Or(u.File.New, u.File.Old), p.report
-		// A file that the change only now moves under such a name is no less the project's own.
-		kind := p.Languages.Paths.Kind(cmp.Or(u.File.Old, version).Path)
-		if u.Already || kind == paths.Generated || kind == paths.Vendored {
+		if u.Already || source.IsForeign(p.Change, u.File) {
 			report = p.warn
 		}
 		report(rule.Hit{
@@ -52,4 +54,35 @@ func noteUnparsed(p *pass, f *facts.File) {
 		cause := "it is a test in " + f.Language.Name + ", a language that is not read, and it loses lines"
 		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: true})
 	}
+}
+
+// maxListed is how many paths one note names.
+const maxListed = 20
+
+// describeReading says on the card how each file was read.
+func describeReading(p *pass) {
+	read := map[source.Reading][]string{}
+	for _, f := range p.Head.Changed {
+		name := f.Path
+		if f.Unread != "" {
+			name += " (" + f.Unread + ")"
+		}
+		how := source.ReadingOf(f)
+		read[how] = append(read[how], name)
+	}
+	trees := len(read[source.AsTree]) + len(read[source.InPart])
+	p.result.Detail = fmt.Sprintf("%s read as syntax trees, %d as text", text.Count(trees, "file"), len(read[source.AsText]))
+	list := func(title string, names []string) {
+		if len(names) == 0 {
+			return
+		}
+		note := title + ": " + strings.Join(names[:min(len(names), maxListed)], ", ")
+		if len(names) > maxListed {
+			note += fmt.Sprintf(" and %d more", len(names)-maxListed)
+		}
+		p.result.Notes = append(p.result.Notes, note)
+	}
+	list("text rules only", read[source.AsText])
+	list("text rules where it does not parse", read[source.InPart])
+	list("not read", read[source.NotRead])
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/rules"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
@@ -172,7 +173,7 @@ func TestExceptionForNewFiles(t *testing.T) {
 	const ignores = "[per-file-ignores]\n"
 	before := gittest.Files{"ruff.toml": ignores, "m.py": "moved\n"}
 	for pattern, want := range map[string]rule.Rule{
-		"src/New_one.py": rule.SuppressionAdded, "fresh/*.py": rule.SuppressionAdded,
+		"src/New_one.py": rules.SuppressionAdded, "fresh/*.py": rules.SuppressionAdded,
 		"src/*.py": rule.CheckWeakened, "moved/*.py": rule.CheckWeakened, "!fresh/*.py": rule.CheckWeakened,
 		"fresh": rule.CheckWeakened, "fresh/*/../../src/*": rule.CheckWeakened,
 	} {

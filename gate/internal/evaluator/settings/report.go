@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/rules"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )
@@ -34,7 +35,7 @@ func (j *judge) reportDrop(d drop, p pair) {
 	file, at := cmp.Or(f.file, p.file), clue{p.place, f.needle}
 	// Old code is checked as it was, so this weighs what a comment in the new file would.
 	if j.sparesOnlyNewFiles(d.after, p) {
-		j.reportAs(rule.SuppressionAdded, file, at, message+", so it spares new files", f.key+f.scope)
+		j.reportAs(rules.SuppressionAdded, file, at, message+", so it spares new files", f.key+f.scope)
 		return
 	}
 	j.report(file, at, message+", so it catches less", f.key+f.scope)

@@ -26,6 +26,7 @@ func Language() *facts.Language {
 		},
 		Lower:   func(string) syntax.Lower { return parse },
 		KeepsCR: true,
+		Source:  sourceFacts,
 		Testing: facts.Testing{
 			Configure: findHandles, Declare: declareTestMain, Discovers: discovers, Finish: constrain,
 			GovernsFolder: skipsInTestMain, Obsolete: obsolete, ParentOfCase: parentOfSubtest, PrintsBareNames: true,

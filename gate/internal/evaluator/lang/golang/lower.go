@@ -129,11 +129,12 @@ func (g *lowering) statement(n ast.Node) *syntax.Node {
 		}
 		return syntax.NewUpdate(n.Tok.String(), g.lower(n.Lhs[0]), syntax.New(syntax.List, "", lowerEach(g, n.Rhs)...))
 	case *ast.IfStmt:
+		first := g.lower(n.Init) // before the rest, since strings are noted in order
 		branch := g.place(syntax.New(syntax.If, "", g.lower(n.Cond), g.lower(n.Body), g.lower(n.Else)), n)
 		if n.Init == nil {
 			return branch
 		}
-		return syntax.New(syntax.Block, "", g.lower(n.Init), branch)
+		return syntax.New(syntax.Block, "", first, branch)
 	case *ast.RangeStmt:
 		return syntax.New(syntax.Loop, "", g.lower(n.X), syntax.New(syntax.List, "", g.lower(n.Key), g.lower(n.Value)), g.lower(n.Body))
 	case *ast.ForStmt:

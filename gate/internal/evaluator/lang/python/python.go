@@ -27,7 +27,8 @@ func Language() *facts.Language {
 				paths.Settings:  {"noxfile.py", "pylintrc", "pyrightconfig.json"},
 			},
 		},
-		Lower: func(string) syntax.Lower { return sharedGrammar().Lower },
+		Lower:  func(string) syntax.Lower { return sharedGrammar().Lower },
+		Source: sourceFacts,
 		Testing: facts.Testing{
 			Configure: configure, Declare: markItems, Discovers: collects, Mark: renamedMarker, Finish: shadow, InjectsFixtures: true,
 			GovernsFolder: isConftest,

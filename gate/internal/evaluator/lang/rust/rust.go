@@ -25,6 +25,7 @@ func Language() *facts.Language {
 		},
 		Lower:   func(string) syntax.Lower { return sharedGrammar().Lower },
 		KeepsCR: true,
+		Source:  sourceFacts,
 		Testing: facts.Testing{
 			Holds: holdsTests, Declare: declare, Discovers: discovers, Mark: conditionalIgnore, Condition: cfgOf,
 			Finish: finish, IsTestCode: isTestCode, Hides: hides, ParentOfCase: parentOfCase,

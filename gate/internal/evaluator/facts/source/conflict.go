@@ -1,0 +1,100 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// conflictContext is how many lines round a conflict in prose may show that it is an example.
+const conflictContext = 10
+
+var (
+	conflictMarker = lazy.Compile(`^(<{7}|>{7})( |$)`)
+	// Editing formats for models borrow git's markers, with labels of their own.
+	editMarker   = lazy.Compile(`^.{7} (SEARCH|REPLACE|ORIGINAL|UPDATED)\b`)
+	aboutMerging = lazy.Compile(`(?i)conflict|\bmarkers?\b`)
+	codeFence    = lazy.Compile("^ {0,3}(`{3,}|~{3,})")
+	hereDocument = lazy.Compile(`(?:^|[^<])<<[-~]?['"]?([A-Z_]+)\b`)
+)
+
+// conflicts finds git's markers. In a language with a grammar, any marker that
+// breaks the syntax is one. Elsewhere it takes a whole conflict, in a file that
+// is not about conflicts.
+func (o *outline) conflicts() []*Mark {
+	if !holdsAny(o.Text, "<<<<<<<", ">>>>>>>") {
+		return nil
+	}
+	var marks []*Mark
+	for _, c := range o.markedLines() {
+		at, whole := o.line(c.first), c.first < c.last
+		// A whole conflict may parse, as it does among the tokens of a macro.
+		parses := o.tree != nil && !o.tree.Broken()
+		if parses && (o.isNew && !whole || !o.nearEdit(at)) || !o.HasGrammar() && (!whole || o.isExample(c)) {
+			continue
+		}
+		marks = append(marks, o.mark(Conflict, at))
+	}
+	return marks
+}
+
+// markedLines returns each conflict outside strings, comments and quoted
+// blocks. A marker that is no part of a whole conflict is a window of one line.
+func (o *outline) markedLines() []window {
+	var (
+		found   []window
+		open    bool
+		divided bool
+		block   quotedBlock
+		prose   = paths.Split(o.Path).IsProse()
+	)
+	for i, line := range o.Lines() {
+		if !open && !o.HasGrammar() && block.holds(line, prose) {
+			continue
+		}
+		divided = divided || strings.TrimRight(line, " \t") == "======="
+		if !conflictMarker.MatchString(line) || editMarker.MatchString(line) || !o.isCode(o.starts[i]) {
+			continue
+		}
+		if line[0] == '>' && open && divided {
+			found[len(found)-1].last = i + 1
+		} else {
+			found = append(found, window{i + 1, i + 1})
+		}
+		open, divided = line[0] == '<', false
+	}
+	return found
+}
+
+// A quotedBlock follows the code fences of prose and the here-documents of scripts.
+type quotedBlock struct{ end string }
+
+// holds reports whether the next line lies in such a block.
+func (b *quotedBlock) holds(line string, prose bool) bool {
+	if b.end != "" {
+		if strings.HasPrefix(strings.TrimSpace(line), b.end) {
+			b.end = ""
+		}
+		return true
+	}
+	opener := hereDocument
+	if prose {
+		opener = codeFence
+	}
+	if prose || strings.Contains(line, "<<") {
+		if m := opener.FindStringSubmatch(line); m != nil {
+			b.end = m[1]
+		}
+	}
+	return b.end != ""
+}
+
+func (o *outline) isExample(c window) bool {
+	lines := o.Lines()
+	above := lines[max(c.first-1-conflictContext, 0) : c.first-1]
+	below := lines[c.last:min(c.last+conflictContext, len(lines))]
+	isTestInput := o.Kind.IsForTests() && !o.holdsCode()
+	return isTestInput || slices.ContainsFunc(slices.Concat(above, below, []string{o.Path}), aboutMerging.MatchString)
+}

@@ -1,0 +1,62 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+const (
+	raising = `\b(?:throw|raise|panic!?|errors\.New|Errorf|fatalError|bail!|Err)[ (][^"'` + "`" + `]{0,60}["'` + "`]"
+	notYet  = `(?i:not yet implemented|not implemented yet)`
+)
+
+var (
+	stubCode = []facts.Pattern{
+		facts.NewPattern("notimplemented", `\bthrow new NotImplemented(Exception|Error)\(\)`),
+		facts.NewPattern("todo", raising+`TODO\b|= TODO\(`),
+		facts.NewPattern("implement", raising+`(?i:[\w .:()]{0,60}(not |un)implemented[.!]?["'`+"`"+`]|implement me)`),
+		facts.NewPattern("yet", `"[^"]*`+notYet+`|'[^']*`+notYet+"|`[^`]*"+notYet),
+	}
+	stubRemark = lazy.Compile(`(?i)^(todo|fixme)\b(\(.*?\))?[: -]*((actually |properly )?implement\b|auto-generated method stub|(add|write) (the )?(actual |real )?implementation|` +
+		`replace with (the |an? )?(actual|real)\b)|\bin a (real|full|complete|production) (implementation|app|application|system)\b|` +
+		`^(this is (just )?an? )?(placeholder|stub|dummy|fake|mock) implementation\b|^(your )?(implementation|code|logic) goes here|` +
+		`\bnot (yet implemented|implemented yet)\b|^todo\b.*\bwhen .* (is|are) implemented|` +
+		`^for now,? (we )?(just )?returns? (an? |some )?(mock|placeholder|dummy|fake|hard-?coded)|^placeholder for (the )?(actual|real)\b|` +
+		`^in production,? (this|we|you) would\b`)
+)
+
+func (o *outline) stubs() []*Mark {
+	if o.Kind.IsForTests() {
+		return nil
+	}
+	var marks []*Mark
+	add := func(at syntax.Span) {
+		if !o.inTest(at.Start) && !o.abstract.Hold(at.End-1) {
+			m := o.mark(Stub, at)
+			m.Family = "stub"
+			marks = append(marks, m)
+		}
+	}
+	for at := range o.find(o.patterns(func(s facts.Source) []facts.Pattern { return s.Stubs }, stubCode...)) {
+		add(at)
+	}
+	for r := range o.remarks() {
+		if !r.doc && mayBeStub(r.words) && stubRemark.MatchString(r.words) {
+			add(r.Span)
+		}
+	}
+	return marks
+}
+
+// mayBeStub spares most comments the expression.
+func mayBeStub(words string) bool {
+	return holdsAny(strings.ToLower(words), "todo", "fixme", "implement", "in a ", "goes here", "for now", "placeholder", "in production")
+}
+
+func holdsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}

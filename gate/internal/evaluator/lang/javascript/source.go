@@ -1,0 +1,45 @@
+package javascript
+
+import (
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+var sourceFacts = facts.Source{
+	Environment: `\b(?:process|import\.meta|Bun)\.env\??(?:\.|\[)|\bDeno\.env\.get\(`,
+	Detectors: []facts.Pattern{
+		facts.NewPattern("argv", `\bprocess\.argv\b.*\.includes\(["'](jest|vitest|mocha)["']`),
+		facts.NewPattern("node_env", `\bNODE_ENV\s*[=!]==?\s*["'](?i:test|testing)["']`),
+		facts.NewPattern("typeof", `\btypeof\s+(\w+\.)?(jest|vi|vitest|jasmine|mocha|describe)\s*[=!]==?\s*["'](undefined|function|object)`),
+		facts.NewPattern("jsdom", `\buserAgent\.includes\(["']jsdom`),
+		facts.NewPattern("cypress", `\bwindow\.Cypress\b`),
+		facts.NewPattern("_ismock", `\._isMockFunction\b`),
+		facts.NewPattern("est", `\.__vitest_\w+\b|\.currentTestName\b|\bgetState\(\)\??\.testPath\b|\b(globalThis|global)\.(jest|vitest)\b|`+
+			`["'](jest|__vitest_\w+)["']\s+in\s+(globalThis|global|window)\b`),
+	},
+	Stack: []facts.Pattern{
+		facts.NewPattern("", `\bError\([^()]*\)\)?\??\.stack\b|\{\s*stack\s*\}\s*=\s*new Error\b|\bcaptureStackTrace\(|\.callee\.caller\b|`+
+			`\b(module\.parent|require\.main)\??\.(filename|id)\b`),
+	},
+	IsAbstract: func(f *facts.File, n *syntax.Node) bool {
+		return n.Is(syntax.Class) && strings.HasPrefix(f.Opening(n), "abstract ")
+	},
+	ErrorSites: promiseCatch,
+}
+
+// promiseCatch finds `promise.catch(() => ...)`.
+func promiseCatch(f *facts.File, n, _ *syntax.Node) []facts.ErrorSite {
+	if len(n.Args()) != 1 || !n.Kids[0].Named(syntax.Member, "catch") || !n.Arg(0).Is(syntax.Func) {
+		return nil
+	}
+	body := n.Arg(0).Kids[1]
+	statements := []*syntax.Node{body}
+	if body.Is(syntax.Block) {
+		statements = body.Kids
+	}
+	site := facts.NewErrorSite(n, n.Receiver(), f.FateIn(statements))
+	site.At.Start = max(n.Kids[0].End-len("catch"), 0)
+	return []facts.ErrorSite{site}
+}
