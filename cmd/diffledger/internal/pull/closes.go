@@ -21,8 +21,8 @@ var closing = lazy.Compile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b[*_
 // closes lists, once each, the issues that a description says it closes.
 func (d document) closes(repository string) (all []reference) {
 	for _, line := range d.prose {
-		visible, _, _ := strings.Cut(inline.ReplaceAllString(line, "\x00"), "<!--")
-		for _, match := range closing.FindAllStringSubmatch(visible, -1) {
+		shown, _ := visible(line)
+		for _, match := range closing.FindAllStringSubmatch(shown, -1) {
 			ref := reference{repository: match[1] + match[2]}
 			ref.number, _ = strconv.Atoi(match[3]) // it has nine digits at most
 			if strings.EqualFold(ref.repository, repository) {

@@ -15,11 +15,7 @@ type document struct {
 	prose []string
 }
 
-var (
-	opening = lazy.Compile("^( {0,3})(```+|~~~+)([^`]*)$")
-	// inline matches what opens no comment although it may hold "<!--".
-	inline = lazy.Compile("`[^`]*`|<!--.*?-->")
-)
+var opening = lazy.Compile("^( {0,3})(```+|~~~+)([^`]*)$")
 
 func parse(markdown string) document {
 	var d document
@@ -46,7 +42,31 @@ func parse(markdown string) document {
 }
 
 func opensComment(line string) bool {
-	return strings.Contains(inline.ReplaceAllString(line, ""), "<!--")
+	_, opens := visible(line)
+	return opens
+}
+
+// visible returns a line with a NUL in place of each code span and comment, up
+// to a comment that stays open. It is no regular expression, which would read
+// to the line's end again for each span that follows an open comment.
+func visible(line string) (shown string, opensComment bool) {
+	var b strings.Builder
+	for line != "" {
+		if comment, ok := strings.CutPrefix(line, "<!--"); ok {
+			if _, line, ok = strings.Cut(comment, "-->"); !ok {
+				return b.String(), true
+			}
+			b.WriteByte(0)
+			continue
+		}
+		next, rest := line[0], line[1:]
+		if next == '`' && strings.Contains(rest, "`") {
+			next, rest = 0, rest[strings.IndexByte(rest, '`')+1:]
+		}
+		b.WriteByte(next)
+		line = rest
+	}
+	return b.String(), false
 }
 
 // fenced takes lines up to the closing fence or, with none, to the end.

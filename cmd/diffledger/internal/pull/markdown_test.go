@@ -1,6 +1,7 @@
 package pull
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -71,4 +72,21 @@ func FuzzMarkdown(f *testing.F) {
 			t.Errorf("a quoted block counts: %q", quoted.blocks)
 		}
 	})
+}
+
+// GitHub takes 65,536 characters. Anyone can post such a text, so ten times the size must cost ten times as much.
+func BenchmarkMarkdown(b *testing.B) {
+	for name, unit := range map[string]string{"spans": "<!--`a`", "keywords": "fixes a/b#1 ", "acceptances": "/diffledger accept\n", "fences": "```diffledger\n```\n"} {
+		for _, size := range []int{65_536, 655_360} {
+			markdown := strings.Repeat(unit, size/len(unit))
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				b.ReportAllocs()
+				b.SetBytes(int64(size))
+				for b.Loop() {
+					parse(markdown).closes("a/b")
+					acceptancesIn(markdown)
+				}
+			})
+		}
+	}
 }
