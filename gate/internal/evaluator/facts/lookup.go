@@ -203,7 +203,7 @@ func (l *lookup) name(f *File, s *lexicalScope, name string, at int) meaning {
 		if m = l.bound(f, name); m.known() || m.external {
 			return m
 		}
-		return l.namesake(f, name)
+		return l.global(f, name).or(func() meaning { return l.namesake(f, name) })
 	}
 	if alias := outlineOf(f).aliases[name]; alias != nil && !isName(alias) {
 		return l.declared(f, name, alias)

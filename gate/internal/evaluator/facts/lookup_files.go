@@ -235,9 +235,7 @@ func (l *lookup) elsewhere(f *File, name string) meaning {
 	// The answer is kept, so it has bounds of its own.
 	own := &lookup{in: l.in, from: f, depth: l.depth / 2, open: map[moduleName]bool{}}
 	m = own.inFiles(l.in.Package(f), name).or(func() meaning { return own.throughWildcards(f, name) })
-	if !f.Language.Testing.InjectsFixtures {
-		m = m.or(func() meaning { return own.inFiles(globalsOf(f), name) })
-	}
+	m = m.or(func() meaning { return own.global(f, name) })
 	if !m.external {
 		m = m.or(func() meaning { return own.namesake(f, name) })
 	}
@@ -246,6 +244,14 @@ func (l *lookup) elsewhere(f *File, name string) meaning {
 	}
 	freeMeanings(f)[name] = m
 	return m
+}
+
+// global looks a name that is no parameter up in the set-up files.
+func (l *lookup) global(f *File, name string) meaning {
+	if f.Language.Testing.InjectsFixtures {
+		return meaning{}
+	}
+	return l.inFiles(globalsOf(f), name)
 }
 
 // namesake looks a class or a module up in the nearest file that is named after it.

@@ -13,8 +13,8 @@ import (
 const (
 	maxBarrels        = 100
 	maxTestsRead      = 300
-	maxTestsFollowed  = 60
-	maxTestsOfProduct = 20
+	maxTestsFollowed  = 24
+	maxTestsOfProduct = 12
 )
 
 // Sees reports whether the file can reach another's declarations: they are of
@@ -78,7 +78,7 @@ func mayBeBarrel(f *File) bool {
 
 // TestsOf returns the side's test files, untouched ones too, that are likely to
 // use a file of the product, likeliest first. It reads the few hundred that are
-// named after it or lie nearest, and returns at most twenty.
+// named after it or lie nearest, and returns at most twelve.
 func (s *Side) TestsOf(product *File) []*File {
 	if product == nil || product.Language == nil {
 		return nil
@@ -146,7 +146,8 @@ func wordsThatName(f *File) []string {
 	const most = 200
 	words := []string{repopath.Stem(f.Path)}
 	for _, d := range f.Declarations() {
-		if d.Class == nil || d.Func() != nil {
+		// The user of a method need not name its type where that is declared elsewhere.
+		if d.Class == nil || d.Func() != nil && outlineOf(f).scopes[d.Class] == nil {
 			words = append(words, d.Name)
 		}
 	}

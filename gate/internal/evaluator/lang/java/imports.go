@@ -100,7 +100,7 @@ func readImports(in *facts.Finder, f *facts.File) []facts.Import {
 				return facts.Target{}
 			}
 			own, others := roots()
-			return r.resolve(file, n, own, others)
+			return r.resolve(f, file.pkg, n, own, others)
 		}})
 	}
 	return imports
@@ -173,7 +173,7 @@ func isCapitalised(name string) bool {
 }
 
 // resolve looks in the file's own module first, as a class path does.
-func (r *resolver) resolve(f *javaFile, n javaName, own, others []string) facts.Target {
+func (r *resolver) resolve(f *facts.File, pkg string, n javaName, own, others []string) facts.Target {
 	if t := r.class(own, n.parts); t.Files != nil {
 		return facts.FileTarget(t.Files[0], t.Within...)
 	}
@@ -181,8 +181,25 @@ func (r *resolver) resolve(f *javaFile, n javaName, own, others []string) facts.
 	if t.Files == nil && n.wildcard {
 		t.Files = r.members(repopath.Distinct(slices.Concat(own, others)), n.parts)
 	}
-	t.Lost = t.Files == nil && !n.wildcard && len(n.parts) > 2 && strings.HasPrefix(f.pkg+".", n.parts[0]+"."+n.parts[1]+".")
+	if t.Files == nil && len(n.parts) > 2 && strings.HasPrefix(pkg+".", n.parts[0]+"."+n.parts[1]+".") {
+		return r.unlinked(f, n.parts)
+	}
 	return t
+}
+
+// unlinked looks a class up by its file's name, in a module that the build does not plainly list.
+func (r *resolver) unlinked(f *facts.File, parts []string) facts.Target {
+	class := slices.IndexFunc(parts, isCapitalised)
+	if class < 0 {
+		return facts.Target{}
+	}
+	var roots []string
+	for _, file := range r.Named(f, parts[class]) {
+		if root, found := strings.CutSuffix("./"+file, "/"+path.Join(parts[:class+1]...)+".java"); found {
+			roots = append(roots, path.Clean(root))
+		}
+	}
+	return r.class(roots, parts)
 }
 
 // class returns the file, under each root that has one, of the top-level class that a name starts with.

@@ -20,7 +20,7 @@ func importing() facts.Importing {
 			setattr slice sorted staticmethod str sum super tuple type vars zip ArithmeticError AssertionError AttributeError
 			BaseException DeprecationWarning Exception FileNotFoundError ImportError IndexError KeyError LookupError
 			NotImplementedError OSError PermissionError RuntimeError StopIteration TimeoutError TypeError UserWarning ValueError
-			ZeroDivisionError`,
+			ZeroDivisionError KeyboardInterrupt SystemExit`,
 	}
 }
 

@@ -66,6 +66,9 @@ func readImports(in *facts.Finder, f *facts.File) []facts.Import {
 			name += " in mod " + strings.Join(p.scope.inline, "::")
 		}
 		local := cmp.Or(p.local, strings.TrimPrefix(strings.Join(p.parts, "."), "."))
+		if p.isMacro { // the lowered tree keeps only a macro's last name
+			local = p.parts[len(p.parts)-1]
+		}
 		imports = append(imports, facts.Import{
 			Line: p.line, Name: name, Binds: []facts.Binding{{Local: local}}, Exported: p.isPublic,
 			Resolve: func() facts.Target { return origin().resolve(p) },

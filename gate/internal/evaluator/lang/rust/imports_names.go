@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -39,6 +41,12 @@ func macroFiles(in *facts.Finder, f *facts.File) []string {
 		}
 		for _, m := range macroModule.FindAllStringSubmatch(r.Text(file), -1) {
 			found = append(found, r.fileOf(outer.join(m[1])))
+		}
+	}
+	// A crate exports a macro from its root, wherever that is written.
+	for _, i := range f.Imports() {
+		if root := cmp.Or(i.Resolve().Files...); path.Base(root) == "lib.rs" {
+			found = append(found, r.First(path.Dir(root)+"/macros", ".rs", "/mod.rs"))
 		}
 	}
 	return found

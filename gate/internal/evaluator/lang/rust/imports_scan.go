@@ -30,8 +30,8 @@ type rustPath struct {
 	// parts starts with "" where the path starts with "::".
 	parts []string
 	// local is the name that a `use` binds, and "" for a path in the code.
-	local    string
-	isPublic bool
+	local             string
+	isPublic, isMacro bool
 }
 
 // rustFile is what a source file says about modules.
@@ -145,7 +145,7 @@ func (s *rustScanner) items(scope *rustScope) {
 		case s.startsPath():
 			line := s.line()
 			if parts := s.segments(); len(parts) > 1 {
-				s.paths = append(s.paths, rustPath{line: line, scope: scope, parts: parts})
+				s.paths = append(s.paths, rustPath{line: line, scope: scope, parts: parts, isMacro: s.peek(0) == "!"})
 			}
 		default:
 			s.at++
@@ -219,5 +219,5 @@ func (s *rustScanner) useTree(scope *rustScope, prefix []string, depth int) {
 		}
 		scope.bound[name] = parts
 	}
-	s.paths = append(s.paths, rustPath{line, scope, parts, name, s.isPublic})
+	s.paths = append(s.paths, rustPath{line: line, scope: scope, parts: parts, local: name, isPublic: s.isPublic})
 }
