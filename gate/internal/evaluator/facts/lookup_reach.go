@@ -135,7 +135,7 @@ func (s *Side) findTests(product *File) []*File {
 			namedAlike = append(namedAlike, test) // it may get the product from a fixture, or run it as a program
 		}
 	}
-	all := append(sure, namedAlike...)
+	all := slices.Concat(sure, namedAlike)
 	return all[:min(len(all), maxTestsOfProduct)]
 }
 
