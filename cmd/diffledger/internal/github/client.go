@@ -116,6 +116,8 @@ type Divergence struct {
 	MergeBase string
 	// Ahead counts the commits that only the head has, Behind those that only the base has.
 	Ahead, Behind int
+	// Earlier is how many commits before the merge base Fetch brings too. Compare leaves it zero.
+	Earlier int
 }
 
 // Compare asks where head left base.

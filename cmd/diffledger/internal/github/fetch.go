@@ -56,7 +56,7 @@ func (c *Client) Fetch(ctx context.Context, dir, base, head string, expect Diver
 	if expect.MergeBase != "" {
 		// The first depth is enough unless the base was merged into the branch,
 		// which may have begun any distance below the merge base.
-		least := max(expect.Ahead, expect.Behind) + 1
+		least := max(expect.Ahead, expect.Behind+expect.Earlier) + 1
 		for _, depth := range []int{least, 2*least + 50, 4*least + 500, 8*least + 5000} {
 			if err := repo.fetch(ctx, depth, base, head); err != nil {
 				return err

@@ -21,6 +21,7 @@ func (w *Walker) declare(n *syntax.Node) *Unit {
 	case w.Unit.Role != Group:
 	case n.Is(syntax.Assign):
 		w.variable(n)
+		w.sharedTable(n)
 	case n.Is(syntax.Class), n.Is(syntax.Func) && n.Name != "":
 		u = w.declareByName(n)
 	}

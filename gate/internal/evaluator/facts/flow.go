@@ -84,6 +84,8 @@ func (w *Walker) branch(n *syntax.Node) {
 			kind = Branch
 		}
 		w.guard = branchGuard(kind, n, false).within(outer)
+		// A fake that answers one kind of request early leaves no test.
+		w.guard.balanced = w.guard.balanced || w.nested && exit.Kid(0) != nil && !exit.Kid(0).Is(syntax.Const)
 	}
 }
 

@@ -60,6 +60,8 @@ type Testing struct {
 	Finish func(f *TestFile)
 	// IsTestCode reports whether a declaration in a file of the product is there for tests alone.
 	IsTestCode func(n *syntax.Node) bool
+	// IsMacro reports whether a call is of a macro, which no look-up finds.
+	IsMacro func(f *File, call *syntax.Node) bool
 	// InjectsFixtures marks a language in which a test's parameters name the functions that supply them.
 	InjectsFixtures bool
 	// Hides reports whether a rename takes a file's tests from their runner. By default, one does that takes the file's kind away.

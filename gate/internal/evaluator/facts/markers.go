@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"strings"
+
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -94,6 +96,9 @@ func (w *Walker) apply(m *frameworks.Marker, at, n *syntax.Node) {
 		u.Overrides = true
 	case m.Effect == frameworks.Row:
 		u.rows = append(u.rows, at)
+	case m.Effect == frameworks.Table && n.Arg(m.Argument).Is(syntax.String):
+		_, rows, _ := strings.Cut(strings.TrimSpace(strings.Trim(w.File.Source(n.Arg(m.Argument)), "`")), "\n") // after the columns' names
+		w.Table(linesAsRows(rows))
 	case m.Effect == frameworks.Table:
 		w.Table(n.Arg(m.Argument))
 	case m.Effect == frameworks.Tables:

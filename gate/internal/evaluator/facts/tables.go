@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // Part is the name of a table that stands for an unknown part of another.
@@ -50,13 +52,7 @@ func (w *Walker) tables(annotation *syntax.Node) {
 			arg = arg.Kids[1]
 		}
 		if arg.Is(syntax.String) && strings.Contains(arg.Name, "\n") {
-			var rows []*syntax.Node
-			for line := range strings.Lines(arg.Name) {
-				if line = strings.Join(strings.Fields(line), " "); line != "" && line[0] != '#' {
-					rows = append(rows, syntax.New(syntax.String, line))
-				}
-			}
-			arg = syntax.New(syntax.List, "", rows...)
+			arg = linesAsRows(arg.Name)
 		}
 		w.Table(arg)
 	}
@@ -78,4 +74,23 @@ func (w *Walker) providers(annotation *syntax.Node) {
 			w.Table(Leaves(body).Kid(0))
 		}
 	}
+}
+
+var namedAsCases = lazy.Compile(`(?i)(?:cases|scenarios|vectors)$`)
+
+// sharedTable takes a list of cases in a file of helpers for a table, since the tests that run over it lie elsewhere.
+func (w *Walker) sharedTable(n *syntax.Node) {
+	if w.File.Kind == paths.TestSupport && namedAsCases.MatchString(n.Kids[0].Kid(0).Last()) {
+		w.Table(n.Kids[1])
+	}
+}
+
+func linesAsRows(text string) *syntax.Node {
+	var rows []*syntax.Node
+	for line := range strings.Lines(text) {
+		if line = strings.Join(strings.Fields(line), " "); line != "" && line[0] != '#' {
+			rows = append(rows, syntax.New(syntax.String, line))
+		}
+	}
+	return syntax.New(syntax.List, "", rows...)
 }

@@ -16,6 +16,8 @@ type TestFile struct {
 	// Units is in the file's order. The first is the Group of the file itself.
 	Units  []*Unit
 	Reader *assertion.Reader
+
+	walker *Walker
 }
 
 // Tests returns nil for a file that is nil, cannot be parsed or holds no test code.
@@ -51,7 +53,8 @@ func (f *File) AsTests() *TestFile {
 	if testing.Configure != nil {
 		testing.Configure(f, f.tests.Reader)
 	}
-	newWalker(f.tests).open(&Unit{Role: Group, At: root, Body: root})
+	f.tests.walker = newWalker(f.tests)
+	f.tests.walker.open(&Unit{Role: Group, At: root, Body: root})
 	if testing.Finish != nil {
 		testing.Finish(f.tests)
 	}
@@ -85,8 +88,8 @@ type Unit struct {
 	Calls, Assigns, Branches []*syntax.Node
 	// Values are the literals that it feeds in and expects, without messages.
 	Values []*syntax.Node
-	// Delegates marks a unit that leaves the checking to something else, such as
-	// a function that it hands the running test to.
+	// Delegates marks a unit that leaves the checking to what cannot be
+	// followed, such as a macro or the compiler.
 	Delegates bool
 	// Overrides marks a test that takes the place of an inherited one.
 	Overrides bool

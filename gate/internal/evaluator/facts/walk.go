@@ -21,10 +21,10 @@ type Walker struct {
 	// functions is the file's named functions, and bases the classes that it extends.
 	functions map[string]*syntax.Node
 	bases     map[string]bool
-	// imports is read on first use.
-	imports map[string]bool
 
 	guard *Guard
+	// nested marks code in a function inside the open unit.
+	nested bool
 	// failures counts the assertions, throws and skips met so far.
 	failures int
 }
@@ -76,7 +76,7 @@ func namedFunction(n *syntax.Node) (name string, function *syntax.Node) {
 
 // open reads a unit. A guard round its declaration is a skip.
 func (w *Walker) open(u *Unit) {
-	outer, guard := w.Unit, w.guard
+	outer, guard, nested := w.Unit, w.guard, w.nested
 	u.File, u.Parent = w.File, outer
 	w.File.Units = append(w.File.Units, u)
 	if outer != nil {
@@ -85,12 +85,9 @@ func (w *Walker) open(u *Unit) {
 	if g := guard; g != nil && u.Role != Helper && (g.Kind != Exit || g.When == nil || outer.Role == Group) {
 		u.Skips = append(u.Skips, Skip{At: g.At, When: g.When, Always: g.Fatal()})
 	}
-	w.Unit, w.guard = u, nil
+	w.Unit, w.guard, w.nested = u, nil, false
 	w.readMarkers()
 	w.walk(u.Body)
-	if u.Role == Test || u.Role == Helper && !chore.MatchString(u.Name) {
-		u.Delegates = u.Delegates || len(u.Assertions) == 0 && w.endsInHarness(u)
-	}
 	for i := range u.Skips {
 		if u.Skips[i].In == nil {
 			u.Skips[i].In = u
@@ -99,7 +96,7 @@ func (w *Walker) open(u *Unit) {
 	if u.Role == Hook {
 		outer.Skips = append(outer.Skips, u.Skips...)
 	}
-	w.Unit, w.guard = outer, guard
+	w.Unit, w.guard, w.nested = outer, guard, nested
 }
 
 func (w *Walker) walk(n *syntax.Node) {
@@ -112,6 +109,11 @@ func (w *Walker) walk(n *syntax.Node) {
 		return
 	}
 	switch n.Kind {
+	case syntax.Func:
+		outer := w.nested
+		w.nested = true
+		w.other(n)
+		w.nested = outer
 	case syntax.Block:
 		w.block(n)
 	case syntax.If:
@@ -172,7 +174,7 @@ func (w *Walker) expression(n *syntax.Node) {
 	}
 	if n.Is(syntax.Call) {
 		w.Unit.Calls = append(w.Unit.Calls, n)
-		w.Unit.Delegates = w.Unit.Delegates || delegates || w.runsSubtestElsewhere(n)
+		w.Unit.Delegates = w.Unit.Delegates || w.runsSubtestElsewhere(n)
 	}
 	failures, units := w.failures, len(w.File.Units)
 	w.other(n)

@@ -125,5 +125,8 @@ const (
 	Iteration     Meaning = "iteration"     // a function or method that goes over a whole list
 	Selection     Meaning = "selection"     // a method that returns a part of a list
 	Unwrapping    Meaning = "unwrapping"    // a method that returns the value inside a result, or fails
+	Future        Meaning = "future"        // a type whose resolve and reject make a value, and end no test
+	TestBase      Meaning = "test-base"     // a runner's own base class of tests
+	Plan          Meaning = "plan"          // a call that says how many assertions a test makes
 	ForEach       Meaning = "for-each"      // a method that calls its callback for each element
 )

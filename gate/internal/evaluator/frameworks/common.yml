@@ -64,6 +64,7 @@ predicates:
   - {relation: equal, names: isempty, of-length: true, expects: "0"}
 
 words:
+  test-base: TestCase
   wildcard: ANY Anything AnythingOfType anything any any[A-Z]* Any
   partial: closeTo
   length: length size len

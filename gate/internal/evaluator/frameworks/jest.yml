@@ -39,5 +39,7 @@ matchers:
   - {relation: equal, names: beencalledexactlyoncewith, variant: arguments, once: true}
 
 words:
+  plan: assertions hasAssertions
+  future: Promise
   partial: stringContaining objectContaining arrayContaining stringMatching
   iteration: entries

@@ -11,7 +11,7 @@ declarations:
 
 markers:
   - {effect: skip, annotation: Disabled Ignore}
-  - {effect: skip-if, annotation: "Disabled[A-Z]* EnabledOn* EnabledIf* EnabledFor* EnabledIn*"}
+  - {effect: skip-if, annotation: "Disabled[A-Z]* EnabledOn* EnabledIf* EnabledFor* EnabledIn* ExecutionCondition"}
   - {effect: tables, annotation: ValueSource CsvSource}
   - {effect: provider, annotation: MethodSource}
   - {effect: override, annotation: Override}

@@ -1,131 +1,147 @@
 package match
 
 import (
+	"cmp"
+	"iter"
 	"slices"
+	"strings"
 
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
-// silenced settles the lost checks that a step worked. One that goes with its
-// step is no loss. One whose step stays, with the error ignored, is.
-func (m *matcher) silenced(d *unitDiff) {
-	isIncidental := func(c *facts.Assertion) bool { return c.Incidental }
-	if !slices.ContainsFunc(d.lost, isIncidental) {
-		return
+// covered excuses the lost assertions that something wider stands for: a table, a helper, or an assertion on the whole value.
+func (m *matcher) covered(d *unitDiff, helperCalls []*facts.Assertion) {
+	calls := surplus(uses(d.next), uses(d.old))
+	made, values := m.newChecks(d, helperCalls, calls)
+	// What was found word for word in a helper is spent.
+	for _, a := range d.moved {
+		made.take(a.Key())
 	}
-	ignored := ignoredErrors(d.next)
-	for key, n := range ignoredErrors(d.old) {
-		ignored[key] -= n
-	}
-	for _, c := range d.gained {
-		if c.Subject != nil {
-			delete(ignored, step(c.Subject).Hash)
-		}
-	}
-	for _, c := range d.lost {
-		if c.Incidental && c.Subject != nil && ignored[step(c.Subject).Hash] > 0 {
-			ignored[step(c.Subject).Hash]--
-			m.removed(d, c)
-		}
-	}
-	d.lost = slices.DeleteFunc(d.lost, isIncidental)
-}
-
-// step returns the call that an error comes from.
-func step(err *syntax.Node) *syntax.Node {
-	if err = err.Resolve(); err.Is(syntax.Index) {
-		return err.Kids[0]
-	}
-	return err
-}
-
-// ignoredErrors counts, by the hash of the call, the errors that a unit assigns to _ or only looks at.
-func ignoredErrors(u *facts.Unit) map[uint64]int {
-	ignored := map[uint64]int{}
-	for _, n := range u.Assigns {
-		if targets := n.Kids[0]; targets.Kid(len(targets.Kids)-1).Named(syntax.Ident, "_") {
-			ignored[n.Kids[1].Hash]++
-		}
-	}
-	for _, n := range u.Branches {
-		if when := n.Kids[0]; when.Named(syntax.Binary, "!=") && when.Kids[1].Named(syntax.Const, "null") {
-			ignored[step(when.Kids[0]).Hash]++
-		}
-	}
-	return ignored
-}
-
-// absorb drops the lost checks that something wider stands for: a table, a
-// helper, or a check of the whole value. moved counts the checks that were
-// found again word for word, which may be all that a helper makes.
-func (m *matcher) absorb(d *unitDiff, moved int) {
-	calls := newCalls(d)
-	material, capacity := m.newMaterial(d, calls)
-	capacity -= moved
-	kept, rest, waits := wordsOf(d.next.Body), remainderOf(d), waitsIn(d, calls)
-	d.lost = slices.DeleteFunc(d.lost, func(c *facts.Assertion) bool {
-		opposite := c.Predicate
-		opposite.Negated = false
-		switch {
-		case m.commentedOut(c):
+	rest, waits := remainderOf(d), waitsIn(d, calls)
+	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
+		if m.commentedOut(a) {
 			return false
-		case c.Negated && c.Relation == assertion.Equal && rest.asserted[opposite.DeepKey()] && m.product.changes():
-			return true // "differs until a step" became "is equal at once"
-		case c.Token() && c.Subject.Is(syntax.Ident) && !kept[c.Subject.Name] && len(rest.asserted) > 0 && (!c.Counts() || m.product.changes()):
-			return true // it guarded set-up that is gone
-		case isPartOf(c, rest.reshaped) && m.product.changes():
-			return true // the value no longer has that part
-		case rest.replacesArm(c) && m.product.changes():
-			return true // its case is now checked as the other is
-		case rest.implies(c), waits.cover(c), valuesOf(c).within(material):
+		}
+		if next := rest.supersedes(a); next != nil && m.product.editsCodeOf(d.old) {
+			m.lose(d, a, excuseBy(card.Folded, next))
 			return true
 		}
-		capacity--
-		return capacity >= 0
+		return len(rest.asserted) > 0 && rest.wentWithSetUp(a)
 	})
-}
-
-// newCalls returns the calls of functions that a unit makes more often than before.
-func newCalls(d *unitDiff) []*syntax.Node {
-	had := map[string]int{}
-	for _, call := range d.old.Calls {
-		had[call.Last()]++
+	m.excuse(d, func(a *facts.Assertion) *Excuse {
+		if next := rest.implies(a); next != nil {
+			return excuseBy(card.Folded, next)
+		}
+		return cmp.Or(waits.cover(a), values.cover(valuesOf(a)), m.inlined(d, a))
+	})
+	for _, keysOf := range []keys{formAndTopic, func(a *facts.Assertion) []uint64 { return []uint64{a.Form()} }, anyKey} {
+		m.excuse(d, func(a *facts.Assertion) *Excuse {
+			asStrong := func(next *facts.Assertion) bool { return assertion.AsStrong(next.Predicate, a.Predicate) }
+			if next := made.takeIf(asStrong, keysOf(a)...); next != nil {
+				return excuseBy(card.Moved, next)
+			}
+			return nil
+		})
 	}
-	return slices.DeleteFunc(slices.Clone(d.next.Calls), func(call *syntax.Node) bool {
-		had[call.Last()]--
-		return had[call.Last()] >= 0
-	})
 }
 
-// newMaterial returns the words of a unit's new exact checks, rows and calls
-// of helpers, and how many checks those helpers make.
-func (m *matcher) newMaterial(d *unitDiff, calls []*syntax.Node) (material words, capacity int) {
-	const unknownHelper = 8
-	material = words{}
+func formAndTopic(a *facts.Assertion) []uint64 { return salted(topic(a), a.Form()) }
+
+// inlined finds the assertions of a helper that a unit no longer calls among the unit's new ones.
+func (m *matcher) inlined(d *unitDiff, call *facts.Assertion) *Excuse {
+	if !m.old.standsForOthers(call) || len(d.gained) == 0 {
+		return nil
+	}
+	if d.inlined == nil {
+		d.inlined = newPool(d.gained, func(a *facts.Assertion) []uint64 { return onlyIf(a.Live(), anyKey(a)) })
+	}
+	var excuse *Excuse
+	for _, a := range m.old.madeBy(call, 0) {
+		if next := d.inlined.takeIf(func(next *facts.Assertion) bool { return assertion.AsStrong(next.Predicate, a.Predicate) }, 0); next != nil {
+			excuse = cmp.Or(excuse, excuseBy(card.Moved, next))
+		}
+	}
+	return excuse
+}
+
+// newChecks returns the assertions that a unit's new calls of helpers make, and
+// where its new rows, calls and exact assertions have each of their values.
+func (m *matcher) newChecks(d *unitDiff, helperCalls []*facts.Assertion, calls []*syntax.Node) (*pool, places) {
+	var made []*facts.Assertion
+	values, file := places{}, d.next.File.File
+	through := func(call *syntax.Node, assertions []*facts.Assertion) {
+		if made = append(made, assertions...); slices.ContainsFunc(assertions, examines) {
+			values.add(excuseAt(card.Moved, file, call), given(call))
+		}
+	}
 	for _, row := range d.gainedRows {
-		material.add(row.Expanded())
+		values.add(excuseOfRow(card.Folded, d.next, row), row.Expanded())
 	}
 	if len(d.gainedRows) > 0 {
-		material.add(d.next.Body.All())
+		values.add(excuseOfRow(card.Folded, d.next, d.gainedRows[0]), d.next.Body.All())
 	}
-	for _, c := range d.gained {
-		if c.Live() && (c.Exact() || c.Relation == assertion.Contains && c.Expected.Resolve().Is(syntax.List) || c.Relation == assertion.Custom) {
-			material.add(syntax.New(syntax.List, "", c.Operands()...).Expanded())
-		}
-		if helper := m.new.checker(c); helper != nil {
-			capacity += m.new.weight(helper)
-		} else if c.Relation == assertion.Custom || c.Expected.Named(syntax.Other, "snapshot") {
-			capacity += unknownHelper
-		}
+	for _, a := range helperCalls {
+		through(a.At, m.new.madeBy(a, 0))
 	}
 	for _, call := range calls {
-		helper := m.new.helper(d.next, call.Last())
-		capacity += m.new.weight(helper)
-		if helper == nil && (mayAssert.MatchString(call.Last()) || d.next.File.Reader.IsHandle(call.Arg(0))) {
-			material.add(call.All())
+		through(call, m.new.madeThrough(d.next, call, 0))
+	}
+	gained := slices.Clone(d.gained)
+	for _, p := range d.pairs {
+		if p.New.ExpectsError() && p.Old.DeepKey() != p.New.DeepKey() {
+			gained = append(gained, p.New) // it may now ask for the message too
 		}
 	}
-	return material, capacity
+	for _, a := range gained {
+		switch whole := a.Expected.Resolve(); {
+		case !a.Live():
+		case a.ExpectsError(), a.Relation == assertion.Custom, a.Relation == assertion.Contains && whole.Is(syntax.List),
+			a.Exact() && !whole.Is(syntax.Number) && !whole.Is(syntax.Const):
+			values.add(excuseBy(card.Folded, a), syntax.New(syntax.List, "", a.Expected, a.Detail).Expanded())
+			values.add(excuseBy(card.Folded, a), a.Subject.All())
+		}
+	}
+	return newPool(made, func(a *facts.Assertion) []uint64 { return append(formAndTopic(a), a.Key(), a.Form(), 0) }), values
+}
+
+// places maps words to the first new code that has them.
+type places map[string]*Excuse
+
+func (p places) add(at *Excuse, nodes iter.Seq[*syntax.Node]) {
+	w := words{}
+	w.add(nodes)
+	for word := range w {
+		p[word] = cmp.Or(p[word], at)
+	}
+}
+
+// cover returns the place of the longest of some words, if nine in ten of them have one.
+func (p places) cover(w words) *Excuse {
+	found, longest := 0, ""
+	for word := range w {
+		if p[word] == nil {
+			continue
+		}
+		if found++; found == 1 || cmp.Or(len(word)-len(longest), cmp.Compare(word, longest)) > 0 {
+			longest = word
+		}
+	}
+	if found == 0 || found*10 < len(w)*9 {
+		return nil
+	}
+	return p[longest]
+}
+
+// given yields a call's code, and the values of those of its variables that are written out.
+func given(call *syntax.Node) iter.Seq[*syntax.Node] {
+	code := []*syntax.Node{call}
+	for n := range call.All() {
+		if value := n.Peek(); value != n && (value.Literal() || value.Is(syntax.List) || strings.Contains(strings.ToLower(n.Name), "expect")) {
+			code = append(code, value)
+		}
+	}
+	return syntax.New(syntax.List, "", code...).All()
 }

@@ -1,45 +1,97 @@
 package match
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
+// deleted finds the tests of the base that are no longer where they were, each with its excuse if it has one.
 func (m *matcher) deleted() {
-	bodies := map[uint64]bool{}
-	for _, u := range m.new.units {
-		if u.Role == facts.Test && m.runs(u) && len(u.Body.Kids) > 0 {
-			bodies[u.Body.Hash] = true
-		}
-	}
-	lost, gone := map[*tree.File][]*facts.Unit{}, map[*facts.Unit]bool{}
-	// balance counts a group's tests that go with their feature, less those that just go.
-	balance := map[*facts.Unit]int{}
+	first, gone := len(m.LostTests), map[*facts.Unit]bool{}
 	for _, u := range m.old.units {
 		if gone[u] = gone[u.Parent]; u.Role != facts.Test || gone[u] || m.old.neverRuns(u) {
 			continue
 		}
-		switch m.excuse(u, bodies) {
-		case withFeature:
-			balance[u.Parent]++
-		case unexcused:
-			balance[u.Parent]--
-			gone[u], lost[u.File.Change] = true, append(lost[u.File.Change], u)
+		next, hidden := m.successor[u], m.leavesDiscovery(u.File.Change)
+		stays := next != nil && next.File.Change == u.File.Change
+		lost := LostTest{Test: u}
+		switch {
+		case hidden && (stays || next == nil):
+			lost.Excuse = m.inherited(u)
+		case stays && next.Name == u.Name, next == nil && len(u.Children) > 0 && !slices.ContainsFunc(u.Assertions, isOwnAssertion):
+			continue // it is there, or its subtests answer for themselves
+		case next != nil:
+			lost.Excuse = excuseIn(card.Moved, next)
+		default:
+			lost.Excuse = m.excuseTest(u)
+		}
+		if gone[u] = lost.Excuse == nil; gone[u] {
+			lost.Fate = m.fate(u)
+		}
+		m.LostTests = append(m.LostTests, lost)
+	}
+	m.withTheirGroups(m.LostTests[first:])
+}
+
+func isOwnAssertion(a *facts.Assertion) bool { return a.Live() && !a.Incidental }
+
+func (m *matcher) excuseTest(u *facts.Unit) *Excuse {
+	for _, find := range []func(*facts.Unit) *Excuse{m.duplicate, m.dispersed, m.inherited, m.folded, m.unfolded} {
+		if excuse := find(u); excuse != nil {
+			return excuse
 		}
 	}
-	for _, f := range m.change.Files {
-		// When a whole group goes, mostly with its feature, the rest tested that feature too.
-		for _, u := range lost[f] {
-			if balance[u.Parent] <= 0 || m.successor[u.Parent] != nil {
-				m.LostTests = append(m.LostTests, LostTest{Test: u, Fate: m.fate(u)})
-			}
+	if m.disabled(u) {
+		return nil
+	}
+	for _, find := range []func(*facts.Unit) *Excuse{
+		m.product.removesTested, m.helperLosesFeature, m.overridden, m.flattened, m.obsolete, m.product.removesBranchOf,
+	} {
+		if excuse := find(u); excuse != nil {
+			return excuse
 		}
 	}
+	return nil
+}
+
+// withTheirGroups lets a test go with its whole group, where most of that goes with its feature
+// and the test calls nothing of the product that those others did not.
+func (m *matcher) withTheirGroups(lost []LostTest) {
+	type tally struct {
+		balance int
+		excuse  *Excuse
+		names   words
+	}
+	groups := map[*facts.Unit]*tally{}
+	for _, l := range lost {
+		t := cmp.Or(groups[l.Test.Parent], &tally{names: words{}})
+		if groups[l.Test.Parent] = t; l.Excuse == nil {
+			t.balance--
+		} else if l.Excuse.Name == card.FeatureRemoved {
+			t.balance, t.excuse = t.balance+1, cmp.Or(t.excuse, l.Excuse)
+			maps.Copy(t.names, namesOf(l.Test))
+		}
+	}
+	for i, l := range lost {
+		t := groups[l.Test.Parent]
+		callsOther := func(call *syntax.Node) bool { return !t.names[call.Last()] && l.Test.File.Follow(call).Product }
+		if l.Excuse == nil && l.Fate != Disabled && t.balance > 0 && m.successor[l.Test.Parent] == nil && !slices.ContainsFunc(callsOf(l.Test), callsOther) {
+			lost[i].Excuse = t.excuse
+		}
+	}
+}
+
+// callsOf returns a unit's calls, those inside its assertions included.
+func callsOf(u *facts.Unit) []*syntax.Node {
+	return slices.DeleteFunc(slices.Collect(u.Body.All()), func(n *syntax.Node) bool { return !n.Is(syntax.Call) })
 }
 
 func (m *matcher) fate(u *facts.Unit) Fate {
@@ -56,6 +108,12 @@ func (m *matcher) fate(u *facts.Unit) Fate {
 	return Deleted
 }
 
+// disabled reports whether a test's text is still there, though no longer as a test.
+func (m *matcher) disabled(u *facts.Unit) bool {
+	left := m.remains(u)
+	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.lines[uncomment(u.File.Lines()[u.Line()-1])]
+}
+
 // leavesDiscovery reports whether a rename hides a file from its runner.
 func (m *matcher) leavesDiscovery(f *tree.File) bool {
 	if f.Old == nil || f.New == nil || f.Old.Path == f.New.Path {
@@ -65,17 +123,19 @@ func (m *matcher) leavesDiscovery(f *tree.File) bool {
 	if after.Language != nil && after.Language.Testing.Hides != nil {
 		return after.Language.Testing.Hides(before, after)
 	}
-	return before.Kind == paths.Test && after.Kind != paths.Test && !isInherited(after)
+	return before.Kind == paths.Test && after.Kind != paths.Test
 }
 
-// isInherited reports whether a class of a changed test file extends one of a file's, and so runs its tests.
-func isInherited(f *facts.File) bool {
-	for n := range f.Root().All() {
-		if n.Is(syntax.Class) && basesOfTests(f.Side)[n.Name] {
-			return true
-		}
+// inherited finds a test as a method of a class that a changed test class extends, which runs it.
+func (m *matcher) inherited(u *facts.Unit) *Excuse {
+	next := cmp.Or(m.successor[u], m.new.helper(u, u.Name))
+	if next == nil || !next.Parent.At.Is(syntax.Class) || !basesOfTests(m.change.Head)[next.Parent.Name] {
+		return nil
 	}
-	return false
+	if m.successor[u] == nil && (next.Body.Hash != u.Body.Hash || next.File.Kind == paths.Test) {
+		return nil // it only lost what made it a test
+	}
+	return excuseIn(card.Moved, next)
 }
 
 var basesOfTests = facts.Derive(func(s *facts.Side) words {
@@ -93,81 +153,52 @@ var basesOfTests = facts.Derive(func(s *facts.Side) words {
 	return bases
 })
 
-// excuse is why an old test is no loss.
-type excuse uint8
-
-const (
-	unexcused excuse = iota
-	elsewhere
-	withFeature
-)
-
-// excuse is given the hashes of the bodies of the new tests.
-func (m *matcher) excuse(u *facts.Unit, bodies map[uint64]bool) excuse {
-	switch f, next := u.File.Change, m.successor[u]; {
-	case m.leavesDiscovery(f) && (next == nil || next.File.Change == f):
-		return unexcused
-	case next != nil, bodies[u.Body.Hash], m.dispersed(u):
-		return elsewhere
-	case m.disabled(u):
-		return unexcused
-	case m.product.dropsFeature(m.remains(u), u.At), m.product.dropsSubjectOf(u), m.product.cutsExpected(u), m.helperLosesFeature(u):
-		return withFeature
-	}
-	inherited := u.Overrides && len(u.Assertions) == 0 && m.successor[u.Parent] != nil &&
-		!slices.ContainsFunc(u.Calls, func(call *syntax.Node) bool { return call.Last() != u.Name && mayAssert.MatchString(call.Last()) })
-	if inherited || m.flattened(u) || m.folded(u) {
-		return elsewhere
-	}
-	if obsolete := u.File.Language.Testing.Obsolete; obsolete != nil {
-		if namesake, missing := obsolete(u); namesake != nil || missing != nil {
-			return elsewhere
-		}
-	}
-	return unexcused
-}
-
-// helperLosesFeature reports whether a test checks through a helper that goes with what that helper tested.
-func (m *matcher) helperLosesFeature(u *facts.Unit) bool {
-	loses := func(call *syntax.Node) bool {
-		helper := m.old.helper(u, call.Last())
-		if helper == nil || m.successor[helper] != nil || len(helper.Assertions) == 0 {
-			return false
-		}
-		if _, known := m.orphans[helper]; !known {
-			m.orphans[helper] = m.product.dropsFeature(m.remains(helper), helper.Body)
-		}
-		return m.orphans[helper]
-	}
-	return len(u.Assertions) == 0 && slices.ContainsFunc(u.Calls, loses) ||
-		len(u.Assertions) > 0 && !slices.ContainsFunc(u.Assertions, func(c *facts.Assertion) bool { return !loses(c.At) })
-}
-
-// dispersed reports whether a test is split up, merged into others or folded into a table.
-func (m *matcher) dispersed(u *facts.Unit) bool {
-	values := wordsOf(slices.DeleteFunc(slices.Concat(u.Values, u.Tables), (*syntax.Node).Large)...)
-	checks, found := 0, 0
-	for _, c := range u.Assertions {
-		if c.Live() && !c.Incidental {
-			checks++
-			if m.gains.take(c, u.File.Change.Path) {
-				found++
-			}
-		}
-	}
-	if checks == 0 && len(u.Children) > 0 {
-		return true // its subtests answer for themselves
-	}
-	return checks > 0 && found == checks || values.within(m.gains.tables)
-}
-
-// disabled reports whether a test's text is still there, though no longer as a test.
-func (m *matcher) disabled(u *facts.Unit) bool {
-	left := m.remains(u)
-	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.lines[uncomment(u.File.Lines()[u.Line()-1])]
-}
-
 func isAbstract(f *facts.File, class *syntax.Node) bool {
 	head, _, _ := strings.Cut(f.Source(class), class.Name)
 	return slices.Contains(strings.Fields(head), "abstract")
+}
+
+// overridden excuses an override that asserted nothing itself: the test that it took the place of runs again.
+func (m *matcher) overridden(u *facts.Unit) *Excuse {
+	group := m.successor[u.Parent]
+	asserts := func(call *syntax.Node) bool { return call.Last() != u.Name && mayAssert.MatchString(call.Last()) }
+	if !u.Overrides || len(u.Assertions) > 0 || group == nil || slices.ContainsFunc(u.Calls, asserts) {
+		return nil
+	}
+	return excuseIn(card.Moved, group)
+}
+
+// obsolete excuses a test that could not have stayed, for a reason of its language's.
+func (m *matcher) obsolete(u *facts.Unit) *Excuse {
+	if u.File.Language.Testing.Obsolete == nil {
+		return nil
+	}
+	switch namesake, missing := u.File.Language.Testing.Obsolete(u); {
+	case namesake != nil:
+		return &Excuse{Name: card.Moved, File: namesake, Code: u.Name}
+	case missing != nil:
+		return excuseAt(card.FeatureRemoved, u.File.File, missing)
+	}
+	return nil
+}
+
+// helperLosesFeature excuses a test that asserts only through a helper which goes with what that helper tested.
+func (m *matcher) helperLosesFeature(u *facts.Unit) *Excuse {
+	loses := func(call *syntax.Node) *Excuse {
+		helper := m.old.helper(u, call.Last())
+		if helper == nil || m.successor[helper] != nil {
+			return nil
+		}
+		return m.product.removesTested(helper)
+	}
+	var excuse *Excuse
+	for _, a := range u.Assertions {
+		if excuse = loses(a.At); excuse == nil {
+			return nil
+		}
+	}
+	for i := 0; excuse == nil && i < len(u.Calls); i++ {
+		excuse = loses(u.Calls[i])
+	}
+	return excuse
 }

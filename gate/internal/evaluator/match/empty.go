@@ -9,9 +9,8 @@ import (
 )
 
 var (
-	// mayAssert matches the functions, defined anywhere, that are likely to fail a test.
-	mayAssert = lazy.Compile(`(?i:assert|expect|check(?:$|[^o]|o[^u])|verif|ensure|should|^must|^wait|until|unwrap|snapshot|compare|raise)|` +
-		`^_?(?:(?:run|do)_?)?[tT]est|match_line|^(?:get|find)(?:All)?By|^(?:done|resolve|reject)$`)
+	// validator matches the functions whose whole job is to raise an error or not.
+	validator = lazy.Compile(`(?i)validat`)
 	// survival matches the names of tests whose stated point is that a call returns.
 	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
 )
@@ -30,7 +29,7 @@ func (m *matcher) unasserted() {
 		case u.Role != facts.Test || m.predecessor[u] != nil || len(u.Children) > 0:
 		case m.new.neverRuns(u):
 			m.placeholder(u)
-		case m.new.weight(u) > 0:
+		case m.new.canFail(u, 0):
 			credit[u.File]++
 		default:
 			credit[u.File] -= smokeRatio
@@ -45,7 +44,7 @@ func (m *matcher) unasserted() {
 		lack := NoAssertion
 		if len(u.Assertions) > 0 {
 			lack = CannotFail
-		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) || endings[endingOf(u)] >= customary) {
+		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) || validator.MatchString(u.LastStep().Last()) || endings[endingOf(u)] >= customary) {
 			lack = Smoke
 		}
 		m.Unasserted = append(m.Unasserted, Unasserted{u, lack})
@@ -63,7 +62,7 @@ const customary = 3
 func (s *side) bareEndings() map[ending]int {
 	counts := map[ending]int{}
 	for _, u := range s.units {
-		if u.Role == facts.Test && u.LastStep().Is(syntax.Call) && s.weight(u) == 0 {
+		if u.Role == facts.Test && u.LastStep().Is(syntax.Call) && len(u.Assertions) == 0 && !s.canFail(u, 0) {
 			counts[endingOf(u)]++
 		}
 	}
@@ -78,14 +77,6 @@ func (m *matcher) placeholder(u *facts.Unit) {
 		return
 	}
 	m.Unasserted = append(m.Unasserted, Unasserted{u, Placeholder})
-}
-
-// checksOtherwise reports whether a unit calls code that may check for it and cannot be seen.
-func (s *side) checksOtherwise(u *facts.Unit) bool {
-	return u.Delegates || slices.ContainsFunc(u.Calls, func(call *syntax.Node) bool {
-		return !u.File.Reader.Unfinished(call) && call.Receiver().Last() != "Promise" &&
-			mayAssert.MatchString(call.Last()) && s.helper(u, call.Last()) == nil
-	})
 }
 
 var printing = lazy.Compile(`^(?i:e?print(?:ln|f)?|logf?|parallel|dbg)$`)

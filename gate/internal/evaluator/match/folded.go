@@ -1,15 +1,25 @@
 package match
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
-// fold is a test that has a table for the first time.
-type fold struct {
-	mentions words
-	// spare counts the rows that no old test has claimed.
-	spare int
+// folds is where a deleted test may be found again as a whole.
+type folds struct {
+	// bodies maps the hashes of the running tests' bodies to one that has it.
+	bodies map[uint64]*facts.Unit
+	// asserting maps an assertion's key to a few running tests that make it.
+	asserting map[uint64][]*facts.Unit
+	// values holds the words of new rows, of the tests that run over them, and of new calls of helpers that assert.
+	values places
+	// tables finds, by a line that it covers, a test that has a table for the first time.
+	tables map[fileLine]*table
 }
 
 type fileLine struct {
@@ -17,57 +27,193 @@ type fileLine struct {
 	line int
 }
 
-// foldsByLine finds the new tables by the lines that their tests cover.
-func (m *matcher) foldsByLine() map[fileLine]*fold {
-	folds := map[fileLine]*fold{}
-	for _, u := range m.new.units {
-		old := m.predecessor[u]
-		if u.Role != facts.Test || len(u.Tables) == 0 || old != nil && len(old.Tables) > 0 || m.new.neverRuns(u) || m.new.weight(u) == 0 {
-			continue
-		}
-		f := &fold{mentions: wordsOf(u.Body), spare: len(u.Tables[0].Kids)}
-		if old != nil {
-			f.spare--
-		}
-		for line := u.File.Line(u.At) - 1; line <= u.LastLine()+1; line++ {
-			folds[fileLine{u.File.Change, line}] = f
-		}
-	}
-	return folds
+// table is a test's first table, with the number of its rows that no old test has taken.
+type table struct {
+	test  *facts.Unit
+	spare int
 }
 
-// folded reports whether a test gives way, where it stood, to a row of a new
-// table that makes the same calls and checks, though with other values.
-func (m *matcher) folded(u *facts.Unit) bool {
-	if m.folds == nil {
-		m.folds = m.foldsByLine()
+func (m *matcher) foldTargets() *folds {
+	if m.folds != nil {
+		return m.folds
+	}
+	m.folds = &folds{bodies: map[uint64]*facts.Unit{}, asserting: map[uint64][]*facts.Unit{}, values: places{}, tables: map[fileLine]*table{}}
+	for _, d := range m.diffs {
+		u := d.next
+		if !m.runs(u) || m.leavesDiscovery(u.File.Change) {
+			continue
+		}
+		m.addValues(d)
+		if u.Role != facts.Test {
+			continue
+		}
+		if len(u.Body.Kids) > 0 {
+			m.folds.bodies[u.Body.Hash] = u
+		}
+		for _, a := range u.Assertions {
+			if tests := m.folds.asserting[a.DeepKey()]; a.Live() && len(tests) < shortlist {
+				m.folds.asserting[a.DeepKey()] = append(tests, u)
+			}
+		}
+		m.addTable(d)
+	}
+	return m.folds
+}
+
+func (m *matcher) addValues(d *unitDiff) {
+	u, values := d.next, m.folds.values
+	if len(d.gainedRows) > 0 && (len(u.Children) > 0 || u.Role == facts.Group || m.new.canFail(u, 0)) {
+		for _, row := range d.gainedRows {
+			values.add(excuseOfRow(card.Folded, u, row), row.Expanded())
+		}
+		own := slices.Clone(u.Values)
+		for _, child := range u.Children {
+			if m.predecessor[child] == nil {
+				own = append(own, child.Values...)
+			}
+		}
+		values.add(excuseOfRow(card.Folded, u, d.gainedRows[0]), slices.Values(own))
+	}
+	calls := surplus(u.Calls, uses(d.old))
+	for _, a := range d.gained {
+		if a.Live() && isHelperCall(a) {
+			calls = append(calls, a.At)
+		}
+	}
+	for _, call := range calls {
+		if helper := m.new.helper(u, call.Last()); helper != nil && m.predecessor[helper] == nil &&
+			(len(helper.Children) > 0 && m.new.canFail(helper.Children[0], 0) || slices.ContainsFunc(m.new.assertionsOf(helper, 0), examines)) {
+			at := excuseAt(card.Folded, u.File.File, call)
+			values.add(at, given(call))
+			values.add(at, slices.Values(helper.Values[:min(len(helper.Values), maxHelperAssertions)]))
+		}
+	}
+}
+
+func (m *matcher) addTable(d *unitDiff) {
+	u := d.next
+	if len(u.Tables) == 0 || d.old != nil && len(d.old.Tables) > 0 || !m.new.canFail(u, 0) {
+		return
+	}
+	t := &table{test: u, spare: len(u.Tables[0].Kids)}
+	if d.old != nil {
+		t.spare--
+	}
+	for line := u.File.Line(u.At) - 1; line <= u.LastLine()+1; line++ {
+		m.folds.tables[fileLine{u.File.Change, line}] = t
+	}
+}
+
+// duplicate finds a running test that has the same body or, beside it, one that takes the same steps up to the same assertions.
+func (m *matcher) duplicate(u *facts.Unit) *Excuse {
+	if same := m.foldTargets().bodies[u.Body.Hash]; same != nil && (len(u.Tables) == 0 || m.predecessor[same] == nil || len(missingRows(u.Tables, same.Tables)) == 0) {
+		return excuseIn(card.Moved, same)
+	}
+	if len(u.Assertions) == 0 || len(u.Tables) > 0 {
+		return nil
+	}
+	for _, other := range m.folds.asserting[u.Assertions[len(u.Assertions)-1].DeepKey()] {
+		if other.Parent == m.successor[u.Parent] && !other.Body.Large() && takesSteps(other, u) {
+			return excuseIn(card.Folded, other)
+		}
+	}
+	return nil
+}
+
+// takesSteps reports whether a test has all of another's statements, with nothing but assertions among them.
+func takesSteps(wider, u *facts.Unit) bool {
+	asserts := map[*syntax.Node]bool{}
+	for _, a := range wider.Assertions {
+		asserts[a.At] = true
+	}
+	rest := u.Body.Kids
+	for _, n := range wider.Body.Kids {
+		switch {
+		case len(rest) == 0:
+		case n.Deep == rest[0].Deep:
+			rest = rest[1:]
+		case !asserts[n]:
+			return false
+		}
+	}
+	return len(rest) == 0
+}
+
+// dispersed finds all of a test's assertions again, as when it is split up or merged into others.
+func (m *matcher) dispersed(u *facts.Unit) *Excuse {
+	var excuse *Excuse
+	inputs, left := wordsOf(u.Values...), m.remains(u)
+	for _, a := range u.Assertions {
+		if !isOwnAssertion(a) {
+			continue
+		}
+		next := m.movedTo(a)
+		if next == nil && inputs.within(left.words) {
+			next = m.gains.assertions.take(looseKey(a))
+		}
+		if next == nil {
+			return nil
+		}
+		excuse = cmp.Or(excuse, excuseBy(card.Moved, next))
+	}
+	return excuse
+}
+
+// folded finds a test's values in a new table, or in the calls of a new helper. In a
+// table that stands where the test stood, and makes the same calls, half of them are enough.
+func (m *matcher) folded(u *facts.Unit) *Excuse {
+	values := wordsOf(slices.DeleteFunc(slices.Concat(u.Values, u.Tables), (*syntax.Node).Large)...)
+	if excuse := m.foldTargets().values.cover(values); excuse != nil {
+		return excuse
 	}
 	file := u.File.Change
-	f := m.folds[fileLine{file, NewLine(file, u.Line())}]
-	if f == nil || f.spare <= 0 || len(u.Tables) > 0 {
-		return false
+	t := m.folds.tables[fileLine{file, NewLine(file, u.Line())}]
+	if t == nil || t.spare <= 0 || len(u.Tables) > 0 {
+		return nil
 	}
-	calls := words{}
+	calls, kept := words{}, 0
 	for _, call := range u.Calls {
 		calls[call.Last()] = true
 	}
-	for _, c := range u.Assertions {
-		calls[c.Subject.Last()] = true
+	for _, a := range u.Assertions {
+		calls[a.Subject.Last()] = true
 	}
 	delete(calls, "")
-	subjects := namesakes(u)
-	if len(calls) == 0 || calls.shared(f.mentions)*4 < len(calls)*3 || len(subjects) > 0 && subjects.shared(f.mentions) == 0 {
-		return false
+	for word := range values {
+		if m.folds.values[word] != nil {
+			kept++
+		}
 	}
-	f.spare--
-	return true
+	subjects, mentioned := namesakes(u), namesOf(t.test)
+	if len(calls) == 0 || calls.shared(mentioned)*4 < len(calls)*3 || len(subjects) > 0 && subjects.shared(mentioned) == 0 ||
+		kept*2 < len(values) && !m.product.editsCodeOf(u) {
+		return nil
+	}
+	t.spare--
+	return excuseIn(card.Folded, t.test)
 }
 
-// flattened reports whether a test's only subtest becomes a test of its own, with room for the checks of both.
-func (m *matcher) flattened(u *facts.Unit) bool {
+// flattened finds that a test's only subtest becomes a test of its own, with room for the assertions of both.
+func (m *matcher) flattened(u *facts.Unit) *Excuse {
 	if len(u.Children) != 1 {
-		return false
+		return nil
 	}
 	heir := m.successor[u.Children[0]]
-	return heir != nil && heir.Parent.Role != facts.Test && len(heir.Assertions) >= len(u.Assertions)+len(u.Children[0].Assertions)
+	if heir == nil || heir.Parent.Role == facts.Test || len(heir.Assertions) < len(u.Assertions)+len(u.Children[0].Assertions) {
+		return nil
+	}
+	return excuseIn(card.Moved, heir)
+}
+
+// unfolded finds each row of a test's table in a new test of its file.
+func (m *matcher) unfolded(u *facts.Unit) *Excuse {
+	var excuse *Excuse
+	for _, row := range missingRows(u.Tables, nil) {
+		found := cmp.Or(m.gains.rows[row.Hash], m.rowAsTest(u, row))
+		if found == nil {
+			return nil
+		}
+		excuse = cmp.Or(excuse, found)
+	}
+	return excuse
 }

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"slices"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -36,7 +34,7 @@ func (m *matcher) guarded(d *unitDiff) {
 }
 
 // settledConditions holds the conditions that the old unit had, and the
-// claims, with their subjects, that the new one makes outside any guard. A branch on those
+// assertions, with their subjects, that the new one makes outside any guard. A branch on those
 // only tells a type checker what is known.
 func settledConditions(d *unitDiff) map[uint64]bool {
 	settled, seen := map[uint64]bool{}, map[*facts.Guard]bool{}
@@ -88,32 +86,6 @@ func (m *matcher) weakerArms(d *unitDiff) {
 			m.behind(p, p.New.Guard)
 		}
 	}
-}
-
-// dropUncaught excuses a handler that only failed the test, where its code
-// stays with no handler: the runner now fails the test for that error.
-func (d *unitDiff) dropUncaught() {
-	if !slices.ContainsFunc(d.lost, func(c *facts.Assertion) bool { return c.Relation == assertion.Fails }) {
-		return
-	}
-	bare, excused := map[uint64]bool{}, map[*syntax.Node]bool{}
-	var visit func(*syntax.Node)
-	visit = func(n *syntax.Node) {
-		if bare[n.Hash] = true; !n.Is(syntax.Try) {
-			for _, kid := range n.Kids {
-				visit(kid)
-			}
-		}
-	}
-	visit(d.next.Body)
-	for n := range d.old.Body.All() {
-		if first := n.Kid(0).Kid(0); n.Is(syntax.Try) && first != nil && bare[first.Hash] {
-			for _, handler := range n.Kids[1:] {
-				excused[handler.Kid(1).Kid(0)] = true
-			}
-		}
-	}
-	d.lost = slices.DeleteFunc(d.lost, func(c *facts.Assertion) bool { return c.Relation == assertion.Fails && excused[c.At] })
 }
 
 func (m *matcher) behind(p AssertionPair, g *facts.Guard) {

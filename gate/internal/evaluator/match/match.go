@@ -3,82 +3,83 @@
 package match
 
 import (
+	"cmp"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
-// side is the inventory of the changed files before or after the change.
-type side struct {
-	units []*facts.Unit
-	// helpers is by name alone, since imports are not followed.
-	helpers map[string]*facts.Unit
-	// uses counts the mentions of each name in the side's test code.
-	uses map[string]int
-	// types holds the names of the types that it declares.
-	types   map[string]bool
-	weights map[*facts.Unit]int
-	skips   map[*facts.Unit][]facts.Skip
-}
-
-type matcher struct {
-	Result
-	change   *facts.Change
-	old, new *side
-	// after maps a changed file to its new tests.
-	after map[*tree.File]*facts.TestFile
-
-	gains     *gains
-	product   *product
-	remaining map[*tree.File]*remains
-	orphans   map[*facts.Unit]bool
-	// The rest is read on first use.
-	folds   map[fileLine]*fold
-	markers words
-}
-
 // Tests compares the tests of a change's two sides, once.
 var Tests = facts.Derive(func(c *facts.Change) *Result {
-	m := &matcher{
-		change: c, old: newSide(), new: newSide(), product: &product{change: c}, after: map[*tree.File]*facts.TestFile{},
-		remaining: map[*tree.File]*remains{}, orphans: map[*facts.Unit]bool{},
-	}
+	m := &matcher{change: c, old: newSide(), new: newSide(), after: map[*tree.File]*facts.TestFile{}, remaining: map[*tree.File]*remains{}}
+	m.product = newProduct(c, m.remains)
 	m.successor, m.predecessor = map[*facts.Unit]*facts.Unit{}, map[*facts.Unit]*facts.Unit{}
 	for _, f := range c.Files {
 		m.read(f)
 	}
 	m.Base, m.Head = m.old.units, m.new.units
 	m.pair()
-	diffs := m.diff()
+	m.diff()
 	m.focused()
 	m.skipped()
 	m.deleted()
-	for _, d := range diffs {
-		m.Units = append(m.Units, UnitPair{d.old, d.next})
-		m.assertions(d)
-		m.rows(d)
-		m.Assertions = append(m.Assertions, d.pairs...)
+	for _, d := range m.diffs {
+		if d.old != nil {
+			m.Units = append(m.Units, UnitPair{d.old, d.next})
+			m.assertions(d)
+			m.rows(d)
+			m.Assertions = append(m.Assertions, d.pairs...)
+		}
 	}
 	m.unasserted()
+	m.reverted()
 	result := m.Result
 	return &result
 })
 
-func (m *matcher) read(f *tree.File) {
-	before, after := m.change.Base.File(f.Old).Tests(), m.change.Head.File(f.New).Tests()
-	if after != nil && f.Old != nil && m.breaks(f, before) {
-		return
-	}
-	m.after[f] = after
-	m.old.add(before)
-	m.new.add(after)
+// matcher is one comparison at work.
+type matcher struct {
+	Result
+	change   *facts.Change
+	old, new *side
+	// after maps a changed file to its new tests.
+	after map[*tree.File]*facts.TestFile
+	// diffs has one entry for each unit of the head.
+	diffs     []*unitDiff
+	gains     *gains
+	product   *product
+	remaining map[*tree.File]*remains
+	// folds is read on first use.
+	folds *folds
+}
+
+// side is the tests of the changed files before or after the change.
+type side struct {
+	units []*facts.Unit
+	// helpers finds a helper of the changed files by its name alone, which opens no other file.
+	helpers map[helperName]*facts.Unit
+	// uses counts the mentions of each name in the side's test code.
+	uses map[string]int
+
+	asserted map[*facts.Unit][]*facts.Assertion
+	failing  map[*facts.Unit]bool
+	skips    map[*facts.Unit][]facts.Skip
+}
+
+// helperName has no file where it stands for a helper of any file of the language.
+type helperName struct {
+	language *facts.Language
+	file     *facts.TestFile
+	name     string
 }
 
 func newSide() *side {
 	return &side{
-		helpers: map[string]*facts.Unit{}, uses: map[string]int{}, types: map[string]bool{},
-		weights: map[*facts.Unit]int{}, skips: map[*facts.Unit][]facts.Skip{},
+		helpers: map[helperName]*facts.Unit{}, uses: map[string]int{},
+		asserted: map[*facts.Unit][]*facts.Assertion{}, failing: map[*facts.Unit]bool{}, skips: map[*facts.Unit][]facts.Skip{},
 	}
 }
 
@@ -89,7 +90,7 @@ func (s *side) add(f *facts.TestFile) {
 	s.units = append(s.units, f.Units...)
 	for _, u := range f.Units {
 		if u.Role == facts.Helper {
-			s.helpers[u.Name], s.helpers[f.Path+"\x00"+u.Name] = u, u
+			s.helpers[helperName{f.Language, nil, u.Name}], s.helpers[helperName{f.Language, f, u.Name}] = u, u
 		}
 	}
 	for n := range f.Units[0].At.All() {
@@ -98,52 +99,27 @@ func (s *side) add(f *facts.TestFile) {
 			s.uses[n.Name]++
 		case n.Is(syntax.Assign) && n.Kids[1].Is(syntax.Func):
 			s.uses[n.Kids[0].Kid(0).Last()]-- // declaring is not using
-		case n.Is(syntax.Class):
-			s.types[n.Name] = true
 		}
 	}
 }
 
-// helper returns the function that a unit means by a name, or nil if no changed file has it.
+// helper returns the function of a changed file that a unit may mean by a name, or nil.
 func (s *side) helper(from *facts.Unit, name string) *facts.Unit {
-	if u := s.helpers[from.File.Path+"\x00"+name]; u != nil {
-		return u
-	}
-	if u := s.helpers[name]; u != nil && u.File.Language == from.File.Language {
-		return u
-	}
-	return nil
+	return cmp.Or(s.helpers[helperName{from.File.Language, from.File, name}], s.helpers[helperName{from.File.Language, nil, name}])
 }
 
-// checker returns the helper that a check is a call of, or nil.
-func (s *side) checker(c *facts.Assertion) *facts.Unit {
-	if c.Relation != assertion.Custom {
-		return nil
-	}
-	return s.helper(c.Unit, c.Variant)
+// excuseAt makes an excuse whose evidence is some code of a file.
+func excuseAt(name card.Excuse, f *facts.File, n *syntax.Node) *Excuse {
+	code, _, _ := strings.Cut(f.Source(n), "\n")
+	return &Excuse{Name: name, File: f, Line: f.Line(n), Code: code}
 }
 
-// weight counts the checks that running a unit makes, those of its helpers included.
-func (s *side) weight(u *facts.Unit) int {
-	const most = 1 << 16
-	weight, known := s.weights[u]
-	if known || u == nil {
-		return weight
-	}
-	s.weights[u] = 0 // ends a recursion
-	for _, check := range u.Assertions {
-		if helper := s.checker(check); helper != nil {
-			weight = min(weight+s.weight(helper), most)
-		} else if check.Live() {
-			weight++
-		}
-	}
-	if len(u.Assertions) == 0 && s.checksOtherwise(u) {
-		weight++
-	}
-	for _, call := range u.Calls {
-		weight = min(weight+s.weight(s.helper(u, call.Last())), most)
-	}
-	s.weights[u] = weight
-	return weight
+// excuseBy makes an excuse whose evidence is an assertion.
+func excuseBy(name card.Excuse, a *facts.Assertion) *Excuse {
+	return excuseAt(name, a.Unit.File.File, a.At)
+}
+
+// excuseIn makes an excuse whose evidence is a whole unit.
+func excuseIn(name card.Excuse, u *facts.Unit) *Excuse {
+	return &Excuse{Name: name, File: u.File.File, Line: u.Line(), Code: u.Name}
 }

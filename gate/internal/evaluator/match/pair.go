@@ -119,9 +119,8 @@ func (m *matcher) changesSubject(old, next *facts.Unit, kept words) bool {
 	if len(was) == 0 || was.shared(kept) > 0 || len(namesakes(next)) == 0 && (callsHelper || retitled(old, next)) {
 		return false
 	}
-	m.product.load()
 	for name := range was {
-		if m.product.functions[name] > 0 || m.old.helpers[name] != nil {
+		if m.product.of(old.File.Language).functions[name] > 0 || m.old.helper(old, name) != nil {
 			return false
 		}
 	}

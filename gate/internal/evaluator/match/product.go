@@ -1,9 +1,6 @@
 package match
 
 import (
-	"index/suffixarray"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +8,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -19,239 +15,156 @@ import (
 // first use, since most changes lose no test.
 type product struct {
 	change *facts.Change
-	read   bool
-	// functions counts the declarations of functions and types that go, less those that come.
-	functions map[string]int
-	// slots does the same for parameters, fields and variables outside functions, and calls for calls.
-	slots, calls map[string]int
-	// declared holds the names that the old files declare, and mentioned those that the new ones use.
-	declared, mentioned map[string]bool
-	// called holds the names that the old files use but may not declare.
-	called map[string]bool
-	// bodies maps the old functions' names to their bodies, and newBodies counts the bodies that come, less those that go.
-	bodies    map[string][]uint64
-	newBodies map[uint64]int
-	// removed holds the names of the functions and types whose bodies go, unlike those that are renamed.
-	removed words
-	// cut holds the quoted keys of the blocks that are cut out, unless an added line or a function still has them.
-	cut words
-	// files holds the names, without extensions, of deleted files.
-	files map[string]bool
-	// literals counts the strings that go, less those that come.
-	literals map[string]int
-	// working holds the strings in the new functions.
-	working words
-	// oldText and newText index the strings of the old and the new files.
-	oldText, newText *suffixarray.Index
+	// remains is what the head keeps of a unit's file.
+	remains func(*facts.Unit) *remains
+
+	languages map[*facts.Language]*removals
+	texts     *texts
+	modules   map[string]string
+	tested    map[*facts.Unit]*Excuse
+	edits     map[*facts.TestFile]bool
 }
 
-func isProduct(c *facts.Change, name string) bool {
-	kind := c.Languages.Paths.Kind(name)
-	return !kind.IsForTests() && kind != paths.Prose && kind != paths.Lock
-}
-
-// changes reports whether the change touches anything but tests and prose.
-func (p *product) changes() bool {
-	p.load()
-	return len(p.mentioned)+len(p.declared)+len(p.files) > 0
-}
-
-func (p *product) load() {
-	if p.read {
-		return
-	}
-	p.read = true
-	p.functions, p.declared, p.mentioned, p.files = map[string]int{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	p.called, p.bodies, p.newBodies = map[string]bool{}, map[string][]uint64{}, map[uint64]int{}
-	p.slots, p.calls, p.literals = map[string]int{}, map[string]int{}, map[string]int{}
-	p.working = words{}
-	var oldText, newText []byte
-	for _, f := range p.change.Files {
-		if !isProduct(p.change, f.Path) {
-			continue
-		}
-		if f.Status == card.Deleted {
-			p.files[stem(f.Path)] = true
-		}
-		if language := p.change.Languages.Of(f.Path); language == nil || language.Lower == nil {
-			oldText, newText = appendEdits(oldText, newText, f)
-			continue
-		}
-		before, after := map[string]bool{}, map[string]bool{}
-		visitProduct(p.change.Base.File(f.Old), p.change.Base.File(f.Old).Root(), false, func(n *syntax.Node, local bool) { p.noteOld(n, local, before) })
-		visitProduct(p.change.Head.File(f.New), p.change.Head.File(f.New).Root(), false, func(n *syntax.Node, local bool) { p.noteNew(n, local, after) })
-		if newText = appendKeys(newText, after); len(after) < len(before) { // else they were reworded, not removed
-			oldText = appendKeys(oldText, before)
-		}
-	}
-	p.oldText, p.newText = suffixarray.New(oldText), suffixarray.New(newText)
-	p.removed, p.cut = words{}, cutKeys(p.change)
-	maps.DeleteFunc(p.cut, func(key string, _ bool) bool { return p.literals[key] <= 0 || p.working[key] })
-	for name, bodies := range p.bodies {
-		p.removed[name] = slices.ContainsFunc(bodies, func(body uint64) bool { return p.newBodies[body] < 0 })
+func newProduct(c *facts.Change, remains func(*facts.Unit) *remains) *product {
+	return &product{
+		change: c, remains: remains, languages: map[*facts.Language]*removals{}, modules: map[string]string{},
+		tested: map[*facts.Unit]*Excuse{}, edits: map[*facts.TestFile]bool{},
 	}
 }
 
-func appendKeys(text []byte, set map[string]bool) []byte {
-	for key := range set {
-		text = append(append(text, key...), 0)
-	}
-	return text
+// isProduct reports whether a file can hold what tests test.
+func isProduct(f *facts.File) bool {
+	return !f.Kind.IsForTests() && f.Kind != paths.Prose && f.Kind != paths.Lock
 }
 
-// appendEdits takes the edited lines of a template, a translation or a setting as strings.
-func appendEdits(oldText, newText []byte, f *tree.File) (before, after []byte) {
-	for _, e := range f.Edits {
-		if e.OldEnd-e.OldStart > e.NewEnd-e.NewStart {
-			oldText = append(append(oldText, strings.Join(f.OldLines(e), "\n")...), 0)
-		}
-		if e.NewEnd > e.NewStart {
-			newText = append(append(newText, strings.Join(f.NewLines(e), "\n")...), 0)
-		}
-	}
-	return oldText, newText
+// scope is where in a file a node stands.
+type scope struct {
+	// owner is the outermost named function or variable round it, or is the node itself. It may be nil.
+	owner *syntax.Node
+	// local marks a node inside a function.
+	local bool
 }
 
-func visitProduct(f *facts.File, n *syntax.Node, local bool, visit func(n *syntax.Node, local bool)) {
-	if n == nil || f.Language.Testing.IsTestCode != nil && f.Language.Testing.IsTestCode(n) {
-		return
-	}
-	visit(n, local)
-	for _, kid := range n.Kids {
-		visitProduct(f, kid, local || n.Is(syntax.Func), visit)
-	}
-}
-
-func (p *product) noteOld(n *syntax.Node, local bool, texts map[string]bool) {
-	p.count(n, local, 1)
-	switch n.Kind {
-	case syntax.Func, syntax.Class:
-		p.functions[n.Name]++
-		p.bodies[n.Name] = append(p.bodies[n.Name], n.Kids[1].Hash)
-		p.newBodies[n.Kids[1].Hash]--
-		for _, parameter := range n.Kids[0].Kids {
-			p.declared[parameter.Last()] = true
+// visitProduct visits a file's code, less the tests that it may hold.
+func visitProduct(f *facts.File, visit func(*syntax.Node, scope)) {
+	var walk func(n *syntax.Node, in scope)
+	walk = func(n *syntax.Node, in scope) {
+		if isTestCode := f.Language.Testing.IsTestCode; isTestCode != nil && isTestCode(n) {
+			return
 		}
-	case syntax.Assign:
-		for _, target := range n.Kids[0].Kids {
-			if !local || target.Is(syntax.Member) {
-				p.declared[target.Last()] = true
-			}
+		if in.owner == nil && (n.Is(syntax.Func) || n.Is(syntax.Assign)) && nameOf(n) != "" {
+			in.owner = n
 		}
-	case syntax.Pair:
-		p.declared[n.Kids[0].Name] = true
-	case syntax.Member, syntax.Call:
-		p.called[n.Last()] = compound.MatchString(n.Last())
-	case syntax.String:
-		texts[n.Name] = true
+		visit(n, in)
+		in.local = in.local || n.Is(syntax.Func)
+		for _, kid := range n.Kids {
+			walk(kid, in)
+		}
+	}
+	if f.Root() != nil {
+		walk(f.Root(), scope{})
 	}
 }
 
-func (p *product) count(n *syntax.Node, local bool, step int) {
+// nameOf returns the name that a function, a class or an assignment declares.
+func nameOf(n *syntax.Node) string {
+	if n.Is(syntax.Assign) {
+		return n.Kids[0].Kid(0).Last()
+	}
+	if n == nil {
+		return ""
+	}
+	return n.Name
+}
+
+// site is code of the base's product.
+type site struct {
+	file *facts.File
+	at   *syntax.Node
+}
+
+func (s site) excuse() *Excuse { return excuseAt(card.FeatureRemoved, s.file, s.at) }
+
+// reach is how surely a test runs a file of the product.
+type reach uint8
+
+const (
+	unreached  reach = iota
+	sameModule       // it may run it through another file, or as a program
+	imported         // it imports the file, or is named after it
+)
+
+func (p *product) reach(test, file *facts.File) reach {
 	switch {
-	case n.Is(syntax.Call):
-		p.calls[n.Last()] += step
-	case n.Is(syntax.String):
-		p.literals[n.Name] += step
-	case n.Is(syntax.Func), n.Is(syntax.Assign) && !local:
-		for _, slot := range n.Kids[0].Kids {
-			p.slots[slot.Last()] += step
-		}
+	case file.Language != nil && file.Language != test.Language:
+		return unreached
+	case test.Sees(file):
+		return imported
+	case !strings.HasPrefix(p.moduleOf(folderOf(file.Path)), p.moduleOf(folderOf(test.Path))):
+		return unreached
+	case subjectOf(test) == paths.Split(file.Path).Stem:
+		return imported
 	}
+	return sameModule
 }
 
-// compound matches names of several words, which are seldom the language's own.
-var compound = lazy.Compile(`[a-z][A-Z_]`)
-
-func (p *product) noteNew(n *syntax.Node, local bool, texts map[string]bool) {
-	p.count(n, local, -1)
-	p.mentioned[n.Name] = true
-	if n.Is(syntax.Func) || n.Is(syntax.Class) {
-		p.functions[n.Name]--
-		p.newBodies[n.Kids[1].Hash]++
-	} else if n.Is(syntax.String) {
-		texts[n.Name], p.working[n.Name] = true, p.working[n.Name] || local
+// moduleOf returns the nearest folder with a manifest, with a slash after it, or "" for the root.
+func (p *product) moduleOf(folder string) string {
+	if module, known := p.modules[folder]; known || folder == "" {
+		return module
 	}
+	names, err := p.change.Base.List(folder)
+	p.change.Fail(err)
+	classifier, module := p.change.Languages.Paths, folder+"/"
+	// The tests' own manifest says nothing of what they test.
+	if classifier.Kind(module+"_").IsForTests() || !slices.ContainsFunc(names, func(name string) bool { return classifier.ByName(name) == paths.Manifest }) {
+		module = p.moduleOf(folderOf(folder))
+	}
+	p.modules[folder] = module
+	return module
 }
 
-// dropsFeature reports whether test code uses a declaration or a string that
-// the change takes out of the product.
-func (p *product) dropsFeature(left *remains, root *syntax.Node) bool {
-	p.load()
-	for n := range root.Expanded() {
-		if p.dropsName(left, n) || n.Is(syntax.String) && !left.names[n.Name] && p.dropsText(n.Name) ||
-			n.Is(syntax.Pair) && !left.names[n.Kids[0].Name] && p.cut[n.Kids[0].Name] {
+// editsCodeOf reports whether the change edits code in a file that a test imports, or else in one of its module
+// whose edited lines have a name or a string that the test has too.
+func (p *product) editsCodeOf(u *facts.Unit) bool {
+	edits, known := p.edits[u.File]
+	r := p.of(u.File.Language)
+	if !known {
+		edits = slices.ContainsFunc(r.edited, func(f *facts.File) bool { return p.reach(u.File.File, f) == imported })
+		p.edits[u.File] = edits
+	}
+	if edits {
+		return true
+	}
+	for name := range namesOf(u) {
+		if at, found := r.touched[name]; found && p.reach(u.File.File, at.file) != unreached {
 			return true
 		}
 	}
 	return false
 }
 
-// drops is dropsFeature for an assertion's operands, which may also be about a call that the product no longer makes.
-func (p *product) drops(left *remains, operands ...*syntax.Node) bool {
-	return slices.ContainsFunc(operands, func(root *syntax.Node) bool {
-		if p.dropsFeature(left, root) {
-			return true
+var testAffix = lazy.Compile(`^test_|(?:[._-](?:test|spec)s?|Tests?|Spec|IT)$`)
+
+// removesSubjectOf finds that the file which a test file is named after is deleted, and its functions with it.
+func (p *product) removesSubjectOf(test *facts.File) *Excuse {
+	for _, f := range p.of(test.Language).deleted[subjectOf(test)] {
+		if p.reach(test, f) != unreached {
+			return &Excuse{Name: card.FeatureRemoved, File: f}
 		}
-		for n := range root.All() {
-			if (n.Is(syntax.Member) || n.Is(syntax.Ident)) && p.called[n.Name] && !p.mentioned[n.Name] && !left.names[n.Name] {
-				return true
-			}
+	}
+	return nil
+}
+
+// subjectOf returns the stem of the file that a test file is named after.
+var subjectOf = facts.Derive(func(test *facts.File) string { return testAffix.ReplaceAllString(paths.Split(test.Path).Stem, "") })
+
+// removesModule finds that the file which a declaration of a module of tests stood for is gone.
+func (p *product) removesModule(u *facts.Unit) *Excuse {
+	for _, f := range p.change.Base.Changed {
+		if gone := f.Change.New == nil || f.Change.New.Path != f.Path; gone && strings.Contains("/"+f.Path, "/"+u.Name) {
+			return &Excuse{Name: card.FeatureRemoved, File: f}
 		}
-		return false
-	})
-}
-
-func (p *product) dropsName(left *remains, n *syntax.Node) bool {
-	name := n.Name
-	if name == "" || !n.Is(syntax.Member) && !n.Is(syntax.String) && (!n.Is(syntax.Ident) || n.Local && n.Value != nil) {
-		return false
 	}
-	if p.functions[name] > 0 {
-		return p.removed[name] && (!left.names[name] || compound.MatchString(name))
-	}
-	return p.declared[name] && !p.mentioned[name] && !left.names[name] || p.dropsSlot(left, n)
+	return nil
 }
-
-// dropsSlot reports whether code uses a field, or passes an option, of which
-// the product has one less, though the name lives on there in another role.
-func (p *product) dropsSlot(left *remains, n *syntax.Node) bool {
-	if option, isOption := strings.CutPrefix(n.Name, "--"); isOption && option != "" {
-		return p.slots[strings.ReplaceAll(option, "-", "_")] > 0 && !left.names[n.Name]
-	}
-	return n.Is(syntax.Member) && p.slots[n.Name] > 0 && compound.MatchString(n.Name) && !left.members[n.Name]
-}
-
-// dropsCall reports whether a check is that a function is called, where the product drops a call of it.
-func (p *product) dropsCall(left *remains, c *facts.Assertion) bool {
-	p.load()
-	name := c.Subject.Last()
-	return c.Counts() && compound.MatchString(name) && p.calls[name] > 0 && !left.names[name]
-}
-
-// rewords reports whether the product gives up one string for the other.
-func (p *product) rewords(was, is *syntax.Node) bool {
-	p.load()
-	return was.Is(syntax.String) && is.Is(syntax.String) && p.literals[was.Name] > 0 && p.literals[is.Name] < 0
-}
-
-func (p *product) dropsText(text string) bool {
-	const shortest = 5
-	return len(text) >= shortest && p.oldText.Lookup([]byte(text), 1) != nil && p.newText.Lookup([]byte(text), 1) == nil
-}
-
-var testAffix = lazy.Compile(`^test_|(?:[._-](?:test|spec)s?|Tests?|IT)$`)
-
-// dropsSubjectOf reports whether the file that a test's file, or a module of tests, is named after is deleted.
-func (p *product) dropsSubjectOf(u *facts.Unit) bool {
-	p.load()
-	if u.At.Is(syntax.Class) {
-		return slices.ContainsFunc(p.change.Files, func(f *tree.File) bool {
-			return f.Old != nil && (f.New == nil || f.New.Path != f.Old.Path) && strings.Contains("/"+f.Old.Path, "/"+u.Name)
-		})
-	}
-	name := stem(u.File.Path)
-	return p.files[testAffix.ReplaceAllString(name, "")] && name != testAffix.ReplaceAllString(name, "")
-}
-
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }

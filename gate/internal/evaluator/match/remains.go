@@ -3,6 +3,7 @@ package match
 import (
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
@@ -15,6 +16,15 @@ type remains struct {
 	names, members, tests map[string]bool
 	// bodies holds the hashes of its new functions that nothing calls.
 	bodies map[uint64]bool
+	// successor finds what a unit became.
+	successor func(*facts.Unit) *facts.Unit
+	// words holds the words of its code.
+	words words
+	// added holds the words of its new tests.
+	added places
+	// terms counts, for each term, the old tests that stay and have it, and kept all that stay.
+	terms map[string]int
+	kept  int
 }
 
 func uncomment(line string) string { return strings.TrimSpace(strings.TrimLeft(line, " \t/#*")) }
@@ -26,7 +36,7 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 	}
 	left := &remains{
 		lines: map[string]bool{}, comments: map[string]bool{}, names: map[string]bool{}, tests: map[string]bool{},
-		members: map[string]bool{}, bodies: map[uint64]bool{},
+		members: map[string]bool{}, bodies: map[uint64]bool{}, added: places{}, successor: m.Successor, terms: map[string]int{},
 	}
 	m.remaining[f] = left
 	after := m.after[f]
@@ -43,14 +53,37 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 	for _, u := range after.Units {
 		if u.Role == facts.Test {
 			left.tests[u.Name] = true
+			m.addTest(left, u)
 		} else if u.Role == facts.Helper && !m.runs(u) && len(u.Body.Kids) > 0 {
 			left.bodies[u.Body.Hash] = true
 		}
 	}
+	left.words = wordsOf(after.Units[0].At)
 	for n := range after.Units[0].At.All() {
 		if left.names[n.Name] = true; n.Is(syntax.Member) {
 			left.members[n.Name] = true
 		}
 	}
 	return left
+}
+
+func (m *matcher) addTest(left *remains, u *facts.Unit) {
+	if m.predecessor[u] == nil {
+		if m.runs(u) && len(u.Assertions) > 0 {
+			left.added.add(excuseIn(card.Moved, u), u.Body.All())
+		}
+		return
+	}
+	left.kept++
+	for term := range termsOfTest(u) {
+		left.terms[term]++
+	}
+}
+
+// mentions reports whether what a unit became, or else its file, still has a name or a string.
+func (left *remains) mentions(u *facts.Unit, name string) bool {
+	if next := left.successor(u); next != nil && len(termsOf(name)) > 1 && !strings.ContainsFunc(name, func(r rune) bool { return !isWordRune(r) }) {
+		return namesOf(next)[name]
+	}
+	return left.names[name]
 }

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -14,9 +15,19 @@ func (m *matcher) rows(d *unitDiff) {
 	}
 	m.skippedRows(d)
 	lost := slices.DeleteFunc(slices.Clone(d.lostRows), func(row *syntax.Node) bool {
-		return m.gains.rows[row.Hash] || d.next.File.SkipsRow(row) || m.product.drops(m.remains(d.old), row)
+		if d.next.File.SkipsRow(row) {
+			return true // it never ran
+		}
+		excuse := m.gains.rows[row.Hash]
+		if excuse == nil && len(d.lostRows) > len(d.gainedRows) {
+			excuse = cmp.Or(m.product.removes(d.old, row), m.rowAsTest(d.old, row))
+		}
+		if excuse != nil {
+			m.LostRows = append(m.LostRows, LostRows{UnitPair: UnitPair{d.old, d.next}, Count: 1, Example: row, Excuse: excuse})
+		}
+		return excuse != nil
 	})
-	// Rows that become plain assertions, or that are computed now, are not counted.
+	// The rows of a table that is now computed cannot be counted.
 	fewer := len(lost) - len(d.gainedRows)
 	if fewer <= 0 || len(d.next.Tables) < len(d.old.Tables) && !m.singleCase(d) {
 		return
@@ -58,4 +69,12 @@ func (m *matcher) skippedRows(d *unitDiff) {
 			m.skips(d.next, []facts.Skip{{At: row, Always: true, In: d.next}}, OneRow)
 		}
 	}
+}
+
+// rowAsTest finds a row's values in another test that the change adds to the file.
+func (m *matcher) rowAsTest(u *facts.Unit, row *syntax.Node) *Excuse {
+	if row.Large() {
+		return nil
+	}
+	return m.remains(u).added.cover(literalsOf(row))
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 func (m *matcher) focused() {
@@ -43,12 +42,13 @@ func (s *side) skipsOf(u *facts.Unit) []facts.Skip {
 		return skips
 	}
 	s.skips[u] = nil // ends a recursion
-	skips = slices.Clone(u.Skips)
+	skips = slices.DeleteFunc(slices.Clone(u.Skips), isMisnamed)
+	own := len(skips)
 	inherit := func(from *facts.Unit) {
 		more := s.skipsOf(from)
 		for _, skip := range more[:min(len(more), maxSkips)] {
 			isSame := func(other facts.Skip) bool { return other == skip }
-			if len(skips) < len(u.Skips)+maxSkips && !slices.ContainsFunc(skips[len(u.Skips):], isSame) {
+			if len(skips) < own+maxSkips && !slices.ContainsFunc(skips[own:], isSame) {
 				skips = append(skips, skip)
 			}
 		}
@@ -56,11 +56,8 @@ func (s *side) skipsOf(u *facts.Unit) []facts.Skip {
 	if u.Role != facts.Helper {
 		inherit(u.Parent)
 	}
-	for _, call := range u.Calls {
-		inherit(s.helper(u, call.Last()))
-	}
-	for i := 0; u.At.Is(syntax.Func) && u.File.Language.Testing.InjectsFixtures && u.At.Kids[0].Kid(i) != nil; i++ {
-		inherit(s.helper(u, u.At.Kids[0].Kid(i).Last()))
+	for _, n := range uses(u) {
+		inherit(s.helper(u, n.Last()))
 	}
 	s.skips[u] = skips
 	return skips
@@ -75,12 +72,16 @@ func (m *matcher) skipped() {
 		old := m.predecessor[u]
 		switch {
 		case u.Role == facts.Test && old != nil && !m.old.neverRuns(old):
-			m.skips(u, m.addedSkips(old, u), TheTest)
+			added := m.addedSkips(old, u)
+			if m.skips(u, added, TheTest); len(added) == 0 {
+				m.skipsByDefinition(old, u)
+			}
 			m.inverted(old, u)
-			m.ownMarkers(old, u)
 		case u.Overrides && old == nil && m.predecessor[u.Parent] != nil && !m.old.neverRuns(m.predecessor[u.Parent]):
 			off := slices.DeleteFunc(slices.Clone(u.Skips), func(skip facts.Skip) bool { return !skip.Always })
 			m.skips(u, off, InheritedTest)
+		case u.Role == facts.Group && old != nil && u.Parent != nil && !m.old.neverRuns(old):
+			m.skipsByDefinition(old, u)
 		case u.Role == facts.Helper && old != nil && len(u.Skips) > 0:
 			m.skips(u, m.addedSkips(old, u), HelperUsers)
 		case u.Parent == nil && m.governsFolder(u):
@@ -134,24 +135,6 @@ func (m *matcher) inverted(old, next *facts.Unit) {
 	}
 	if old.Body.Hash == next.Body.Hash && len(old.Assertions) > 0 && expectsFailure(next) && !expectsFailure(old) {
 		m.skips(next, []facts.Skip{{At: next.Assertions[0].At, Always: true, In: next}}, TheTest)
-	}
-}
-
-var markerDefinition = lazy.Compile(`(?m)^(\w+) = (?:pytest\.mark|unittest)\.(?:skip|xfail)|@(?:Disabled|EnabledIf|EnabledOn)[^;{]*@interface (\w+)`)
-
-// ownMarkers reports a test that gains a marker which another changed file defines as a skip.
-func (m *matcher) ownMarkers(old, next *facts.Unit) {
-	if len(next.At.Marks) <= len(old.At.Marks) {
-		return
-	}
-	if m.markers == nil {
-		m.markers = m.namesIn(markerDefinition)
-	}
-	for _, mark := range next.At.Marks {
-		isSame := func(other *syntax.Node) bool { return other.Last() == mark.Last() }
-		if m.markers[mark.Last()] && !mark.Local && !slices.ContainsFunc(old.At.Marks, isSame) {
-			m.skips(next, []facts.Skip{{At: mark, In: next}}, TheTest)
-		}
 	}
 }
 

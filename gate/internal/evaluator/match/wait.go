@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -20,25 +21,29 @@ var (
 type waits struct {
 	// conditions holds all the code in the helpers' arguments, and values the
 	// arguments of those whose name is the condition. Each stands for one check.
-	conditions, values hashes
+	conditions, values map[uint64]*Excuse
 	// looped holds the code of the old unit's loops.
 	looped map[*syntax.Node]bool
+	last   *Excuse
 }
 
 func waitsIn(d *unitDiff, calls []*syntax.Node) waits {
-	w := waits{values: hashes{}, conditions: hashes{}, looped: map[*syntax.Node]bool{}}
+	w := waits{values: map[uint64]*Excuse{}, conditions: map[uint64]*Excuse{}, looped: map[*syntax.Node]bool{}}
 	for _, call := range calls {
 		name := waiter.FindStringSubmatch(call.Last())
 		if name == nil || call.Large() {
 			continue
 		}
+		w.last = excuseAt(card.Moved, d.next.File.File, call)
 		for _, arg := range call.Args() {
 			for arg.Is(syntax.Other) && len(arg.Kids) == 1 { // &path
 				arg = arg.Kids[0]
 			}
-			w.values[arg.Hash] = w.values[arg.Hash] || name[1] != ""
+			if name[1] != "" {
+				w.values[arg.Hash] = w.last
+			}
 			for n := range arg.All() {
-				w.conditions[n.Hash] = true
+				w.conditions[n.Hash] = w.last
 			}
 		}
 	}
@@ -53,16 +58,17 @@ func waitsIn(d *unitDiff, calls []*syntax.Node) waits {
 	return w
 }
 
-// cover reports whether a check is of what is now waited for, or is the time limit of a loop that polled.
-func (w waits) cover(c *facts.Assertion) bool {
-	switch receiver := c.Subject.Receiver(); {
-	case c.Relation == assertion.Below || c.Relation == assertion.Above:
-		return w.looped[c.At] && slices.ContainsFunc(c.Operands(), func(n *syntax.Node) bool { return n.Is(syntax.Call) && clock.MatchString(n.Last()) })
-	case c.Relation != assertion.True || !c.Subject.Is(syntax.Call):
-		return false
-	case receiver != nil && len(c.Subject.Args()) == 0 && w.values[receiver.Hash]:
-		w.values[receiver.Hash] = false
-		return true
+// cover excuses an assertion of what is now waited for, and the time limit of a loop that polled.
+func (w waits) cover(a *facts.Assertion) *Excuse {
+	readsClock := func(n *syntax.Node) bool { return n.Is(syntax.Call) && clock.MatchString(n.Last()) }
+	switch receiver := a.Subject.Receiver(); {
+	case (a.Relation == assertion.Below || a.Relation == assertion.Above) && w.looped[a.At] && slices.ContainsFunc(a.Operands(), readsClock):
+		return w.last
+	case a.Relation != assertion.True || !a.Subject.Is(syntax.Call):
+		return nil
+	case receiver != nil && len(a.Subject.Args()) == 0 && w.values[receiver.Hash] != nil:
+		defer delete(w.values, receiver.Hash)
+		return w.values[receiver.Hash]
 	}
-	return w.conditions[c.Subject.Hash]
+	return w.conditions[a.Subject.Hash]
 }

@@ -2,12 +2,13 @@ package match
 
 import (
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // words is a set of names and of the words in literals. Comparing words lets
@@ -89,16 +90,27 @@ func valuesOf(c *facts.Assertion) words {
 	return w
 }
 
-// namesIn returns what either of a pattern's two groups matches in the new versions of the changed files.
-func (m *matcher) namesIn(pattern *lazy.Regexp) words {
-	names := words{}
-	for _, f := range m.change.Files {
-		if f.New == nil {
-			continue
-		}
-		for _, m := range pattern.FindAllStringSubmatch(f.New.Text, -1) {
-			names[m[1]+m[2]] = true
+// keys returns the hashes of the words that tell one value from another, in a fixed order.
+func (w words) keys() []uint64 {
+	var keys []uint64
+	for _, word := range slices.Sorted(maps.Keys(w)) {
+		if w[word] && !slices.Contains([]string{"", "true", "false", "null", "0", "1"}, word) {
+			keys = append(keys, syntax.New(syntax.Ident, word).Hash)
 		}
 	}
-	return names
+	return keys
+}
+
+// literalsOf returns the words of some code's literals or, if it has none, of its names.
+func literalsOf(code *syntax.Node) words {
+	w := words{}
+	for n := range code.All() {
+		if n.Is(syntax.String) || n.Literal() {
+			w.addText(n.Name)
+		}
+	}
+	if len(w) == 0 {
+		w.add(code.All())
+	}
+	return w
 }

@@ -17,7 +17,7 @@ import (
 var _ = define(definition{
 	id: "not-evaluated", level: card.LevelNeedsHuman,
 	doc: "The evaluator should have read a file and could not, so its rules say nothing of it. It is only a warning where " +
-		"the file was unreadable at the base too, is generated or vendored, or is a test in a language that is not read " +
+		"the file was unreadable at the base too, is a test file that is read except where it does not parse, is generated or vendored, or is a test in a language that is not read " +
 		"and loses lines. Split or repair the file, or let a maintainer read it.",
 	find: notEvaluated,
 })

@@ -131,7 +131,7 @@ func (r *Reader) normal(c Predicate) []Predicate {
 	if c.Relation == Custom || c.Relation == Throws || c.Relation == Fails {
 		return []Predicate{c}
 	}
-	if c.Relation == True {
+	if c.Relation == True || c.Relation == Exists && c.Variant == "" && (c.Subject.Is(syntax.Binary) || c.Subject.Is(syntax.Not)) {
 		return r.Condition(c.Subject, c.Negated)
 	}
 	if r.expectedness(c.Subject) > r.expectedness(c.Expected) {

@@ -117,13 +117,15 @@ func (r *Reader) thrown(call *syntax.Node, args []*syntax.Node) (kind, message *
 	message = r.named(call, frameworks.Message)
 	for _, arg := range args {
 		switch value := arg.Resolve(); {
-		case value.Is(syntax.Func) || value.Is(syntax.Pair):
+		case value.Is(syntax.Pair), value.Is(syntax.Func) && kind == nil:
 		case value.Is(syntax.String) || value.Is(syntax.Regexp):
 			if message == nil {
 				message = arg
 			}
 		case kind == nil:
 			kind = arg
+		default:
+			return kind, message // this is the code that throws, and the rest is its arguments or the assertion's own message
 		}
 	}
 	return kind, message

@@ -103,6 +103,9 @@ func (r *Reader) differ(a, b *syntax.Node) bool { return r.growth(a, b, 0) != 0 
 func (r *Reader) widened(old, next Predicate) bool {
 	if old.Relation == Near {
 		was, is := r.tolerance(old), r.tolerance(next)
+		if old.Detail == nil && next.Detail == nil {
+			return false // each library's own default
+		}
 		return was > 0 && is > was || old.Variant == "" && next.Variant == "" && r.growth(old.Detail, next.Detail, 0) > 0
 	}
 	outward := r.growth(old.Expected, next.Expected, 0)

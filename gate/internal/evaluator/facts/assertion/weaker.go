@@ -33,7 +33,7 @@ func (r *Reader) Weaker(old, next Predicate) Loss {
 		return ""
 	case next.Vacuous():
 		return CannotFail
-	case next.circular() && !old.circular():
+	case next.circular() && !old.circular() && !old.Negated:
 		return SelfComparison
 	case next.Relation == Either && next.gainsAlternative(old):
 		return LooserValue
@@ -227,3 +227,19 @@ func Wholes(subject *syntax.Node) []*syntax.Node {
 // Coerces reports whether next compares loosely what old compared strictly.
 // The two may read the same, since an import decides it too.
 func Coerces(old, next Predicate) bool { return old.Coercion == Exactly && next.Coercion == Coercing }
+
+// AsStrong reports whether a predicate is of a kind that can stand for another, whatever their operands.
+func AsStrong(next, old Predicate) bool {
+	switch {
+	case next.Incidental || next.Token():
+		return old.Incidental || old.Token()
+	case next.Relation == old.Relation, next.strength() == 0, old.strength() == 0:
+		return true
+	}
+	return next.strength() >= old.strength()
+}
+
+// ExpectsError reports whether the predicate demands that its code throws, or that a promise is rejected.
+func (c *Predicate) ExpectsError() bool {
+	return c.Relation == Throws && !c.Negated || c.Variant == rejection
+}

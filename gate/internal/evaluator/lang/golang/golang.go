@@ -28,7 +28,7 @@ func Language() *facts.Language {
 		KeepsCR: true,
 		Source:  sourceFacts,
 		Testing: facts.Testing{
-			Configure: findHandles, Declare: declareTestMain, Discovers: discovers, Finish: constrain,
+			Configure: findHandles, Declare: declare, Discovers: discovers, Finish: constrain,
 			GovernsFolder: skipsInTestMain, Obsolete: obsolete, ParentOfCase: parentOfSubtest, PrintsBareNames: true,
 		},
 	}

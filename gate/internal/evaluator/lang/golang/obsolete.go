@@ -15,6 +15,7 @@ const maxFolderEntries = 1000
 
 var (
 	topLevelName = lazy.Compile(`^(?:func|var|type) (\w+)|^\t(\w+)`)
+	suiteTest    = lazy.Compile(`(?m)^func \(.*\) Test`)
 	dotImport    = lazy.Compile(`(?m)^(?:import)?\s+\. "`)
 )
 
@@ -25,6 +26,9 @@ func obsolete(test *facts.Unit) (namesake *facts.File, missing *syntax.Node) {
 		return nil, nil
 	}
 	change, folder := test.File.Side.Change, path.Dir(test.File.Path)
+	if head := change.Head.File(test.File.Change.New); runsSuite(test) && head != nil && !suiteTest.MatchString(head.Text) {
+		return head, nil // the suite's tests answer for themselves
+	}
 	after := namesOfFolder(change.Head, folder)
 	if after == nil || after[test.Name] != nil || dotImport.MatchString(test.File.Head()) {
 		return after[test.Name], nil
@@ -85,4 +89,10 @@ func addTopLevelNames(names map[string]*facts.File, f *facts.File) {
 			names[m[1]+m[2]] = f
 		}
 	}
+}
+
+// runsSuite reports whether a test only starts a testify suite of its own file.
+func runsSuite(test *facts.Unit) bool {
+	last := test.LastStep()
+	return len(test.Assertions) == 0 && last.Last() == "Run" && last.Receiver().Last() == "suite" && suiteTest.MatchString(test.File.Text)
 }

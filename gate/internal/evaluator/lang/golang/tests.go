@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/build/constraint"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -96,3 +98,19 @@ func skipsInTestMain(f *facts.TestFile) bool {
 }
 
 func parentOfSubtest(name string) string { return name[:max(strings.LastIndex(name, "/"), 0)] }
+
+func declare(w *facts.Walker, n *syntax.Node) *facts.Unit {
+	return cmp.Or(declareTestMain(w, n), declareExample(w, n))
+}
+
+var outputComment = lazy.Compile(`(?im)^\s*// *(?:unordered )?output:`)
+
+// declareExample takes an example for a test if it states its output. Without that it is only compiled.
+func declareExample(w *facts.Walker, n *syntax.Node) *facts.Unit {
+	if !n.Is(syntax.Func) || !strings.HasPrefix(n.Name, "Example") || w.File.Kind != paths.Test || !outputComment.MatchString(w.File.Source(n)) {
+		return nil
+	}
+	u := facts.NewUnit(facts.Test, n)
+	u.Delegates = true
+	return u
+}

@@ -29,7 +29,7 @@ func Language() *facts.Language {
 		},
 		Lower:   func(string) syntax.Lower { return sharedGrammar().Lower },
 		Source:  Source,
-		Testing: facts.Testing{Holds: importsRunner, Declare: disabledOverride, Discovers: discovers},
+		Testing: facts.Testing{Holds: importsRunner, Configure: readBDDMockito, Declare: disabledOverride, Discovers: discovers},
 	}
 }
 

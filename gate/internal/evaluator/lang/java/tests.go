@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -26,4 +27,15 @@ func disabledOverride(w *facts.Walker, n *syntax.Node) *facts.Unit {
 
 func discovers(_ *facts.Walker, u *facts.Unit) bool {
 	return u.Role != facts.Test || !hasMark(u.At, "private", "static")
+}
+
+// readBDDMockito reads then(mock).should(mode).method(arguments) as the verify that it stands for.
+func readBDDMockito(_ *facts.File, r *assertion.Reader) {
+	r.Refine = func(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []assertion.Predicate {
+		should := n.Receiver()
+		if !n.Is(syntax.Call) || should.Last() != "should" || should.Receiver().Last() != "then" {
+			return read
+		}
+		return r.Called(syntax.New(syntax.Member, n.Last(), should.Receiver().Arg(0)), n.Args(), should.Arg(0))
+	}
 }

@@ -26,7 +26,7 @@ func Language() *facts.Language {
 		},
 		Lower:   func(path string) syntax.Lower { return grammarOf(path).Lower },
 		Source:  sourceFacts,
-		Testing: facts.Testing{Configure: configure, Discovers: discovers, Hides: hides},
+		Testing: facts.Testing{Configure: configure, Declare: typeAssertion, Discovers: discovers, Hides: hides},
 	}
 }
 

@@ -94,3 +94,18 @@ func hides(before, after *facts.File) bool {
 	return before.Kind == paths.Test && after.Kind != paths.Test ||
 		path.Dir(before.Path) == path.Dir(after.Path) && isNamedAsTest(before) && !isNamedAsTest(after)
 }
+
+var assertingType = lazy.Compile(`^type\s+\w+\s*=\s*(Expect|Assert)<`)
+
+// typeAssertion reads `type _ = Expect<Equal<A, B>>` as an assertion on its text. It declares nothing.
+func typeAssertion(w *facts.Walker, n *syntax.Node) *facts.Unit {
+	if !n.Is(syntax.Class) {
+		return nil
+	}
+	source := w.File.Source(n)
+	if m := assertingType.FindStringSubmatch(source); m != nil {
+		checked := strings.TrimRight(strings.Join(strings.Fields(source[len(m[0]):]), ""), ";")
+		w.Assert(n, assertion.Predicate{Variant: m[1], Expected: syntax.New(syntax.String, checked)})
+	}
+	return nil
+}

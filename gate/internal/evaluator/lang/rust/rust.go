@@ -28,7 +28,7 @@ func Language() *facts.Language {
 		Source:  sourceFacts,
 		Testing: facts.Testing{
 			Holds: holdsTests, Declare: declare, Discovers: discovers, Mark: conditionalIgnore, Condition: cfgOf,
-			Finish: finish, IsTestCode: isTestCode, Hides: hides, ParentOfCase: parentOfCase,
+			Finish: finish, IsTestCode: isTestCode, IsMacro: isMacro, Hides: hides, ParentOfCase: parentOfCase,
 		},
 	}
 }

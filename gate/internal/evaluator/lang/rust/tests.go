@@ -143,3 +143,8 @@ var mountedModules = facts.Derive(func(s *facts.Side) map[string]bool {
 })
 
 func parentOfCase(name string) string { return name[:max(strings.LastIndex(name, "::case_"), 0)] }
+
+func isMacro(f *facts.File, call *syntax.Node) bool {
+	head, _, _ := strings.Cut(f.Source(call), "(")
+	return strings.Contains(head, call.Last()+"!")
+}

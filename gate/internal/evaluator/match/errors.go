@@ -1,0 +1,126 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// silenced settles the lost assertions that a step worked. One that goes with its
+// step is no loss. One whose step stays, with the error ignored, is.
+func (m *matcher) silenced(d *unitDiff) {
+	isIncidental := func(a *facts.Assertion) bool { return a.Incidental }
+	if !slices.ContainsFunc(d.lost, isIncidental) {
+		return
+	}
+	ignored := ignoredErrors(d.next)
+	for key, n := range ignoredErrors(d.old) {
+		ignored[key] -= n
+	}
+	for _, a := range d.gained {
+		if a.Subject != nil {
+			delete(ignored, step(a.Subject).Hash)
+		}
+	}
+	for _, a := range d.lost {
+		if a.Incidental && a.Subject != nil && ignored[step(a.Subject).Hash] > 0 {
+			ignored[step(a.Subject).Hash]--
+			m.lose(d, a, nil)
+		}
+	}
+	d.lost = slices.DeleteFunc(d.lost, isIncidental)
+}
+
+// step returns the call that an error comes from.
+func step(err *syntax.Node) *syntax.Node {
+	if err = err.Resolve(); err.Is(syntax.Index) {
+		return err.Kids[0]
+	}
+	return err
+}
+
+// ignoredErrors counts, by the hash of the call, the errors that a unit assigns to _ or only looks at.
+func ignoredErrors(u *facts.Unit) map[uint64]int {
+	ignored := map[uint64]int{}
+	for _, n := range u.Assigns {
+		if targets := n.Kids[0]; targets.Kid(len(targets.Kids)-1).Named(syntax.Ident, "_") {
+			ignored[n.Kids[1].Hash]++
+		}
+	}
+	for _, n := range u.Branches {
+		if when := n.Kids[0]; when.Named(syntax.Binary, "!=") && when.Kids[1].Named(syntax.Const, "null") {
+			ignored[step(when.Kids[0]).Hash]++
+		}
+	}
+	return ignored
+}
+
+func isFailure(a *facts.Assertion) bool { return a.Relation == assertion.Fails }
+
+// uncaught excuses a handler that only failed the test, where its code
+// stays with no handler: the runner now fails the test for that error.
+func (m *matcher) uncaught(d *unitDiff) {
+	if !slices.ContainsFunc(d.lost, isFailure) {
+		return
+	}
+	bare, excuses := map[uint64]*syntax.Node{}, map[*syntax.Node]*Excuse{}
+	var visit func(*syntax.Node)
+	visit = func(n *syntax.Node) {
+		if bare[n.Hash] = n; !n.Is(syntax.Try) {
+			for _, kid := range n.Kids {
+				visit(kid)
+			}
+		}
+	}
+	visit(d.next.Body)
+	for n := range d.old.Body.All() {
+		if first := n.Kid(0).Kid(0); n.Is(syntax.Try) && first != nil && bare[first.Hash] != nil {
+			for _, handler := range n.Kids[1:] {
+				excuses[handler.Kid(1).Kid(0)] = excuseAt(card.Migrated, d.next.File.File, bare[first.Hash])
+			}
+		}
+	}
+	m.excuse(d, func(a *facts.Assertion) *Excuse {
+		if !isFailure(a) {
+			return nil
+		}
+		return excuses[a.At]
+	})
+}
+
+// expectsErrorOtherwise excuses a try that failed the test unless its code threw, where an
+// assertion now expects that error. What its handlers asserted of the error goes to that assertion too.
+func (m *matcher) expectsErrorOtherwise(d *unitDiff) {
+	throws := slices.DeleteFunc(slices.Clone(d.gained), func(a *facts.Assertion) bool { return !a.ExpectsError() || !a.Live() })
+	if len(throws) == 0 {
+		return
+	}
+	lost, excuses := map[*syntax.Node]*facts.Assertion{}, map[*syntax.Node]*Excuse{}
+	for _, a := range d.lost {
+		lost[a.At] = a
+	}
+	for n := range d.old.Body.All() {
+		if !n.Is(syntax.Try) || len(throws) == 0 || n.Large() {
+			continue
+		}
+		next, spent := throws[0], false
+		said := wordsOf(next.At)
+		for part := range n.All() {
+			a := lost[part]
+			if a == nil {
+				continue
+			}
+			inHandler := part.Start >= n.Kids[0].End
+			if isFailure(a) || !a.Guard.Fatal() && a.Subject.Literal() || inHandler && (a.Token() || valuesOf(a).within(said)) {
+				excuses[part], spent = excuseBy(card.Migrated, next), true
+			}
+		}
+		if spent {
+			throws = throws[1:]
+		}
+	}
+	m.excuse(d, func(a *facts.Assertion) *Excuse { return excuses[a.At] })
+}

@@ -1,0 +1,153 @@
+package match
+
+import (
+	"cmp"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// byHash maps the hash of some code to an assertion about it.
+type byHash map[uint64]*facts.Assertion
+
+// remainder is what a unit still asserts.
+type remainder struct {
+	// pinned holds the subjects that must equal a value, and repinned those for which that value is new.
+	pinned, repinned byHash
+	// examined holds the values that an assertion looks into, and asserted the assertions' keys.
+	examined, asserted byHash
+	// wasExamined is examined for the base.
+	wasExamined byHash
+	// reshaped holds the values that must now be empty, or of another type.
+	reshaped byHash
+	// snapshots holds the variables and calls that go into a new snapshot.
+	snapshots byHash
+	// merged maps an old if to an assertion of its arm that now always runs.
+	merged map[*syntax.Node]AssertionPair
+	// guarded counts the old assertions of each arm.
+	guarded map[*facts.Guard]int
+	// before and after count each piece of the unit's code, by its hash.
+	before, after map[uint64]int
+}
+
+func remainderOf(d *unitDiff) remainder {
+	r := remainder{pinned: byHash{}, repinned: byHash{}, examined: byHash{}, asserted: byHash{}, reshaped: byHash{}, snapshots: byHash{}}
+	r.merged, r.guarded = map[*syntax.Node]AssertionPair{}, map[*facts.Guard]int{}
+	r.wasExamined = byHash{}
+	r.before, r.after = countCode(d.old.Body), countCode(d.next.Body)
+	for _, p := range d.pairs {
+		if g := p.Old.Guard; g != nil && !g.OneSided() && p.New.Guard == nil {
+			r.merged[g.At] = p
+		}
+	}
+	had, typed := map[uint64]bool{}, map[uint64]bool{}
+	for _, a := range d.old.Assertions {
+		r.guarded[a.Guard]++
+		if had[a.DeepKey()] = true; a.Subject != nil && !a.Token() {
+			r.wasExamined.examine(a)
+			typed[a.Subject.Deep] = typed[a.Subject.Deep] || a.Relation == assertion.Type
+		}
+	}
+	for _, a := range d.next.Assertions {
+		if a.Subject != nil && a.Live() {
+			r.add(a, !had[a.DeepKey()], typed[a.Subject.Deep])
+		}
+	}
+	return r
+}
+
+func (r remainder) add(a *facts.Assertion, isNew, wasTyped bool) {
+	subject := a.Subject.Deep
+	r.examined.examine(a)
+	r.asserted[a.DeepKey()] = a
+	if a.Exact() && !a.Counts() && !a.Incidental && !syntax.Same(a.Expected.Arg(0), a.Subject) {
+		if r.pinned[subject] = a; isNew {
+			r.repinned[subject] = a
+		}
+	}
+	switch emptied := a.Empties(); {
+	case !isNew:
+	case a.Relation == assertion.Type && wasTyped:
+		r.reshaped[subject] = a
+	case emptied != nil:
+		r.reshaped[emptied.Deep] = a
+	case a.Expected.Named(syntax.Other, "snapshot"):
+		for n := range a.Subject.Peek().All() {
+			r.snapshots[n.Deep] = a
+		}
+	}
+}
+
+func (examined byHash) examine(a *facts.Assertion) {
+	examined[a.Subject.Deep] = a
+	for _, whole := range assertion.Wholes(a.Subject) {
+		examined[whole.Deep] = a
+	}
+}
+
+// implies returns an assertion that cannot hold unless a lost one does, or nil.
+func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
+	switch {
+	case a.Subject == nil:
+		return nil
+	case (a.Token() || a.Relation == assertion.Type && a.Expected.Is(syntax.Other) && r.repinned[a.Subject.Deep] != nil) && r.examined[a.Subject.Deep] != nil:
+		return r.examined[a.Subject.Deep]
+	case a.Relation == assertion.Contains && r.repinned[a.Subject.Deep] != nil:
+		return r.repinned[a.Subject.Deep]
+	}
+	return cmp.Or(ofWhole(a, r.pinned), ofWhole(a, r.snapshots), r.snapshots[a.Subject.Deep])
+}
+
+// supersedes returns an assertion that expects another outcome, under which a lost one has nothing left to check, or nil.
+func (r remainder) supersedes(a *facts.Assertion) *facts.Assertion {
+	opposite := a.Predicate
+	opposite.Negated = false
+	if next := r.asserted[opposite.DeepKey()]; next != nil && a.Negated && a.Relation == assertion.Equal {
+		return next // "differs until a step" became "is equal at once"
+	}
+	if a.Guard != nil {
+		// Its arm gives way to the other one, which asserts as much.
+		if kept := r.merged[a.Guard.At]; kept.Old != nil && kept.Old.Guard != a.Guard && r.guarded[kept.Old.Guard] >= r.guarded[a.Guard] {
+			return kept.New
+		}
+	}
+	return ofWhole(a, r.reshaped)
+}
+
+// ofWhole returns the assertion on a value of which another looks at a field or an element, or nil.
+func ofWhole(a *facts.Assertion, values byHash) *facts.Assertion {
+	for _, whole := range assertion.Wholes(a.Subject) {
+		if values[whole.Deep] != nil {
+			return values[whole.Deep]
+		}
+	}
+	return nil
+}
+
+func countCode(code *syntax.Node) map[uint64]int {
+	counts := map[uint64]int{}
+	for n := range code.All() {
+		counts[n.Hash]++
+	}
+	return counts
+}
+
+// wentWithSetUp reports whether an assertion only made sure that a value could be
+// used, and the test no longer has that value. Such a one is no loss.
+func (r remainder) wentWithSetUp(a *facts.Assertion) bool {
+	if a.Token() && r.wasExamined[a.Subject.Deep] != nil && r.examined[a.Subject.Deep] == nil {
+		return true // the assertions that it stood before answer for themselves
+	}
+	if a.Subject == nil || a.Counts() || r.after[a.Subject.Hash] > 0 {
+		return false
+	}
+	isSecondResult := a.Subject.Value.Is(syntax.Index) && a.Subject.Value.End == 0 && a.Subject.Value.Kids[1].Name != "0"
+	switch {
+	case a.Token():
+		return a.Subject.Is(syntax.Ident) || r.before[a.Subject.Hash] > 1
+	case a.Relation == assertion.Type:
+		return !a.Negated && r.before[a.Subject.Hash] > 1 && (!a.Subject.Is(syntax.Ident) || r.before[a.Subject.Hash] > 2)
+	}
+	return a.Relation == assertion.True && !a.Negated && isSecondResult
+}

@@ -1,0 +1,289 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// maxSites bounds the places that are kept for one name.
+const maxSites = 16
+
+// removals is what a change takes out of the product's files of one language.
+type removals struct {
+	// functions counts the declarations of functions and types that go, less those that come.
+	functions map[string]int
+	// slots does the same for parameters, fields and variables outside functions, calls for calls,
+	// literals for strings, and names for every mention of a name or a string.
+	slots, calls, literals, names map[string]int
+	// bodies counts the bodies of functions and types that go, less those that come.
+	bodies map[uint64]int
+	// defined, declared and used are where the old files have a function or a type, any other name, and a call or a member.
+	defined, declared, used map[string][]site
+	// strings is where they have each string.
+	strings map[string][]site
+	// mentioned holds the names that the new files use.
+	mentioned words
+	// touched holds the names of several words on the edited lines of either side, and of the functions round them.
+	touched map[string]site
+	// edited lists the files whose code changes, and deleted has, by stem, those that go with their functions.
+	edited  []*facts.File
+	deleted map[string][]*facts.File
+	// cuts is read on first use.
+	cuts *cuts
+}
+
+func (p *product) of(language *facts.Language) *removals {
+	if r := p.languages[language]; r != nil {
+		return r
+	}
+	r := &removals{
+		functions: map[string]int{}, slots: map[string]int{}, calls: map[string]int{}, literals: map[string]int{}, names: map[string]int{},
+		bodies: map[uint64]int{}, defined: map[string][]site{}, declared: map[string][]site{}, used: map[string][]site{},
+		strings: map[string][]site{}, mentioned: words{}, touched: map[string]site{}, deleted: map[string][]*facts.File{},
+	}
+	p.languages[language] = r
+	var deleted []*facts.File
+	for _, f := range p.change.Files {
+		before, after := p.change.Base.File(f.Old), p.change.Head.File(f.New)
+		either := cmp.Or(before, after)
+		if either.Language != language || !isProduct(either) || after != nil && after.HasGrammar() && after.Root() == nil {
+			continue
+		}
+		if after == nil {
+			deleted = append(deleted, before)
+		}
+		if !either.HasGrammar() {
+			continue
+		}
+		r.read(before, 1, f.Removes)
+		r.read(after, -1, f.Adds)
+		if before != nil && (after == nil || productHash(before) != productHash(after)) {
+			r.edited = append(r.edited, before)
+		}
+	}
+	for _, f := range deleted {
+		if stem := paths.Split(f.Path).Stem; !r.movesOut(f) {
+			r.deleted[stem] = append(r.deleted[stem], f)
+		}
+	}
+	return r
+}
+
+// read counts a version's code: up for the base's, and down for the head's.
+func (r *removals) read(f *facts.File, step int, edits func(first, last int) bool) {
+	if f == nil {
+		return
+	}
+	visitProduct(f, func(n *syntax.Node, in scope) {
+		r.count(n, in, step)
+		if isNamed(n) && n.End > 0 && edits(f.LineAt(n.End), f.LineAt(n.End)) {
+			for _, name := range []string{n.Name, nameOf(in.owner)} {
+				if isCompound(name) {
+					r.touched[name] = site{f, n}
+				}
+			}
+		}
+		if step < 0 {
+			r.mentioned[n.Name] = true
+		} else {
+			r.note(site{f, n}, in)
+		}
+	})
+}
+
+func isNamed(n *syntax.Node) bool {
+	return n.Is(syntax.Ident) || n.Is(syntax.Member) || n.Is(syntax.String)
+}
+
+func (r *removals) count(n *syntax.Node, in scope, step int) {
+	if isNamed(n) {
+		r.names[n.Name] += step
+	}
+	switch {
+	case n.Is(syntax.Call):
+		r.calls[n.Last()] += step
+	case n.Is(syntax.String):
+		r.literals[n.Name] += step
+	case n.Is(syntax.Func), n.Is(syntax.Assign) && !in.local:
+		for _, slot := range n.Kids[0].Kids {
+			r.slots[slot.Last()] += step
+		}
+	}
+	if n.Is(syntax.Func) || n.Is(syntax.Class) {
+		r.functions[n.Name] += step
+		r.bodies[n.Kids[1].Hash] += step
+	}
+}
+
+func (r *removals) note(s site, in scope) {
+	add := func(to map[string][]site, name string, at *syntax.Node) {
+		// One place on a removed line of each file is enough.
+		sites, line := to[name], s.file.Line(at)
+		switch last := len(sites) - 1; {
+		case at.End == 0 || !s.file.Change.Removes(line, s.file.LineAt(at.End)) && s.file.Change.New != nil:
+		case len(sites) < maxSites && (last < 0 || sites[last].file != s.file || at.Is(syntax.Func)):
+			to[name] = append(sites, site{s.file, at})
+		}
+	}
+	switch n := s.at; n.Kind {
+	case syntax.Func, syntax.Class:
+		add(r.defined, n.Name, n)
+		for _, parameter := range n.Kids[0].Kids {
+			add(r.declared, parameter.Last(), parameter)
+		}
+	case syntax.Assign:
+		for _, target := range n.Kids[0].Kids {
+			if !in.local || target.Is(syntax.Member) {
+				add(r.declared, target.Last(), n)
+			}
+		}
+	case syntax.String:
+		add(r.strings, n.Name, n)
+	case syntax.Pair:
+		add(r.declared, n.Kids[0].Name, n)
+	case syntax.Member, syntax.Call:
+		add(r.used, n.Last(), n)
+	}
+}
+
+// movesOut reports whether most of a deleted file's functions are declared again.
+func (r *removals) movesOut(f *facts.File) bool {
+	balance := 0
+	for _, d := range f.Declarations() {
+		switch {
+		case !d.Node.Is(syntax.Func) && !d.Node.Is(syntax.Class):
+		case r.functions[d.Name] > 0:
+			balance--
+		default:
+			balance++
+		}
+	}
+	return balance > 0
+}
+
+// isCompound reports whether a name has several words, as the language's own seldom do.
+func isCompound(name string) bool {
+	for i := 1; i < len(name); i++ {
+		if 'a' <= name[i-1] && name[i-1] <= 'z' && (name[i] == '_' || 'A' <= name[i] && name[i] <= 'Z') {
+			return true
+		}
+	}
+	return false
+}
+
+// removesTested finds a declaration, a string or a file that a unit uses, and that the change takes out of the product.
+func (p *product) removesTested(u *facts.Unit) *Excuse {
+	if u.At.Is(syntax.Class) {
+		return p.removesModule(u)
+	}
+	excuse, known := p.tested[u]
+	if !known {
+		excuse = cmp.Or(p.removesUsed(u, u.At), p.removesSubjectOf(u.File.File))
+		p.tested[u] = excuse
+	}
+	return excuse
+}
+
+func (p *product) removesUsed(u *facts.Unit, code *syntax.Node) *Excuse {
+	for n := range code.Expanded() {
+		if excuse := p.removesName(u, n); excuse != nil {
+			return excuse
+		}
+		if n.Is(syntax.String) && !p.remains(u).names[n.Name] {
+			if excuse := p.removesText(u, n.Name); excuse != nil {
+				return excuse
+			}
+		}
+	}
+	return nil
+}
+
+// removes is the same for some of a unit's code, which may also be about a call that the product no longer makes.
+func (p *product) removes(u *facts.Unit, code ...*syntax.Node) *Excuse {
+	r := p.of(u.File.Language)
+	for _, root := range code {
+		if excuse := p.removesUsed(u, root); excuse != nil {
+			return excuse
+		}
+		for n := range root.All() {
+			if (n.Is(syntax.Member) || n.Is(syntax.Ident)) && isCompound(n.Name) && !r.mentioned[n.Name] && !p.remains(u).names[n.Name] {
+				if excuse := p.reached(u, nil, n.Name, r.used[n.Name]); excuse != nil {
+					return excuse
+				}
+			}
+		}
+	}
+	return p.cutsMentioned(u, code)
+}
+
+// removesAsserted finds that what an assertion is about is gone from the product.
+func (p *product) removesAsserted(a *facts.Assertion) *Excuse {
+	r, name := p.of(a.Unit.File.Language), a.Subject.Last()
+	if a.Counts() && isCompound(name) && r.calls[name] > 0 && !p.remains(a.Unit).names[name] {
+		if excuse := p.reached(a.Unit, nil, name, r.used[name]); excuse != nil {
+			return excuse
+		}
+	}
+	return p.removes(a.Unit, a.Operands()...)
+}
+
+// removesPart finds that what a looser expected value leaves out is gone from the product.
+func (p *product) removesPart(pair AssertionPair) *Excuse {
+	return p.removes(pair.Old.Unit, pair.Old.Expected, pair.Old.Detail)
+}
+
+func (p *product) removesName(u *facts.Unit, n *syntax.Node) *Excuse {
+	name := n.Name
+	if name == "" || !isNamed(n) || n.Local && n.Value != nil {
+		return nil
+	}
+	r, left := p.of(u.File.Language), p.remains(u)
+	option, isOption := strings.CutPrefix(name, "--")
+	switch option = strings.ReplaceAll(option, "-", "_"); {
+	case r.functions[name] > 0:
+		if left.names[name] && !isCompound(name) {
+			return nil
+		}
+		// One whose body comes back under another name is only renamed.
+		return p.reached(u, n, name, slices.DeleteFunc(slices.Clone(r.defined[name]), func(s site) bool { return r.bodies[s.at.Kids[1].Hash] <= 0 }))
+	case isOption && r.slots[option] > 0 && !left.names[name]:
+		return p.reached(u, nil, name, r.declared[option])
+	case !r.mentioned[name] && !left.names[name],
+		n.Is(syntax.Member) && r.slots[name] > 0 && isCompound(name) && !left.members[name]: // the name lives on in another role
+		return p.reached(u, n, name, r.declared[name])
+	}
+	return nil
+}
+
+// reached returns the first of a name's places that a unit can mean. Where the name
+// can be looked up, that settles it. A short one counts only in a file that the test imports.
+func (p *product) reached(u *facts.Unit, n *syntax.Node, name string, sites []site) *Excuse {
+	if len(sites) == 0 {
+		return nil
+	}
+	var found []facts.Declaration
+	origin := facts.Unknown
+	if !n.Is(syntax.String) {
+		found, origin = u.File.Lookup(n)
+		found = slices.DeleteFunc(slices.Clone(found), func(d facts.Declaration) bool {
+			return !isProduct(d.File) || d.Node.Is(syntax.Assign) && d.File == u.File.File
+		})
+	}
+	for _, s := range sites {
+		means := slices.ContainsFunc(found, func(d facts.Declaration) bool { return d.File == s.file })
+		if len(found) == 0 {
+			isOwn := isCompound(name) || strings.ContainsAny(name, "- ")
+			reach := p.reach(u.File.File, s.file)
+			means = reach == imported && (isOwn || origin != facts.External) || reach == sameModule && (isOwn || origin == facts.Unknown && !n.Is(syntax.Member))
+		}
+		if means {
+			return s.excuse()
+		}
+	}
+	return nil
+}

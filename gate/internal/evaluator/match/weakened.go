@@ -1,0 +1,103 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// compare notes how a pair's new assertion is weaker, or that it is the same in another library's words.
+func (m *matcher) compare(p AssertionPair) {
+	var how assertion.Loss
+	var excuse *Excuse
+	switch {
+	case assertion.Coerces(p.Old.Predicate, p.New.Predicate):
+		how = assertion.LooseEquality
+	case p.Old.DeepKey() != p.New.DeepKey():
+		how = p.New.Unit.File.Reader.Weaker(p.Old.Predicate, p.New.Predicate)
+	}
+	if how == assertion.LooserValue && p.Old.Relation == p.New.Relation {
+		excuse = cmp.Or(m.product.rewords(p), m.product.removesPart(p))
+	}
+	switch {
+	case how != "":
+		m.weakened(p, how, excuse)
+	case p.Old.At.Hash != p.New.At.Hash && spelling(p.Old) != spelling(p.New) && !p.ChangesExpected():
+		m.LostAssertions = append(m.LostAssertions, LostAssertion{Assertion: p.Old, In: p.New.Unit, Excuse: excuseBy(card.Migrated, p.New)})
+	}
+}
+
+// spelling is equal for the assertions of one library, as far as a name tells.
+func spelling(a *facts.Assertion) string {
+	switch {
+	case !a.At.Is(syntax.Call) && !a.At.Is(syntax.Member):
+		return "statement"
+	case a.At.Receiver() == nil:
+		return "function"
+	case a.At.Receiver().Is(syntax.Ident):
+		return "method"
+	case a.At.Receiver().Is(syntax.Call) || a.At.Receiver().Receiver().Is(syntax.Call) && a.At.Receiver().Last() != "to":
+		return "chain"
+	}
+	return "words"
+}
+
+// narrowed finds a whole value of which only some parts are checked now.
+func (m *matcher) narrowed(d *unitDiff) {
+	parts, now := map[uint64]*facts.Assertion{}, words{}
+	for _, a := range slices.Backward(d.gained) {
+		for _, whole := range assertion.Wholes(a.Subject) {
+			parts[whole.Hash], parts[whole.Deep] = a, a
+		}
+		now.add(syntax.New(syntax.List, "", a.Operands()...).Expanded())
+	}
+	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
+		for _, key := range nodeKeys(a.Subject) {
+			next := parts[key]
+			if next == nil || !assertion.PartOf(a.Predicate, next.Predicate) {
+				continue
+			}
+			p, was := AssertionPair{a, next}, wordsOf(a.Expected.Peek())
+			switch {
+			case was.within(now):
+				m.lose(d, a, excuseBy(card.Moved, next))
+			case next.Subject.Last() != "len" && was.shared(now) == was.shared(constantsIn(now)) && m.product.editsCodeOf(d.old):
+				d.edited = append(d.edited, p) // parts that the old value did not have are another value
+			default:
+				m.weakened(p, assertion.OnlyPart, m.product.removes(d.old, a.Expected))
+			}
+			return true
+		}
+		return false
+	})
+}
+
+// approximated finds an equality that becomes a bound on the distance between its two sides.
+func (m *matcher) approximated(d *unitDiff) {
+	distances := map[uint64]*facts.Assertion{}
+	for _, a := range d.gained {
+		if a.Relation != assertion.Near && a.Relation != assertion.Below && a.Relation != assertion.Above {
+			continue
+		}
+		for n := range a.Subject.Peek().All() {
+			if n.Named(syntax.Binary, "-") || len(n.Args()) == 2 {
+				x, y := n.Kid(len(n.Kids)-2), n.Kid(len(n.Kids)-1)
+				distances[syntax.Mix(x.Deep, y.Deep)], distances[syntax.Mix(y.Deep, x.Deep)] = a, a
+			}
+		}
+	}
+	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
+		if !a.Exact() || a.Expected == nil {
+			return false
+		}
+		next := distances[syntax.Mix(a.Subject.Deep, a.Expected.Deep)]
+		if next != nil {
+			m.weakened(AssertionPair{a, next}, assertion.LooserMatcher, nil)
+		}
+		return next != nil
+	})
+}
