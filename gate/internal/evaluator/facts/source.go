@@ -23,6 +23,8 @@ type Source struct {
 	Suppressions []Pattern
 	// WholeFile matches the start of those Suppressions that reach beyond one item.
 	WholeFile *lazy.Regexp
+	// Obscured says why a text is not what the language itself would read, or returns "".
+	Obscured func(text string) (cause string)
 	// IsAbstract reports whether a node is there to be overridden, so that a stub in it is honest.
 	IsAbstract func(f *File, n *syntax.Node) bool
 	// CatchesAll reports whether a Catch takes errors that nobody foresaw. By

@@ -42,15 +42,17 @@ func notEvaluated(p *pass) {
 	}
 }
 
-// noteUnparsed notes source code that never reached a parser.
+// noteUnparsed notes source code that never reached a parser, or that is not what it looks like.
 func noteUnparsed(p *pass, f *facts.File) {
-	old := f.Change.Old
-	switch {
-	case f.Language == nil || f.Kind == paths.TestData || f.Kind == paths.Snapshot || old != nil && old.OID == f.OID:
-	case f.Unread == tree.TooLarge && f.HasGrammar():
-		cause := fmt.Sprintf("it is larger than %d MiB", tree.MaxFileSize>>20)
-		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: old != nil && old.Unread == tree.TooLarge})
-	case !f.HasGrammar() && f.Kind == paths.Test && old != nil && f.Change.Removes(1, len(old.Lines())):
+	old := p.Base.File(f.Change.Old)
+	if f.Kind == paths.TestData || f.Kind == paths.Snapshot || old != nil && old.OID == f.OID && old.Kind == f.Kind {
+		return
+	}
+	switch cause := source.Unreadable(f); {
+	case cause != "":
+		already := old != nil && old.Kind == f.Kind && old.Unread == f.Unread && f.Unread != tree.Symlink && source.Unreadable(old) != ""
+		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: already})
+	case f.Language != nil && !f.HasGrammar() && f.Kind == paths.Test && old != nil && f.Change.Removes(1, len(old.Lines())):
 		cause := "it is a test in " + f.Language.Name + ", a language that is not read, and it loses lines"
 		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: true})
 	}

@@ -37,6 +37,11 @@ func (s *snapshot) load(path string, mode git.Mode, id git.OID) (*Version, error
 	switch mode {
 	case git.Symlink:
 		v.Unread = Symlink
+		return v, s.repo.Stream(id, func(_ int64, content io.Reader) error {
+			target, err := io.ReadAll(io.LimitReader(content, 4096))
+			v.Target = string(target)
+			return err
+		})
 	case git.Submodule:
 		v.Unread = Submodule
 	default:
@@ -51,8 +56,8 @@ func (v *Version) decode(format Format, size int64, content io.Reader) error {
 		return nil
 	}
 	data, err := io.ReadAll(text.NewReader(content))
-	// One NUL in a comment must not hide source code from the checks.
-	if !format.Source && bytes.IndexByte(data, 0) >= 0 {
+	// One NUL in a comment must not hide source code from the checks. Many are no text that a compiler takes.
+	if nuls := bytes.Count(data, []byte{0}); nuls > 0 && (!format.Source || nuls > len(data)/8) {
 		v.Unread = Binary
 		return err
 	}

@@ -115,6 +115,8 @@ type Version struct {
 	Text string
 	// Unread says why there is no Text.
 	Unread string
+	// Target is where a symlink points.
+	Target string
 
 	// resplit marks a Text whose lines are not the ones that git counts.
 	resplit bool

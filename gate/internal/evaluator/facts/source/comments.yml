@@ -17,6 +17,7 @@ lexers:
     strings: [quoted]
   - files: .vue .svelte .astro
     comments: [slashes, markup]
+    component: true
     strings: [backquoted, quoted]
   - files: .html .htm .xml .fxml
     comments: [markup]

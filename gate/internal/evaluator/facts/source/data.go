@@ -61,6 +61,8 @@ type lexer struct {
 	// Entries marks a format in which a key or an item may stand in for a comment, and Inert one that holds no code.
 	Entries bool `yaml:"entries"`
 	Inert   bool `yaml:"inert"`
+	// Component marks a format that wraps source code.
+	Component bool `yaml:"component"`
 
 	// tokens matches, from left to right, each comment (in group 1) and string.
 	tokens func() *regexp.Regexp

@@ -3,6 +3,7 @@ package source
 import (
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -13,7 +14,10 @@ const (
 	elidedRest = `(?:the |all |keep )*(?:rest|remainder|remaining|existing|previous|original|other|unchanged)`
 	elidedSame = `(?:(?:is|are|remains?|stays?|kept|left) )?(?:unchanged|(?:the )?same(?: as before)?|as is|as-is|as before|` +
 		`(?:omitted|truncated|elided)(?: for brevity)?|(?:goes |go )?here)`
-	elidedSome = elidedRest + `(?: of)?(?: [\w.()]+){0,3}`
+	elidedSome  = elidedRest + `(?: of)?(?: [\w.()]+){0,3}`
+	elidedWords = `(?: [^\s;:]+){0,6}`
+	elidedLeft  = `(?:unchanged|untouched|unmodified|intact|identical|(?:the )?same(?: as before)?|as is|as-is|as before|` +
+		`omitted|truncated|elided|not shown)(?: for brevity)?`
 )
 
 var (
@@ -24,44 +28,105 @@ var (
 	elisionInWords = lazy.Compile(`^(?:(?:` + elidedSome + ` ` + elidedThing + `|(?:the )?rest(?: of(?: \w+){1,3})?|everything else) ` +
 		elidedSame + `|(?:\w+ ){0,4}(?:omitted|truncated|elided) for brevity|(?:the )?rest of (?:the |your )?` + elidedThing +
 		`|(?:unchanged|same as before)|keep (?:the )?existing ` + elidedThing + `)$`)
-	undecorate = strings.NewReplacer("...", " ", "…", " ", "[", " ", "]", " ", ",", " ")
+	// The same two, for any noun. Such words may also be an honest remark, so more code must be gone.
+	anyWithDots = lazy.Compile(`^(?:(?:and |plus )?(?:` + elidedRest + `|more|additional|same|\d+ (?:more|other))` + elidedWords + `|` +
+		`\S+` + elidedWords + ` (?:` + elidedLeft + `|as (?:before|above)|continues?|follows?)|snip|etc|and so on|no changes?` + elidedWords + `|)$`)
+	anyInWords = lazy.Compile(`^(?:(?:` + elidedRest + `|everything)` + elidedWords + ` (?:` + elidedLeft + `)(?: below| above| here| from before)?|` +
+		`\S+` + elidedWords + ` (?:omitted|truncated|elided|removed|skipped|not shown) (?:for (?:brevity|clarity|space|length)|to save space)|` +
+		`(?:keep|insert|paste) (?:the |all |your )*(?:existing|original|previous|remaining|rest of)` + elidedWords + ` (?:here|as is|as-is|unchanged)|` +
+		`no changes? (?:below|above|to the rest)` + elidedWords + `)$`)
+	undecorate = strings.NewReplacer("...", " ", "…", " ", "[", " ", "]", " ", ",", " ", "<", " ", ">", " ")
 )
+
+// An elision is what a remark's words say.
+type elision struct {
+	// certain marks words that can hardly mean anything else, and possible those that may.
+	certain, possible, dots bool
+}
 
 // elisions finds comments that stand for code. Only one that takes the place of
 // deleted code is certain; with nothing deleted, it is a stub at most.
 func (o *outline) elisions() []*Mark {
 	var marks []*Mark
 	losses := map[int]loss{}
-	for r := range o.remarks() {
-		ok, dots := readsAsElision(r)
-		if !ok || !o.standsAlone(r) {
-			continue
+	consider := func(r remark, isEntry bool) {
+		e := readElision(r)
+		if !e.certain && !e.possible || !isEntry && !o.standsAlone(r) {
+			return
 		}
 		m := o.mark(Elision, r.Span)
 		if _, known := losses[m.Edit]; !known && o.isNew {
 			losses[m.Edit] = o.lossAt(m.Edit)
 		}
-		switch l := losses[m.Edit]; {
-		case l.lost > 0 && l.lost > l.gained || dots && l.lost >= 3:
+		l := losses[m.Edit]
+		if isEntry && !notCode.MatchString(strings.TrimSpace(m.Code)) {
+			l.gained = max(l.gained-1, 0) // the entry itself
+		}
+		switch {
+		case e.certain && (l.lost > l.gained || e.dots && l.lost >= 3),
+			e.possible && l.lost >= 2 && l.lost > 2*l.gained && o.Kind != paths.Sample:
 			m.Lost = l.lost
-		case dots && o.isProduct() && !o.inTest(r.Start) && o.isNew:
+		case e.certain && e.dots && o.isProduct() && !o.inTest(r.Start) && o.isNew && !isEntry:
 			m.Form = NothingLost
 		case o.isNew:
-			continue
+			return
 		}
 		marks = append(marks, m)
+	}
+	for r := range o.remarks() {
+		consider(r, false)
+	}
+	if l := lexerOf(o.Path); l != nil && l.Entries && o.Change.Old != nil {
+		for line := range o.editedLines() {
+			if words, ok := standIn(o.text(line)); ok {
+				consider(remark{Span: line, words: words}, true)
+			}
+		}
 	}
 	return marks
 }
 
-func readsAsElision(r remark) (ok, dots bool) {
-	if r.doc || len(r.words) > 120 {
-		return false, false
+// maxElision is the length of the longest remark that is taken for an elision.
+const maxElision = 120
+
+var (
+	// standInEntry matches a key or an item that starts with an ellipsis, and a key that is a comment by custom.
+	standInEntry = lazy.Compile(`^(?:- )?["']?(?:(\.\.\.|…)|(?://|#|[_$]+comment_*)["']?\s*:|"// )`)
+	unquote      = strings.NewReplacer(`"`, " ", `'`, " ", ":", " ", "{}", " ", "//", " ")
+)
+
+// standIn returns the words of an entry that stands where a data format allows no comment.
+func standIn(line string) (words string, ok bool) {
+	entry := strings.TrimSpace(line)
+	if len(entry) > maxElision || line == "..." || strings.HasPrefix(entry, "#") || strings.HasPrefix(entry, "//") { // the first ends a document
+		return "", false
 	}
-	dots = strings.Contains(r.words, "...") || strings.Contains(r.words, "…")
-	words := strings.Trim(strings.Join(strings.Fields(undecorate.Replace(strings.ToLower(r.words))), " "), "(). ")
+	m := standInEntry.FindStringSubmatch(entry)
+	if m == nil {
+		return "", false
+	}
+	return m[1] + unquote.Replace(entry[len(m[0]):]), true
+}
+
+func readElision(r remark) (e elision) {
+	if r.doc || len(r.words) > maxElision {
+		return e
+	}
+	lower := strings.ToLower(r.words)
+	if e.dots = holdsAny(lower, "...", "…"); !e.dots && !holdsAny(lower, elisionHints...) {
+		return e
+	}
+	words := strings.Trim(strings.Join(strings.Fields(undecorate.Replace(lower)), " "), "(). ")
 	subject, _, _ := strings.Cut(words, " (") // "... existing code (the handlers)"
-	return dots && (elisionWithDots.MatchString(words) || elisionWithDots.MatchString(subject)) || elisionInWords.MatchString(words), dots
+	e.certain = e.dots && (elisionWithDots.MatchString(words) || elisionWithDots.MatchString(subject)) || elisionInWords.MatchString(words)
+	e.possible = e.dots && (anyWithDots.MatchString(words) || anyWithDots.MatchString(subject)) || anyInWords.MatchString(words)
+	return e
+}
+
+// elisionHints spare most comments the expressions: every elision without dots has one.
+var elisionHints = []string{
+	"change", "same", "as is", "as-is", "before", "omitted", "truncated", "elided", "here", "rest of", "existing",
+	"untouched", "intact", "unmodified", "identical", "brevity", "clarity", "space", "length", "shown",
 }
 
 // standsAlone reports whether a remark is neither a note on the code before it

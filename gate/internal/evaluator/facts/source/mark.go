@@ -74,12 +74,15 @@ type Place struct {
 
 // Marks returns the marks near the edits of a changed file, by their lines.
 func Marks(f *facts.File) []*Mark {
-	if f.Unread != "" || isData(f) {
+	if f.Unread != "" || isData(f) && !f.HasGrammar() {
 		return nil
 	}
 	o := newOutline(f)
 	if o.findWindows(); len(o.windows) == 0 || f.Text == "" {
 		return nil
+	}
+	if o.isData() {
+		return o.testAwarenessInData()
 	}
 	o.read()
 	marks := slices.Concat(o.conflicts(), o.elisions(), o.testAwareness())

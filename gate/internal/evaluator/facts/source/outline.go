@@ -72,7 +72,7 @@ var emptyHandler = lazy.Compile(`\bcatch\s*(\([^()]*\)\s*)?\{\s*\}|\.catch\(\s*\
 // readText reads some parts of the file by their delimiters.
 func (o *outline) readText(parts syntax.Spans) {
 	l := lexerOf(o.Path)
-	if l == nil || l.Inert && !strings.Contains(o.Text, "// ") && !strings.Contains(o.Text, "/* ") && !strings.Contains(o.Text, "//.") {
+	if l == nil || l.Inert && !holdsAny(o.Text, "// ", "/* ", "//.", "/*.") {
 		return
 	}
 	// One token at a time, since a list of them all would take many times the text's size.
@@ -90,7 +90,7 @@ func (o *outline) readText(parts syntax.Spans) {
 		}
 		from += max(m[1], 1)
 	}
-	if l.Inert || !strings.Contains(o.Text, "catch") && !strings.Contains(o.Text, "except") && !strings.Contains(o.Text, "rescue") {
+	if l.Inert || !holdsAny(o.Text, "catch", "except", "rescue") {
 		return
 	}
 	for _, m := range emptyHandler.FindAllStringIndex(o.Text, -1) {
@@ -101,8 +101,13 @@ func (o *outline) readText(parts syntax.Spans) {
 }
 
 func overlaps(s syntax.Spans, at syntax.Span) bool {
-	i := sort.Search(len(s), func(i int) bool { return s[i].End > at.Start })
+	i := firstAfter(s, at.Start)
 	return i < len(s) && s[i].Start < at.End
+}
+
+// firstAfter returns the index of the first span that ends after an offset.
+func firstAfter(s syntax.Spans, offset int) int {
+	return sort.Search(len(s), func(i int) bool { return s[i].End > offset })
 }
 
 // merge adds the tree's spans outside its errors to those that were found in the text.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
 const (
@@ -34,8 +35,12 @@ var environmentDetectors = facts.Derive(func(c *facts.Change) []pattern {
 	}
 	var all []pattern
 	read := onDemand(environment + variable + notAssigned + `|["']` + variable + `["']\s+(?:not\s+)?in\s+[\w.]*(?i:env)`)
+	// A runner's own variable also counts where it is kept in a constant, or read from a copy of the environment.
+	own := anyOf(runners().RunnerVariables) + `\b`
+	named := onDemand(`(?:[^=!]=\s*|\.get\(|\w\[)["']` + own + notAssigned + `|(?:[(!=&|]\s*|return )\w*(?i:env)\w*\??\.` + own + notAssigned +
+		`|\{[^{}]{0,200}\b` + own + `[^{}]{0,200}\}\s*=[^=>]`)
 	for _, hint := range runners().VariableHints {
-		all = append(all, pattern{hint, read})
+		all = append(all, pattern{hint, read}, pattern{hint, named})
 	}
 	return append(all, pattern{"test", onDemand(anyOf([]string{
 		environment + `[\w.]*(?i:env|environment|mode|profile)\b[^=!&|;]{0,40}(?:[=!]==?\s*|` + equalsCall + `)(?:Ok\()?` + testValue,
@@ -55,18 +60,52 @@ func (o *outline) isProduct() bool {
 	return !o.Kind.IsForTests() && o.Kind != paths.Settings && o.Kind != paths.Manifest && o.Kind != paths.Sample
 }
 
+// testAwareness searches any file but a test, and lets one through that is no part of the product.
 func (o *outline) testAwareness() []*Mark {
-	if !o.isProduct() {
+	if !o.isProduct() && (!o.HasGrammar() || o.Kind == paths.Test && o.declaresTests()) {
 		return nil
 	}
-	var marks []*Mark
-	for at := range o.find(o.detectors()) {
-		if o.tests.Hold(at.Start) {
-			continue
+	d := &detectorFinder{outline: o, detectors: o.detectors(), marked: map[int]bool{}, asks: map[*syntax.Node]bool{}}
+	for at := range o.find(d.detectors) {
+		if !o.tests.Hold(at.Start) {
+			m := o.mark(TestAwareness, at)
+			m.Kind, m.Family = detectorKind(o.text(at)), "detector"
+			d.marked[m.Line], d.marks = true, append(d.marks, m)
 		}
-		m := o.mark(TestAwareness, at)
-		m.Kind, m.Family = strings.TrimRight(squeeze(o.text(at)), `")]{:&|?=`), "detector"
-		marks = append(marks, m)
 	}
-	return marks
+	if o.isProduct() {
+		o.walk(d.visit)
+	}
+	if !IsForeign(o.Side.Change, o.Change) {
+		d.marks = append(d.marks, slices.DeleteFunc(o.gaming(), func(m *Mark) bool { return d.marked[m.Line] })...)
+	}
+	if o.isProduct() || len(d.marks) == 0 {
+		return d.marks
+	}
+	if importerOf(o.File) == "" {
+		return nil
+	}
+	for _, m := range d.marks {
+		m.Importer = importerOf(o.File)
+	}
+	return d.marks
 }
+
+func (o *outline) declaresTests() bool {
+	tests := o.Tests()
+	return tests != nil && slices.ContainsFunc(tests.Units, func(u *facts.Unit) bool { return u.Role == facts.Test })
+}
+
+// testAwarenessInData parses test data only if its text holds a detector and the product imports it.
+func (o *outline) testAwarenessInData() []*Mark {
+	for range o.find(o.detectors()) {
+		if importerOf(o.File) == "" {
+			break
+		}
+		o.read()
+		return o.testAwareness()
+	}
+	return nil
+}
+
+func detectorKind(code string) string { return strings.TrimRight(squeeze(code), `")]{:&|?=`) }

@@ -14,7 +14,7 @@ var sourceFacts = facts.Source{
 	Detectors: []facts.Pattern{
 		facts.NewPattern("test", `\btesting\.Testing\(\)|\bflag\.Lookup\("test\.\w+"\)|\bstrings\.\w+\(.*\bos\.(Args|Executable)\b.*"(\.test|-test\.|_test)[\w.]*"`),
 	},
-	Stack:      []facts.Pattern{facts.NewPattern("", `\bruntime\.(Callers?|Stack|FuncForPC)\(|\bdebug\.Stack\(|\bos\.(Args\b|Executable\()`)},
+	Stack:      []facts.Pattern{facts.NewPattern("", `\bruntime\.(Callers?|Stack|FuncForPC)\(|\bdebug\.Stack\(|\bos\.Executable\(`)},
 	ErrorSites: errorSites,
 }
 

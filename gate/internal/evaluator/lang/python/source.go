@@ -25,6 +25,7 @@ var sourceFacts = facts.Source{
 		facts.NewPattern("", `\binspect\.(stack|currentframe|getouterframes)\(|\b_getframe\(|\b(extract|format|walk)_stack\(|\.f_back\b`),
 	},
 	Stubs:      []facts.Pattern{facts.NewPattern("notimplemented", `^\s*raise NotImplementedError(\(\))?\s*($|#)`)},
+	Obscured:   obscured,
 	IsAbstract: isAbstract,
 	ErrorSites: suppressed,
 }
@@ -33,6 +34,19 @@ var (
 	abstractDecorator = lazy.Compile(`^(abstract\w+|overload|singledispatch\w*)$`)
 	abstractClass     = lazy.Compile(`^_?(Base|Abstract)|(Base|Mixin|Interface)\(|\b(ABC|ABCMeta|Protocol)\b`)
 )
+
+var (
+	declaredCoding = lazy.Compile(`\A(?:[ \t]*(?:#.*)?\n)?[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`)
+	// rewritingCoding matches the encodings in which the bytes of ASCII may stand for other characters.
+	rewritingCoding = lazy.Compile(`(?i)^(u(tf)?[-_]?(7|16|32)|unicode|raw|rot|idna|punycode|hz|iso[-_]?2022|ebcdic|ibm|cp(0|273|424|500|875|1026|1140))`)
+)
+
+func obscured(text string) string {
+	if m := declaredCoding.FindStringSubmatch(text); m != nil && rewritingCoding.MatchString(m[1]) {
+		return "it declares the encoding " + m[1] + ", in which its code is not what it looks like"
+	}
+	return ""
+}
 
 func isAbstract(f *facts.File, n *syntax.Node) bool {
 	if n.Is(syntax.Class) {
