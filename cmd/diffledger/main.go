@@ -22,7 +22,7 @@ func main() {
 // tuneCollector puts the first collection off, since most runs end before they
 // need one, and collects harder as a very large change nears a gigabyte.
 func tuneCollector() {
-	debug.SetMemoryLimit(768 << 20)
+	debug.SetMemoryLimit(512 << 20) // the parser's own memory, in C, comes on top
 	usual := debug.SetGCPercent(300)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

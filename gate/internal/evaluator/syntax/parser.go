@@ -15,7 +15,7 @@ const (
 	MaxDepth = 2000
 	// MaxFileNodes is the most nodes of one file, and MaxNodes of all the files that one Parser reads.
 	MaxFileNodes = 1_000_000
-	MaxNodes     = 3_000_000
+	MaxNodes     = 2_000_000
 )
 
 // The causes for which a text is refused. Each follows "could not be read:".

@@ -16,6 +16,7 @@ const (
 	MaxFiles      = 200_000
 	MaxTextSize   = 256 << 20
 	MaxSourceSize = 24 << 20
+	MaxLines      = 4_000_000
 )
 
 // ErrTooLarge is wrapped by the error for a change past a limit.
@@ -29,12 +30,16 @@ func Load(repo *git.Repo, span git.Span, masks Masks, formatOf func(path string)
 	before := &snapshot{repo: repo, root: span.Old, formatOf: formatOf, versions: map[string]*Version{}}
 	after := &snapshot{repo: repo, root: span.New, formatOf: formatOf, versions: map[string]*Version{}}
 	c := &Change{Subject: span.Subject(), Old: before, New: after, Masks: masks, snapshots: [2]*snapshot{before, after}}
+	lines := 0
 	err := repo.Diff(span.Old, span.New, git.DiffOptions{Binary: MaxFileSize}, func(p *git.Patch) error {
 		for _, e := range p.Entries {
 			f := &File{Path: e.Path, Status: e.Status}
 			var oldErr, newErr error
 			f.Old, oldErr = before.load(cmp.Or(e.OldPath, e.Path), e.OldMode, e.Old)
 			f.New, newErr = after.load(e.Path, e.NewMode, e.New)
+			if lines += f.Old.countLines() + f.New.countLines(); lines > MaxLines {
+				return fmt.Errorf("%w: both versions of its files have more than %d lines", ErrTooLarge, MaxLines)
+			}
 			if err := errors.Join(oldErr, newErr, f.readEdits(p, e)); err != nil {
 				return err
 			}
@@ -78,6 +83,13 @@ func admit(repo *git.Repo, span git.Span, formatOf func(string) Format) error {
 			ErrTooLarge, all>>20, source>>20, MaxTextSize>>20, MaxSourceSize>>20)
 	}
 	return nil
+}
+
+func (v *Version) countLines() int {
+	if v == nil {
+		return 0
+	}
+	return strings.Count(v.Text, "\n")
 }
 
 func (f *File) readEdits(p *git.Patch, e git.Entry) error {

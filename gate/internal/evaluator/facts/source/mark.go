@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -74,6 +75,23 @@ type Place struct {
 
 // Marks returns the marks near the edits of a changed file, by their lines.
 func Marks(f *facts.File) []*Mark {
+	before := *made(f.Side)
+	marks := find(f)
+	if now := *made(f.Side); now > maxMarks && now > before {
+		cause := fmt.Sprintf("the change has more than %d suppressions, handlers and the like", maxMarks)
+		f.Side.Change.NoteUnread(facts.Unread{File: f.Change, Cause: cause})
+		return nil
+	}
+	return marks
+}
+
+// maxMarks bounds the marks of one side, and so their memory and that of their findings.
+const maxMarks = 50_000
+
+// made counts the marks of a side.
+var made = facts.Derive(func(*facts.Side) *int { return new(int) })
+
+func find(f *facts.File) []*Mark {
 	if f.Unread != "" || isData(f) && !f.HasGrammar() {
 		return nil
 	}
@@ -95,6 +113,10 @@ func Marks(f *facts.File) []*Mark {
 
 // mark makes a mark on the lines that a span lies on.
 func (o *outline) mark(topic Topic, at syntax.Span) *Mark {
+	count := made(o.Side)
+	if *count++; *count > maxMarks {
+		return &o.discarded
+	}
 	first := o.lineOf(at.Start)
 	code := o.text(o.widen(at))
 	return &Mark{Topic: topic, File: o.File, Line: first, Edit: o.editNear(first), Code: code, Exact: squeeze(code)}

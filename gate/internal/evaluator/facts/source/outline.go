@@ -33,6 +33,8 @@ type outline struct {
 	// tests is test code inside a file of the product, and abstract is code that is there to be overridden.
 	tests, abstract syntax.Spans
 	sites           []facts.ErrorSite
+	// discarded stands for every mark past the limit.
+	discarded Mark
 }
 
 // A window is the lines first to last.
