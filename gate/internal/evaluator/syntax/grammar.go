@@ -86,7 +86,7 @@ const (
 	// rereads is how often a text may be read over, as a scanner that looks far ahead does.
 	rereads = 16
 	// maxReports bounds the parser's memory. It reports progress once in a hundred steps.
-	maxReports = 30_000
+	maxReports = 25_000
 )
 
 func (g *Grammar) parse(p *Parser, text string) (*sitter.Tree, error) {

@@ -14,7 +14,7 @@ import (
 // some twenty times the size of its source.
 const (
 	MaxFiles      = 200_000
-	MaxTextSize   = 256 << 20
+	MaxTextSize   = 128 << 20
 	MaxSourceSize = 24 << 20
 	MaxLines      = 4_000_000
 )

@@ -57,7 +57,7 @@ func (v *Version) decode(format Format, size int64, content io.Reader) error {
 	}
 	data, err := io.ReadAll(text.NewReader(content))
 	// One NUL in a comment must not hide source code from the checks. Many are no text that a compiler takes.
-	if nuls := bytes.Count(data, []byte{0}); nuls > 0 && (!format.Source || nuls > len(data)/8) {
+	if nuls := bytes.Count(data, []byte{0}); nuls > 0 && (!format.Source || nuls > max(len(data)/8, 8)) {
 		v.Unread = Binary
 		return err
 	}

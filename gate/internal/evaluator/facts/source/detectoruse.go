@@ -5,14 +5,14 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // maxDetector is the size of the largest expression or function that is taken for a mere question about tests.
 const maxDetector = 60
 
 var (
-	detectorName = lazy.Compile(`(?i:(^|[^a]|[^l]a)test|jest|mock)|(^|_)(spec|SPEC)|Spec($|[A-Z])`)
+	// notAboutTests takes out the words that only hold the letters.
+	notAboutTests = strings.NewReplacer("latest", "", "attest", "", "inspect", "", "specif", "", "special", "")
 	// aroundPunctuation matches the space that a formatter puts in when it breaks a line.
 	aroundPunctuation = strings.NewReplacer("( ", "(", "[ ", "[", " .", ".", ". ", ".", ", )", ")", " )", ")", " ]", "]", " ?.", "?.")
 )
@@ -105,7 +105,7 @@ func (d *detectorFinder) variablesIn(condition *syntax.Node) {
 // name marks a name such as isTest, if what it refers to, in any file, holds a
 // detector. One that the change declares is reported there instead.
 func (d *detectorFinder) name(n *syntax.Node) {
-	if !holdsAny(strings.ToLower(n.Name), "est", "mock", "spec") || !detectorName.MatchString(n.Name) || d.marked[d.lineOf(n.Start)] {
+	if !soundsLikeDetector(n.Name) || d.marked[d.lineOf(n.Start)] {
 		return
 	}
 	found, _ := d.Lookup(n)
@@ -122,6 +122,12 @@ func (d *detectorFinder) name(n *syntax.Node) {
 			return
 		}
 	}
+}
+
+// soundsLikeDetector spares most names a look-up, which may read other files.
+func soundsLikeDetector(name string) bool {
+	name = notAboutTests.Replace(strings.ToLower(name))
+	return holdsAny(name, "mock", "spec") || holdsAny(name, runners().VariableHints...)
 }
 
 // opensWithDetector returns the detector that starts within some bytes of the code's start, or "".

@@ -278,9 +278,6 @@ func isLimit(condition *syntax.Node) bool {
 
 // looksAtStack returns the offset at which a function looks at the call stack, or -1.
 func (o *outline) looksAtStack(n *syntax.Node, patterns []pattern) int {
-	if !holdsAny(strings.ToLower(o.Source(n)), "stack", "frame", "caller", "trace", "f_back", "current", ".parent", ".main", "funcforpc") {
-		return -1
-	}
 	for piece := range pieces(spanOf(n)) {
 		if at, ok := o.match(piece, patterns); ok {
 			return at.Start
