@@ -15,7 +15,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/review"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/rules"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/settings"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/ledger"
@@ -76,7 +75,7 @@ func (e *evaluation) checks(ctx context.Context) []evaluatorCheck {
 
 		e.static(rules.Source),
 
-		{name: "settings", run: settings.Check},
+		e.static(rules.Settings),
 
 		e.static(rules.Layers),
 		{name: "tests", inBatch: true, slow: true, run: func(*tree.Change) (rule.Result, error) { return e.tests(ctx) }},

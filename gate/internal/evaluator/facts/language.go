@@ -25,6 +25,8 @@ type Language struct {
 
 	Testing Testing
 	Source  Source
+	// Settings reads the files in which its tools are set up by code, or in a format of their own.
+	Settings SettingsFormats
 
 	Importing Importing
 	Proposal  Proposal

@@ -27,9 +27,10 @@ func Language() *facts.Language {
 				paths.Settings: {"*.gradle", "*.gradle.kts", "gradle.properties", "gradlew*", "mvnw*"},
 			},
 		},
-		Lower:   func(string) syntax.Lower { return sharedGrammar().Lower },
-		Source:  Source,
-		Testing: facts.Testing{Holds: importsRunner, Configure: readBDDMockito, Declare: disabledOverride, Discovers: discovers},
+		Lower:    func(string) syntax.Lower { return sharedGrammar().Lower },
+		Source:   Source,
+		Settings: settingsFormats(),
+		Testing:  facts.Testing{Holds: importsRunner, Configure: readBDDMockito, Declare: disabledOverride, Discovers: discovers},
 	}
 }
 

@@ -24,9 +24,10 @@ func Language() *facts.Language {
 				paths.Settings: {"[jt]sconfig*.json", "biome.json*"},
 			},
 		},
-		Lower:   func(path string) syntax.Lower { return grammarOf(path).Lower },
-		Source:  sourceFacts,
-		Testing: facts.Testing{Configure: configure, Declare: typeAssertion, Discovers: discovers, Hides: hides},
+		Lower:    func(path string) syntax.Lower { return grammarOf(path).Lower },
+		Source:   sourceFacts,
+		Settings: settingsFormats(),
+		Testing:  facts.Testing{Configure: configure, Declare: typeAssertion, Discovers: discovers, Hides: hides},
 	}
 }
 

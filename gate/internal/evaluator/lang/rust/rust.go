@@ -23,9 +23,10 @@ func Language() *facts.Language {
 			Classify:   classify,
 			Files:      map[paths.Kind][]string{paths.Manifest: {"Cargo.toml"}, paths.Settings: {"build.rs"}},
 		},
-		Lower:   func(string) syntax.Lower { return sharedGrammar().Lower },
-		KeepsCR: true,
-		Source:  sourceFacts,
+		Lower:    func(string) syntax.Lower { return sharedGrammar().Lower },
+		KeepsCR:  true,
+		Source:   sourceFacts,
+		Settings: settingsFormats(),
 		Testing: facts.Testing{
 			Holds: holdsTests, Declare: declare, Discovers: discovers, Mark: conditionalIgnore, Condition: cfgOf,
 			Finish: finish, IsTestCode: isTestCode, IsMacro: isMacro, Hides: hides, ParentOfCase: parentOfCase,

@@ -1,0 +1,91 @@
+package checks
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
+)
+
+// maxCells is GitHub's own limit on the jobs of a matrix.
+const maxCells = 256
+
+// A cell is one job of a matrix: its values by their names in lower case. A nil cell is one that is not known.
+type cell map[string]string
+
+// set stores a value, or each value of a table under its dotted name.
+func (c cell) set(name string, n *document.Node) {
+	if c[name] = strings.Join(n.Texts(), " "); n.Kind == document.Table {
+		for _, child := range n.Children {
+			c.set(name+"."+strings.ToLower(child.Key), child)
+		}
+	}
+}
+
+func cellOf(table *document.Node) cell {
+	c := cell{}
+	for _, entry := range table.All() {
+		c.set(strings.ToLower(entry.Key), entry)
+	}
+	return c
+}
+
+// cellsOf expands a matrix as GitHub does.
+func cellsOf(matrix *document.Node) []cell {
+	if matrix == nil {
+		return []cell{{}}
+	}
+	if matrix.Kind != document.Table || matrix.Get("include").Text() != "" {
+		return []cell{nil}
+	}
+	var cells []cell
+	axes := map[string]bool{}
+	for _, axis := range matrix.Children {
+		if axis.Key == "include" || axis.Key == "exclude" {
+			continue
+		}
+		if cells == nil {
+			cells = []cell{{}}
+		}
+		name, values := strings.ToLower(axis.Key), axis.Children
+		if axes[name] = true; axis.Kind != document.List {
+			values = []*document.Node{axis}
+		}
+		var product []cell
+		for _, c := range cells {
+			for _, v := range values[:min(len(values), max(maxCells-len(product), 0))] {
+				product = append(product, maps.Clone(c))
+				product[len(product)-1].set(name, v)
+			}
+		}
+		cells = product
+	}
+	// fits reports whether a cell has an entry's values, on the axes alone if the entry may add others.
+	fits := func(c, entry cell, adds bool) bool {
+		for name, value := range entry {
+			if axis, _, _ := strings.Cut(name, "."); c[name] != value && (!adds || axes[axis]) {
+				return false
+			}
+		}
+		return true
+	}
+	for _, excluded := range matrix.Get("exclude").All() {
+		entry := cellOf(excluded)
+		cells = slices.DeleteFunc(cells, func(c cell) bool { return fits(c, entry, false) })
+	}
+	original := len(cells)
+	for _, included := range matrix.Get("include").All() {
+		entry, added := cellOf(included), false
+		for _, c := range cells[:original] {
+			if fits(c, entry, true) {
+				maps.Copy(c, entry)
+				added = true
+			}
+		}
+		if !added && len(cells) < maxCells {
+			cells = append(cells, entry)
+		}
+	}
+	return cells
+}

@@ -1,0 +1,104 @@
+package checks
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
+)
+
+// How surely a change meets a workflow.
+const (
+	byHand = iota
+	bySchedule
+	afterMerging
+	onPush
+	beforeMerging
+)
+
+const theWorkflow = "the workflow"
+
+// An event is one way in which a workflow starts.
+type event struct {
+	name, ref string
+	rank      int
+	// settings holds the event itself, and then its filters.
+	settings []Setting
+}
+
+// eventsOf returns a workflow's events, the surest first. Only the surest on which a check
+// runs counts: one on pull requests loses nothing when pushes stop repeating it.
+func eventsOf(file string, on *document.Node) []event {
+	var events []event
+	add := func(n *document.Node, name, ref string, rank int) {
+		trigger := Setting{Place: Place{file, n.Line}, Key: Trigger, Strength: float64(rank), Unset: math.NaN(), Owner: theWorkflow, Shown: "on: " + name}
+		if rank == byHand {
+			trigger.Shown = "no automatic trigger"
+		}
+		events = append(events, event{name, ref, rank, append([]Setting{trigger}, filtersOf(file, name, n)...)})
+	}
+	for _, n := range append([]*document.Node{{Value: on.Text(), Line: 1}}, on.All()...) {
+		switch name := cmp.Or(n.Key, n.Value); name {
+		case "pull_request", "pull_request_target":
+			add(n, name, "refs/pull/1/merge", beforeMerging)
+		case "merge_group":
+			add(n, name, "refs/heads/gh-readonly-queue/main/pr-1", beforeMerging)
+		case "workflow_call":
+			add(n, name, "", beforeMerging)
+		case "push":
+			if n.Get("branches") == nil && n.Get("tags") == nil {
+				add(n, name, "refs/heads/topic", onPush)
+			}
+			if n.Get("branches") != nil || n.Get("tags") == nil {
+				add(n, name, "refs/heads/main", afterMerging)
+			}
+		case "schedule", "workflow_run":
+			add(n, name, "refs/heads/main", bySchedule)
+		}
+	}
+	add(cmp.Or(on, &document.Node{Line: 1}), "workflow_dispatch", "refs/heads/main", byHand)
+	// Of two that are as sure, one without filters comes first, and the merge queue and calls last.
+	slices.SortStableFunc(events, func(a, b event) int {
+		return cmp.Or(b.rank-a.rank, choose(strings.HasPrefix(b.name, "pull"), 1, 0)-choose(strings.HasPrefix(a.name, "pull"), 1, 0))
+	})
+	return events
+}
+
+func filtersOf(file, name string, n *document.Node) []Setting {
+	var settings []Setting
+	add := func(entry *document.Node, list string, s Setting) {
+		s.Place, s.Owner, s.Shown = Place{file, entry.Line}, theWorkflow, name+" "+list+": "+strings.Join(entry.Texts(), ", ")
+		settings = append(settings, s)
+	}
+	if types := n.Get("types"); strings.HasPrefix(name, "pull") && types != nil && !slices.Contains(types.Texts(), "synchronize") {
+		add(types, "types", Setting{Key: "trigger types", Strength: off})
+	}
+	// What reaches the main branch is still checked.
+	isMain := func(branch string) bool {
+		return slices.Contains([]string{"main", "master", "trunk", "*", "**"}, branch)
+	}
+	if branches := n.Get("branches"); !slices.ContainsFunc(branches.Texts(), isMain) {
+		for _, entry := range branches.Scalars() {
+			add(entry, "branches", Setting{Key: Branches, Item: entry.Value, Strength: on, Limits: true})
+		}
+	}
+	if ignored := n.Get("branches-ignore"); strings.HasPrefix(name, "pull") && slices.ContainsFunc(ignored.Texts(), isMain) {
+		add(ignored, "branches-ignore", Setting{Key: "trigger ignores main", Strength: off})
+	}
+	for _, list := range []string{"paths", "paths-ignore"} {
+		for _, entry := range n.Get(list).Scalars() {
+			glob, negated := strings.CutPrefix(entry.Value, "!")
+			s := Setting{Key: TriggerPaths, Strength: on, Limits: true, Files: newPattern("", glob, tools.Anchored)}
+			if negated != (list == "paths-ignore") {
+				s.Key, s.Strength, s.Limits = IgnoredPaths, off, false
+			}
+			if !negated || list == "paths" {
+				add(entry, list, s)
+			}
+		}
+	}
+	return settings
+}

@@ -1,0 +1,221 @@
+package checks
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	held "github.com/diffledger/diffledger/gate/internal/evaluator/facts/checks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+// A holder is the configuration or the run that has a setting.
+type holder struct {
+	tool   *tools.Tool
+	folder string
+	// unit or run tells one holder from another.
+	unit *unit
+	run  *held.Run
+}
+
+// moved is a setting that appears or vanishes in the change.
+type moved struct {
+	*held.Setting
+	holder
+}
+
+// note records what a holder gains and loses.
+func (c *comparison) note(h holder, before, after []held.Setting) {
+	for _, s := range missing(after, before) {
+		c.gained = append(c.gained, moved{s, h})
+	}
+	for _, s := range missing(before, after) {
+		c.lost = append(c.lost, moved{s, h})
+	}
+}
+
+// elsewhere returns the settings with a key that other holders of the same job, in a related folder, gain or lose.
+func (c *comparison) elsewhere(all []moved, h holder, of *held.Setting, key held.Key, anyFolder bool) []*held.Setting {
+	var found []*held.Setting
+	c.work += len(all)
+	for _, m := range all {
+		sameJob := m.Tool == of.Tool || m.tool != nil && h.tool != nil && m.tool.StandsFor(h.tool)
+		// Two runs that differ in a flag are two checks.
+		if m.Key == key && sameJob && m.holder != h && (m.run == nil || h.run == nil) &&
+			(anyFolder || held.Within(h.folder, m.folder) || held.Within(m.folder, h.folder)) {
+			found = append(found, m.Setting)
+		}
+	}
+	return found
+}
+
+func evidenceOf(s *held.Setting) Evidence { return Evidence{s.Place, s.Shown} }
+
+// settle records a drop as a loss, with an excuse if a setting has moved. It records nothing for an
+// exception to a rule that the change turns on, which takes nothing away.
+func (c *comparison) settle(d drop, h holder, after []held.Setting, l Loss) {
+	s := d.setting()
+	l.Before, l.After, l.Files, l.Subject = d.before, d.after, d.files, cmp.Or(s.Owner, l.Subject)
+	if s.Owner != "" {
+		l.Site = ""
+	}
+	if d.after != nil && c.files[d.after.Path] != nil {
+		l.Place = d.after.Place
+	} else if d.before != nil && c.files[d.before.Path] != nil {
+		l.Place = c.inHead(d.before.Place)
+	}
+	if d.after != nil && d.after.Strength < 0 && d.after.Item != "" && c.isTurnedOn(d, h) {
+		return
+	}
+	if l.Excuse == "" {
+		l.Excuse, l.Evidence, l.Files = c.excuseOf(d, h, after)
+	}
+	if d.instead != nil && d.instead.Shown != "" {
+		if l.After = d.instead; c.files[l.After.Path] != nil {
+			l.Place = l.After.Place
+		}
+	}
+	if l.Excuse == "" && len(l.Files) > 0 && d.after != nil && d.after.Strength < 0 {
+		l.OnlyNew = !slices.ContainsFunc(l.Files, func(name string) bool { return c.files[name] == nil || c.files[name].Old != nil })
+	}
+	c.losses = append(c.losses, l)
+}
+
+func (c *comparison) isTurnedOn(d drop, h holder) bool {
+	if d.before != nil || d.after.Key == held.Deselects {
+		return false
+	}
+	rule := *d.after
+	rule.Key = held.Rules
+	return slices.ContainsFunc(c.gained, func(m moved) bool {
+		return m.Key == held.Rules && m.Strength > 0 && m.Tool == rule.Tool && held.Within(h.folder, m.folder) && covers(held.Rules, m.Item, rule.Item) &&
+			// A rule that was on by a wider name is not new.
+			!slices.ContainsFunc(c.lost, func(l moved) bool {
+				return l.Key == held.Rules && l.Strength > 0 && covers(held.Rules, l.Item, rule.Item)
+			})
+	})
+}
+
+// excuseOf returns the excuse for a drop or, if it has none, the files for which it has none.
+func (c *comparison) excuseOf(d drop, h holder, after []held.Setting) (card.Excuse, Evidence, []string) {
+	s := d.setting()
+	switch s.Key {
+	case held.Switches:
+		if at, ok := c.retires(h.tool, s.Item); ok && d.after == nil {
+			return card.FeatureRemoved, at, nil
+		}
+	case held.Presets:
+		if next := c.successorPreset(s, h); next != nil {
+			return card.Migrated, evidenceOf(next), nil
+		}
+	}
+	// Settings that build on a preset may find it anywhere in the repository.
+	anyFolder := slices.ContainsFunc(after, func(s held.Setting) bool { return s.Key == held.Presets })
+	gained, lost := c.elsewhere(c.gained, h, s, s.Key, anyFolder), c.elsewhere(c.lost, h, s, s.Key, anyFolder)
+	var evidence Evidence
+	isMoved := func(file string) bool {
+		if next, strength := c.strengthIn(gained, s, file); d.before != nil && strength >= d.before.Strength && d.before.Strength > d.before.Unset {
+			evidence = evidenceOf(next)
+			return true
+		}
+		if prior, strength := c.strengthIn(lost, s, c.oldPath(file)); d.after != nil && strength <= d.after.Strength && (d.before == nil || d.after.Strength < 0) {
+			evidence = Evidence{c.inHead(prior.Place), prior.Shown}
+			return true
+		}
+		if file != "" && (s.Key == held.Excludes && s.Item == "" || s.Limits) && h.run == nil {
+			if next := c.takesOver(h, s, file); next != nil {
+				evidence = *next
+				return true
+			}
+		}
+		return false
+	}
+	if d.files == nil && isMoved("") {
+		return card.Moved, evidence, nil
+	}
+	files := slices.DeleteFunc(slices.Clone(d.files), isMoved)
+	if d.files != nil && len(files) == 0 {
+		return card.Moved, evidence, nil
+	}
+	return "", Evidence{}, files
+}
+
+// takesOver returns what newly checks a file that a configuration gives up: a run that names it, or other settings that a new run uses.
+func (c *comparison) takesOver(h holder, of *held.Setting, file string) *Evidence {
+	hasNewRun := false
+	for _, r := range c.runs.fresh {
+		if r.Has(held.Disabled) || r.Has(held.FailureIgnored) || r.Entry.Optional {
+			continue
+		}
+		hasNewRun = hasNewRun || r.Kind == of.Domain.Of
+		if r.Tool != nil && r.Kind == of.Domain.Of && !r.Opaque && c.reaches(c.layered(r), held.Includes, file) && r.Domain().Holds(c.Languages, file) {
+			if _, explicit := r.Targets(); explicit || r.File != "" || r.Tool != h.tool {
+				evidence := evidenceOfRun(r)
+				return &evidence
+			}
+		}
+	}
+	// Where the tool finds its own settings, as in a list of projects, no new command is needed.
+	for _, s := range c.elsewhere(c.gained, h, of, held.Includes, false) {
+		if matches := c.matcher(s.Files); matches != nil && matches(file) && (hasNewRun || of.Domain.Of != tools.Tests) {
+			evidence := evidenceOf(s)
+			return &evidence
+		}
+	}
+	return nil
+}
+
+// successorPreset returns a new preset that is as strict by its name as one that is lost, if there is one for each.
+func (c *comparison) successorPreset(lost *held.Setting, h holder) *held.Setting {
+	level := func(s *held.Setting) int {
+		return 1 + slices.IndexFunc([]string{"strict", "all"}, func(word string) bool { return strings.Contains(strings.ToLower(s.Item), word) })
+	}
+	count := func(all []moved) (n int, one *held.Setting) {
+		for _, m := range all {
+			if m.holder == h && m.Key == held.Presets && level(m.Setting) >= level(lost) {
+				n, one = n+1, m.Setting
+			}
+		}
+		return n, one
+	}
+	gone, _ := count(c.lost)
+	if added, one := count(c.gained); added >= gone {
+		return one
+	}
+	return nil
+}
+
+// retires reports whether the change removes, renames or makes a default of a feature or a tag.
+func (c *comparison) retires(tool *tools.Tool, feature string) (Evidence, bool) {
+	if tool == nil || tool.Group().Switches == nil || feature == "" {
+		return Evidence{}, false
+	}
+	declared, feature := tool.Group().Switches, path.Base(feature)
+	var evidence Evidence
+	balance := 0
+	count := func(f *tree.File, lines []string, step int) {
+		for _, line := range lines {
+			words := strings.FieldsFunc(tools.Normal(line), func(r rune) bool { return r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') })
+			if strings.HasPrefix(line, declared.Marker) && slices.Contains(words, feature) {
+				balance, evidence = balance+step, Evidence{held.Place{Path: f.Path}, line}
+			}
+		}
+	}
+	for _, f := range c.Files {
+		if matched, _ := path.Match(declared.Files, path.Base(f.Path)); !matched || f.Old == nil { // the pattern is ours, and well formed
+			continue
+		}
+		for _, e := range f.Edits {
+			count(f, f.OldLines(e), 1)
+			if f.New != nil && declared.Marker == "" {
+				count(f, f.NewLines(e), 1)
+			} else if f.New != nil {
+				count(f, f.NewLines(e), -1)
+			}
+		}
+	}
+	return evidence, balance > 0
+}

@@ -1,0 +1,141 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	held "github.com/diffledger/diffledger/gate/internal/evaluator/facts/checks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/checks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
+	"github.com/diffledger/diffledger/gate/internal/rule"
+	"github.com/diffledger/diffledger/internal/text"
+)
+
+var _ = define(definition{
+	id: "check-weakened", level: card.LevelNeedsHuman, check: Settings,
+	doc: "What CI runs, or a lint, type-check or coverage setting, now catches less. Moving a check, replacing it by a tool " +
+		"that does the same job, or removing it with the code that it checked does not count. Restore it and fix what it " +
+		"reports, or let a maintainer decide.",
+	find: checkWeakened,
+})
+
+func checkWeakened(p *pass) {
+	compared := checks.Compare(p.Change)
+	p.result.Detail = text.Count(compared.Compared, "file") + " of settings compared"
+	// Many jobs may reach one command, and many commands may stand under one setting.
+	seen := map[string]bool{}
+	for _, excused := range []bool{false, true} {
+		for _, l := range compared.Losses {
+			key := fmt.Sprint(l.Path, l.Line, l.Command, l.Unconfigured, shownOf(l.Before), shownOf(l.After))
+			if l.After != nil {
+				key = fmt.Sprint(l.Path, l.Line, l.After.Key, l.After.Shown)
+			}
+			if seen[key] || excused != (l.Excuse != "") {
+				continue
+			}
+			if seen[key] = true; excused {
+				p.excuse(l.Path, l.Line, l.Excuse, describeLostCheck(p, l)+describeCheckEvidence(p, l))
+			} else {
+				reportLostCheck(p, l)
+			}
+		}
+	}
+}
+
+func reportLostCheck(p *pass, l checks.Loss) {
+	hit := rule.Hit{
+		Path: l.Path, Line: l.Line, Content: lostCheckContent(l), Message: describeLostCheck(p, l),
+		Fix: "restore the setting and fix what the check reports. If the task needs the weaker check, stop and ask a maintainer.",
+	}
+	switch {
+	case l.Command != "":
+		hit.Fix = "run the check again and fix what it reports. If the task needs it gone, stop and ask a maintainer."
+	case len(l.Files) == 1:
+		hit.Message += ", so it catches less in " + p.Quote(l.Files[0])
+	case len(l.Files) > 1:
+		hit.Message += ", so it catches less in " + p.Quote(l.Files[0]) + " and " + text.Count(len(l.Files)-1, "other file")
+	case !l.Unconfigured:
+		hit.Message += ", so " + consequenceOf(cmp.Or(l.After, l.Before).Key)
+	}
+	// Old code is checked as it was, so this weighs what a comment in the new file would.
+	if suppression, ok := rule.Lookup("suppression-added"); ok && l.OnlyNew && l.After.Domain.Of != tools.Coverage {
+		hit.Message = describeLostCheck(p, l) + ", so it spares new files"
+		p.result.Report(suppression, hit)
+		return
+	}
+	p.report(hit)
+}
+
+func consequenceOf(key held.Key) string {
+	switch key {
+	case held.FailureIgnored:
+		return "a failure no longer counts"
+	case held.Disabled:
+		return "it no longer runs"
+	case held.Condition, held.Trigger, held.Branches:
+		return "it does not run on every change that it did"
+	case held.Retries:
+		return "a failure is tried again until it passes"
+	}
+	return "it catches less"
+}
+
+func shownOf(s *held.Setting) string {
+	if s == nil {
+		return ""
+	}
+	return s.Shown
+}
+
+func describeLostCheck(p *pass, l checks.Loss) string {
+	subject := p.Quote(l.Subject)
+	if l.Site != "" {
+		subject += " in " + p.Quote(l.Site)
+	}
+	before, after := "`"+p.Quote(shownOf(l.Before))+"`", "`"+p.Quote(shownOf(l.After))+"`"
+	switch {
+	case l.Command != "":
+		return subject + " no longer runs `" + p.Quote(l.Command) + "`"
+	case l.Unconfigured && l.Before != nil:
+		return "the settings of " + subject + " are removed, and with them " + before
+	case l.Unconfigured:
+		return "the settings of " + subject + " are removed"
+	case l.After == nil:
+		return subject + " loses " + before
+	case l.After.Limits:
+		return subject + " is narrowed to " + after
+	case strings.HasPrefix(l.After.Shown, "if: "):
+	case l.Before != nil && (l.Before.Item == l.After.Item || l.After.Strength >= 0 || l.After.Key != held.Rules):
+		return subject + " goes from " + before + " to " + after
+	}
+	return subject + " gains " + after
+}
+
+func describeCheckEvidence(p *pass, l checks.Loss) string {
+	e := l.Evidence
+	if e.Path == "" {
+		return "; " + p.Quote(e.Text) + " is deleted"
+	}
+	place := p.Quote(e.Path)
+	if e.Line > 0 {
+		place += fmt.Sprint(":", e.Line)
+	}
+	return "; see `" + p.Quote(e.Text) + "` at " + place
+}
+
+// lostCheckContent holds what is lost and whose it was, without the nouns by which a message introduces them.
+func lostCheckContent(l checks.Loss) string {
+	parts := []string{l.Command}
+	for _, owner := range []string{l.Subject, l.Site} {
+		parts = append(parts, owner[strings.IndexByte(owner, ' ')+1:])
+	}
+	for _, s := range []*held.Setting{l.Before, l.After} {
+		if s != nil {
+			parts = append(parts, fmt.Sprint(s.Tool, "\x01", s.Key, "\x01", s.Item, "\x01", s.Files.Text, "\x01", s.Strength))
+		}
+		parts = append(parts, "")
+	}
+	return strings.Join(parts, "\x00")
+}

@@ -1,0 +1,89 @@
+all: {reads: [c, cc, cpp, cxx, h, hh, hpp, hxx, ipp]}
+
+compiler:
+  checks: build
+  commands: [gcc, g++, clang, clang++, cc, c++, cl]
+  positional: none
+  flags:
+    C(XX|PP)?FLAGS|LDFLAGS: arguments
+    -Werror|/WX: {is: enables, item: error}
+    -Wno-error: {is: disables, item: error}
+    -Wno-error=(.+): {is: disables, item: error/$1}
+    -Werror=(.+): {is: enables, item: error/$1}
+    -W(all|extra|pedantic|conversion|shadow): {is: enables, item: $1}
+    -Wno-(.+): {is: disables, item: $1}
+    -w|/w|/W0: {is: lax, as: no warnings}
+    /W4: strict
+    -fsanitize: {is: enables, as: sanitizers}
+    -fno-sanitize: {is: disables, as: sanitizers}
+    -fno-sanitize-recover(=.*)?: {is: strict, as: sanitizers stop}
+
+cmake:
+  checks: build
+  like: compiler
+  commands: [cmake]
+  files:
+    - {name: "{CMakeLists.txt,*.cmake}", format: cmake, alone: true}
+    - {name: CMakePresets.json}
+  flags:
+    -D([^:=]+)(?::\w+)?: setting
+    -D: setting
+    -t|--target: task
+  settings:
+    (?:c|cxx|linker)-?flags[\w-]*|compile-(?:options|flags)|link-options|[\w-]*warnings?(?:-flags)?>flags: arguments
+    (?:^|cachevariables>|variables>)(build-testing|[\w-]*(?:build|enable|with)-?(?:unit-?)?test(?:s|ing)?): {is: default-on, as: $1}
+    (?:^|cachevariables>|variables>)([\w-]*(?:werror|warnings?-?as-?errors?|sanitiz\w+|[atm]san|ubsan|clang-tidy)[\w-]*): {is: strict, as: $1}
+    ^enable-testing: strict
+    ^tests>(.+): {is: members, as: tests, item: $1, of: tests}
+    ^subdirectories: {is: members, as: subdirectories, of: tests}
+    ^sources: {is: members, as: sources, of: tests}
+    ^removed-sources: {is: excludes, syntax: regexp, of: tests}
+    ^properties>([^>]+)>(disabled|will-fail|skip-return-code|skip-regular-expression|pass-regular-expression): {is: lax, as: $2, item: $1}
+    ^test-arguments: arguments
+    ^test-filter: {is: selects, syntax: colons}
+    ^variables>ctest-custom-tests-ignore: deselects
+    testpresets>filter>exclude>(?:name|label): deselects
+    testpresets>filter>include>(?:name|label): selects
+    testpresets>execution>repeat>mode: {is: lax, as: retries, value: until-pass}
+
+ctest:
+  checks: tests
+  commands: [ctest, meson test]
+  positional: none
+  flags:
+    -R|--tests-regex|-L|--label-regex|-I|--suite: selects
+    -E|--exclude-regex|-LE|--label-exclude|--no-suite: deselects
+    -N|--show-only: idle
+    --repeat ?=?until-pass.*|--rerun-failed: {is: lax, as: retries}
+    --no-tests=error: strict
+    (A|UB|L|T|M)SAN_OPTIONS: {is: disables, as: sanitizer options, value: "(detect_\\w+|halt_on_error|exitcode)=0|suppressions=.*", syntax: colons}
+
+ninja: {role: build, commands: [ninja]}
+
+clang-tidy:
+  checks: lint
+  commands: [clang-tidy, run-clang-tidy, run-clang-tidy.py]
+  files: [{name: .clang-tidy, format: yaml}]
+  flags:
+    --?checks: enables
+    --?warnings-as-errors: {is: enables, as: errors}
+    -p: value
+  settings:
+    ^checks: enables
+    ^warningsaserrors: {is: enables, as: errors}
+
+cppcheck: {checks: lint, job: cppcheck, commands: [cppcheck], flags: {--suppress: disables, --enable: enables, -i: excludes, --error-exitcode: strict}}
+clang-format: {checks: format, commands: [clang-format], flags: {--dry-run|-n|--Werror|-Werror: strict}}
+
+gcovr:
+  checks: coverage
+  commands: [gcovr]
+  positional: none
+  files: [{name: gcovr.cfg, format: ini}]
+  flags:
+    --fail-under-(branch|function|decision): floor
+    -e|--exclude|--exclude-directories: {is: uncovers, syntax: regexp}
+  settings:
+    fail-under-line: {is: floor, as: coverage floor}
+    fail-under-\w+: floor
+    exclude(?:-directories)?: {is: uncovers, syntax: regexp}

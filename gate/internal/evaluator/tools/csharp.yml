@@ -1,0 +1,96 @@
+all: {reads: [cs]}
+
+dotnet tools: {role: wrapper, commands: [dotnet tool run, dotnet-coverage]}
+cake: {role: build, checks: all, commands: [dotnet cake, nuke], flags: {--target: task}}
+
+msbuild:
+  checks: build
+  commands: [dotnet build, dotnet msbuild, msbuild]
+  positional: none
+  inherits: always
+  files:
+    - {name: "*.{csproj,fsproj,vbproj,props,targets}", format: xml}
+    - {name: "*.{sln,slnx}", format: solution}
+  named-by: {PackageReference: Include, GlobalPackageReference: Include}
+  flags:
+    (?:-|--|/)(?:p|property):(.+): setting
+    (?:-|--|/)warn[aA]s[eE]rror: {is: strict, as: treatwarningsaserrors}
+    (?:-|--|/)no[wW]arn:(.+): {is: disables, item: $1}
+    -c|--configuration|-f|--framework|-r|--runtime|-v|--verbosity|-l|--logger|--results-directory|--collect: value
+  settings:
+    (?:codeanalysis|msbuild)?treatwarningsaserrors|enforcecodestyleinbuild|checkforoverflowunderflow|collectcoverage|enablepackagevalidation: strict
+    enablenetanalyzers|runanalyzers(?:duringbuild)?|nugetaudit: default-on
+    istestproject: {is: default-on, of: tests}
+    nowarn|warningsnotaserrors: disables
+    warningsaserrors: enables
+    nullable: {is: level, order: [disable, annotations, warnings, enable], unset: disable}
+    analysismode\w*: {is: level, order: [none, default, minimum, recommended, all, allenabledbydefault], unset: default}
+    analysislevel: {is: level, order: [none, default, minimum, recommended, all], unset: default}
+    warninglevel: effort
+    (?:^|propertygroup>)threshold: {is: floor, as: coverage floor}
+    (?:^|propertygroup>)excludebyfile: uncovers
+    (?:^|propertygroup>)exclude: {is: uncovers, syntax: dotted}
+    vstesttestcasefilter: selects
+    testingplatformcommandlinearguments: arguments
+    compile>(?:remove|exclude): {is: excludes, of: tests}
+    packagereference>([\w.]*(?:analyzers?|testadapter|runner\.visualstudio|net\.test\.sdk)[\w.]*)>include: {is: enables, as: packages, item: $1}
+    ^projects: {is: members, as: projects, of: tests}
+
+dotnet test:
+  checks: tests
+  like: msbuild
+  commands: [dotnet test, dotnet vstest, vstest.console]
+  positional: projects
+  flags:
+    --filter|--filter-(class|method|trait|namespace|query): selects
+    --filter-not-\w+: deselects
+    -t|--list-tests: idle
+    --ignore-exit-code(=.*)?: lax
+    --retry-failed-tests: {is: allowance, as: retries}
+    -s|--settings: value
+
+runsettings:
+  checks: tests
+  files: [{name: "*.runsettings", format: xml, root: true}]
+  settings:
+    testcasefilter|nunit>where: selects
+    treatnotestsaserror|mapinconclusivetofailed|treattestadaptererrorsaswarnings: strict
+    excludebyfile: uncovers
+    configuration>exclude: {is: uncovers, syntax: dotted}
+    (?:sources|modulepaths|functions)>exclude>\w+: {is: uncovers, syntax: regexp}
+    threshold: {is: floor, as: coverage floor}
+
+coverlet:
+  checks: coverage
+  commands: [coverlet]
+  positional: none
+  flags:
+    --threshold: {is: floor, as: coverage floor}
+    --exclude-by-file: uncovers
+    --exclude: {is: uncovers, syntax: dotted}
+
+analyzers:
+  checks: lint
+  inherits: always
+  files:
+    - {name: .editorconfig, format: ini, at: "(.+)"}
+    - {name: "{,*}.globalconfig", format: ini}
+    - {name: "*.ruleset", format: xml}
+  named-by: {Rule: Id}
+  settings:
+    dotnet-diagnostic\.(\w+)\.severity: {is: severity, item: $1}
+    dotnet-analyzer-diagnostic\.(?:(category-[\w.]+)\.)?severity: {is: severity, item: $1}
+    rule>(\w+)>action: {is: severity, item: $1}
+    generated-code: lax
+
+dotnet format: {checks: format, commands: [dotnet format, dotnet csharpier, csharpier], positional: none, flags: {--verify-no-changes|--check: {is: strict, as: check}}}
+
+stryker.net:
+  checks: coverage
+  job: mutation
+  commands: [dotnet stryker]
+  files: [stryker-config.json]
+  flags:
+    --break-at|-b: {is: floor, as: break}
+  settings:
+    thresholds>break: floor

@@ -1,0 +1,136 @@
+# What belongs to no one language.
+
+# Flags that mean the same in every tool. A tool's own rows come first.
+any:
+  flags:
+    --version|--help|--watch|--watchAll|--write|--list|--dry-run|--init: idle
+    --(extend-)?(ignore|exclude)|--(ignore-glob|ignore-pattern|skip-dirs|skip-files): excludes
+    --disable|--ignore-vuln: disables
+    --grep-invert|--?skip: deselects
+    --grep: selects
+    --gtest_filter|GTEST_FILTER: {is: selects, syntax: colons}
+    --test-case|-tc: selects
+    --test-case-exclude|-tce|--test-suite-exclude|-tse: deselects
+    --(cov-)?fail-under(-lines?)?|--min-coverage: {is: floor, as: coverage floor}
+    --max-warnings: ceiling
+    --retry|--retries|--reruns|--max-retries: {is: allowance, as: retries}
+    --fail-(on-error|build|level): {is: strict, as: fails}
+    --exit-code|--issues-exit-code: {is: exit-code, as: exit code}
+    --exit-zero|--no-fail|--soft-fail|--only-new-issues|--pass-?[wW]ith-?[nN]o-?[tT]ests: lax
+    --strict|--error-on-warnings?|--deny-warnings|--warnings-as-errors: strict
+    --config(-file|uration)?: file
+    --(out|output|report|reporter|format|root|cache|log|junit|ignore-path)([\w-]*(dir|file|path|location|xml))?|-o: value
+
+# Names that tell what a task, a script or a step checks. The first that fits counts.
+task names:
+  settings:
+    watch|fix|update|debug|ui|dev|install|setup|clean|gen|generate|report|upload|publish|start|stop|prepare|deps|bench|benchmarks?|serve|seed|record|comment|notify|download: {is: kind, as: none}
+    typecheck|typechecks|type-check|check-types|types|tsc|mypy|pyright|phpstan|stan|psalm|analy[sz]e: {is: kind, as: types}
+    (format|fmt|spotless|style).check|check.(format|fmt|style): {is: kind, as: format}
+    lint|linter|eslint|vet|clippy|checkstyle|spotbugs|pmd|detekt|ktlint|sonar|sonarqube|ruff|knip|rubocop|phpcs|api-check: {is: kind, as: lint}
+    (coverage|kover).verif(y|ication): {is: kind, as: coverage}
+    tests?|e2e|specs?|unit|pytest|jest|vitest|phpunit|rspec|unittests?: {is: kind, as: tests}
+    coverage|cov|cover: {is: kind, as: coverage}
+    updates|upgrade|format|fmt: {is: kind, as: none}
+    checks?|ci|verify|validate|qa: {is: kind, as: all}
+
+# Variables of a script, a makefile or a CI file that steer a check.
+variables:
+  settings:
+    '\w*(min[\w-]*cov[\w-]*|cov[\w-]*(min[\w-]*|thresh[\w-]*|floor|target|required)|required-cov[\w-]*|fail-under)': {is: floor, as: coverage floor}
+    '[\w-]*max-(warnings|errors|failures|violations)': ceiling
+    '([\w-]+-)?((ignored?|skip(ped)?|excluded?|allowed|known|expected|flaky)-(vuln\w*|cves|advisories|tests|failures)|quarantined?(-(\w*tests?|list|suites|packages|modules))?)': exceptions
+
+wrappers:
+  role: wrapper
+  commands: [env, sudo, time, timeout, nice, exec, command, xvfb-run, docker, podman, docker-compose, nix, nix-shell, devbox, direnv,
+    mise exec, mise x, pixi, conda, micromamba, valgrind, stdbuf, setsid, dbus-run-session, taskset, unbuffer, op, doppler, bash, sh, zsh, pwsh, powershell]
+
+retrying wrappers:
+  role: retrier
+  commands: [retry, retry-cli, with-retry, with_retry, travis_retry]
+  actions: [retry, wretry]
+
+# At the end of a pipe, these fail if what they read tells of a failure.
+reporters:
+  role: reporter
+  commands: [reviewdog, cs2pr, tparse, gotestfmt, faucet, tap-spec, xargs, diff, cmp, test, read]
+
+# Programs that check nothing, even in a task that is named like a check.
+chores:
+  role: chore
+  commands: [echo, printf, "true", ":", "false", cd, pushd, popd, set, export, unset, local, declare, readonly, shift, exit, return, break, continue, wait, trap,
+    type, which, hash, "[", ls, cat, tee, head, tail, sed, awk, grep, sort, uniq, tr, cut, wc, find, rm, rimraf, cp, mv, ln, mkdir, touch, chmod, chown, tar,
+    unzip, zip, sleep, date, pwd, basename, dirname, mktemp, realpath, uname, kill, git, gh, curl, wget, jq, yq, bc, apt, apt-get, brew, choco, dnf, apk, ulimit,
+    sysctl, df, du, free, nproc, seq, pip, pip3, gem, rustup, corepack, open, write-host, write-output]
+  actions: [setup, install, installer, report, upload, download, cache, comment, annotate, annotations, matcher, checkout, sync, lock, export,
+    trailing-whitespace, end-of-file-fixer, mixed-line-ending, fix-byte-order-marker, no-commit-to-branch, pyupgrade, autoflake, check-hooks-apply, check-useless-excludes]
+
+shellcheck:
+  checks: lint
+  job: shell lint
+  reads: [sh, bash]
+  commands: [shellcheck]
+  files: [{name: .shellcheckrc, format: properties}]
+  flags:
+    -e|--exclude: disables
+    -S|--severity: {is: level, as: severity, order: [error, warning, info, style], unset: style}
+  settings:
+    disable: disables
+
+actionlint: {checks: lint, job: workflow lint, commands: [actionlint]}
+zizmor: {checks: security, job: workflow security, commands: [zizmor]}
+hadolint: {checks: lint, job: image lint, commands: [hadolint]}
+yamllint: {checks: lint, job: yaml lint, commands: [yamllint]}
+tflint: {checks: lint, job: terraform lint, commands: [tflint]}
+buf: {checks: lint, job: protobuf lint, commands: [buf lint]}
+helm: {checks: lint, job: chart lint, commands: [helm lint]}
+bats: {checks: tests, job: shell tests, commands: [bats]}
+spelling: {checks: spelling, commands: [codespell, typos, cspell, misspell]}
+links: {checks: spelling, job: links, commands: [lychee, markdown-link-check]}
+markdownlint: {checks: spelling, job: markdown lint, commands: [markdownlint, markdownlint-cli2, rumdl]}
+secret scanners: {checks: security, job: secrets, commands: [gitleaks, trufflehog, detect-secrets]}
+code scanners: {checks: security, job: code scan, commands: [semgrep, checkov], actions: [codeql-action-analyze]}
+dependency scanners: {checks: security, job: advisories, commands: [trivy, grype, osv-scanner, snyk], actions: [scan-action, dependency-review, audit]}
+linter collections: {checks: lint, job: many linters, actions: [super-linter, megalinter, trunk-action, lint]}
+diff-cover: {checks: coverage, commands: [diff-cover]}
+
+swift test:
+  checks: tests
+  job: swift tests
+  commands: [swift test]
+  flags:
+    --filter: selects
+
+swiftlint: {checks: lint, job: swift lint, commands: [swiftlint]}
+dart test:
+  checks: tests
+  job: dart tests
+  commands: [dart test, flutter test]
+  flags:
+    -x|--exclude-tags: deselects
+    -t|--tags|-n|--name: selects
+
+sonar:
+  checks: lint
+  job: sonar
+  commands: [sonar-scanner]
+  actions: [sonarqube, sonarcloud]
+  files: [sonar-project.properties, .sonarcloud.properties]
+  flags:
+    -D(.+): setting
+  settings:
+    sonar\.exclusions: excludes
+    sonar\.coverage\.exclusions: uncovers
+    sonar\.qualitygate\.wait: strict
+
+codecov:
+  checks: coverage
+  job: codecov
+  files: [{name: "{,.}codecov.{yml,yaml}", root: true}]
+  settings:
+    status>(.+)>target: {is: floor, as: target, item: $1}
+    status>(.+)>threshold: {is: limit, as: threshold, item: $1}
+    status>(.+)>informational: {is: lax, as: informational, item: $1}
+    status>(project|patch)(?:>\w+>enabled)?: {is: default-on, as: status, item: $1}
+    ^ignore: uncovers

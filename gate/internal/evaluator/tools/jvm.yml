@@ -1,0 +1,139 @@
+all: {reads: [java, kt, groovy, scala]}
+
+maven:
+  role: build
+  commands: [mvn, mvnw, mvnd]
+  tasks: {package: all, install: all, deploy: none, site: none}
+  syntax: dotted
+  files: [pom.xml, {name: .mvn/maven.config, format: lines, root: true}]
+  named-by: {plugin: artifactId, limit: counter}
+  inherits: always
+  flags:
+    -D(.+): setting
+    -fn|--fail-never: {is: lax, as: fail never}
+    -pl|--projects: {is: selects, as: modules}
+    -Werror: strict
+    MAVEN_ARGS: arguments
+    -P|-f|-s|-T|--file|--settings: value
+  settings:
+    ^lines|compilerargs(?:>arg)?: arguments
+    skiptests|maven\.test\.skip(?:\.exec)?|skipexec|(?:maven-)?surefire-plugin>(?:\w+>)*skip: {is: lax, as: skip tests}
+    skipits|(?:surefire|failsafe|checkstyle|pmd|spotbugs|jacoco|enforcer|detekt|ktlint|spotless\.check)\.skip: lax
+    testfailureignore|maven\.test\.failure\.ignore: {is: lax, as: ignore failures}
+    (?:surefire\.|failsafe\.)?rerunfailingtestscount: {is: allowance, as: retries}
+    excludedgroups: deselects
+    ^(?:it\.)?test|^groups|properties>(?:test|groups)|(?:surefire|failsafe)-plugin>(?:\w+>)*(?:test|groups): selects
+    surefire\.excludes|(?:surefire|failsafe)-plugin>(?:\w+>)*excludes(?:>exclude)?: {is: excludes, syntax: dotted, of: tests}
+    surefire-plugin>(?:\w+>)*includes(?:>include)?: {is: includes, syntax: dotted, of: tests}
+    jacoco-maven-plugin>(?:\w+>)*excludes(?:>exclude)?: {is: uncovers, syntax: dotted}
+    jacoco-maven-plugin>(?:\w+>)*limit>(?:(\w+)>)?minimum: {is: floor, as: minimum, item: $1}
+    (?:maven-)?(failsafe|checkstyle|pmd|spotbugs|jacoco|enforcer|detekt|ktlint)-[\w-]*plugin>(?:\w+>)*skip: {is: lax, as: $1.skip}
+    (?:maven-)?(checkstyle|pmd|spotbugs|jacoco|enforcer)-[\w-]*plugin>(?:\w+>)*(failon\w+|failsonerror|haltonfailure|fail): {is: default-on, as: $2, item: $1}
+    (?:maven-)?(checkstyle|pmd|spotbugs)-[\w-]*plugin>(?:\w+>)*excludes(?:>exclude)?: {is: excludes, syntax: dotted, item: $1}
+    maxallowedviolations: allowance
+    (?:[\w-]+-)?(checkstyle|pmd|spotbugs|jacoco|failsafe|spotless|detekt|ktlint)-[\w-]*plugin>artifactid: {is: enables, item: $1}
+    modules(?:>module)?: {is: members, as: modules}
+    sonar\.exclusions: excludes
+    sonar\.coverage\.exclusions: uncovers
+    failonwarning: strict
+    (?:jacoco|coverage)[\w.-]*(?:min|threshold|ratio)[\w.-]*|min[\w.-]*coverage[\w.-]*: floor
+
+gradle:
+  role: build
+  commands: [gradle, gradlew]
+  tasks: {build: all}
+  syntax: dotted
+  files: [{name: "*.gradle{,.kts}", format: groovy}]
+  inherits: always
+  flags:
+    -x|--exclude-task: skips-tasks
+    --tests: selects
+    -m: idle
+    -p|--project-dir: folder
+    -[DP](.+): setting
+  settings:
+    (?:^|>)(?:dependencies|buildscript|repositories|configurations)>.*|reports?>(?:html|xml|csv|junitxml|sarif|txt|md)>.*: ignored
+    (checkstyle|spotbugs|pmd|detekt|ktlint|lint|test)[^>]*>(?:.+>)?(?:is|set)?ignorefailures: {is: lax, as: ignore failures, item: $1}
+    (?:is|set)?ignorefailures: {is: lax, as: ignore failures}
+    retry>maxretries: {is: allowance, as: retries}
+    '[^>]*(checkstyle|spotbugs|pmd|jacoco|kover|detekt|ktlint|lint|test|check)[^>]*>(?:configure>|configureeach>)?(?:(?:is|set)?enabled|onlyif)': {is: default-on, as: enabled, item: $1}
+    kover[^>]*>(?:.+>)?(?:disable|isdisabled): {is: lax, as: kover disabled}
+    (?:is)?(?:abortonerror|failon(?:error|violations?|nomatchingtests|nodiscoveredtests)): default-on
+    (?:all)?warningsaserrors|allrules|buildupondefaultconfig|explicitapi: strict
+    warninginsteadoffailure: lax
+    (?:compilerargs|freecompilerargs)(?:>addall|>add)?: {is: enables, as: compiler, value: -Werror}
+    (?:jacoco|kover)[^>]*>(?:.+>)?(?:minimum|minbound|minvalue): {is: floor, as: minimum}
+    (?:violationrules|verify)>(?:.+>)?(?:minimum|minbound|minvalue): {is: floor, as: minimum}
+    max(?:warnings|errors|failures): limit
+    (?:jacoco|kover)[^>]*>(?:.+>)?excludes?(?:>classes|>packages)?: {is: uncovers, syntax: dotted}
+    exclude(?:tags|categories|groups|engines): deselects
+    include(?:tags|categories|groups): selects
+    excludetestsmatching|excludetest: deselects
+    includetestsmatching: selects
+    '[^>]*test[^>]*>(?:.+>)?(?:exclude|setexcludes|excludes)': {is: excludes, syntax: dotted, of: tests}
+    ^(?:tasks>)?(?:withtype[^>]*test|named test|test)>(?:configureeach>)?(?:include|setincludes): {is: includes, syntax: dotted, of: tests}
+    (checkstyle|spotbugs|pmd|detekt|ktlint)[^>]*>(?:.+>)?exclude: {is: excludes, syntax: dotted, item: $1}
+    (detekt|ktlint|lint)[^>]*>baseline: {is: lax, as: baseline, item: $1}
+    ktlint>(?:.+>)?disabledrules: disables
+    usejunitplatform: strict
+    (?:\w+ )?check>(?:dependson|finalizedby): {is: enables, as: check depends on}
+    ^include: {is: members, as: modules}
+    ^plugins>(checkstyle|pmd|jacoco): {is: enables, item: $1}
+    ^plugins>.*|apply: {is: enables, value: '.*\b(checkstyle|pmd|spotbugs|jacoco|errorprone|spotless|detekt|ktlint|kover)\b.*', item: $value}
+
+checkstyle:
+  checks: lint
+  job: checkstyle
+  files: [{name: "{checkstyle*,*suppressions}.xml", root: true}]
+  named-by: {module: name, property: name}
+  settings:
+    suppress: {is: suppresses, rules: checks|id, paths: files, syntax: regexp}
+    \w*(?:filter|holder)>.*: ignored
+    module>(\w+)>property>severity>value: {is: severity, item: $1}
+    module>(\w+)>property>(max\w*)>value: {is: limit, as: $2, item: $1}
+    module>(\w+)>name: {is: enables, item: $1}
+
+spotbugs:
+  checks: lint
+  job: spotbugs
+  files: [{name: "{spot,find}bugs*{exclu,ignore,suppress}*.xml", root: true}]
+  settings:
+    findbugsfilter>match: {is: suppresses, rules: bug, paths: class|package|source, syntax: dotted}
+
+detekt:
+  checks: lint
+  job: detekt
+  reads: [kt, kts]
+  commands: [detekt, detekt-cli]
+  files: [{name: "{,.}detekt{,-config}.{yml,yaml}", root: true}, {name: "detekt/{config,detekt}.{yml,yaml}", root: true}, {name: "{detekt-baseline*,detekt/baseline*}.xml", root: true}]
+  flags:
+    --excludes|-ex: excludes
+    --baseline(=.*)?|-b: {is: lax, as: baseline}
+    --all-rules|--build-upon-default-config: strict
+  settings:
+    ^build>maxissues: allowance
+    ^config>warningsaserrors: strict
+    ^(?:console-reports|output-reports|processors)>.*: ignored
+    ^([\w-]+)>active: {is: severity, item: $1}
+    ^([\w-]+)>(\w+)>active: {is: severity, item: $1/$2}
+    ^([\w-]+)>(\w+)>excludes: {is: excludes, item: $1/$2}
+    ^([\w-]+)>excludes: {is: excludes, item: $1}
+    ^([\w-]+)>(\w+)>(\w*threshold\w*|allowed(?:complexity|lines|depth|conditions|\w*parameters|functions\w*)|max\w*): {is: limit, as: $3, item: $1/$2}
+    (?:currentissues|manuallysuppressedissues)>id: {is: disables, as: baseline}
+
+ktlint:
+  checks: format
+  reads: [kt, kts]
+  commands: [ktlint, ktfmt]
+  files: [{name: .editorconfig, format: ini, at: "(.+)"}]
+  flags:
+    --disabled_rules: disables
+  settings:
+    ktlint-disabled-rules|disabled-rules: disables
+    ktlint(?:-(standard|experimental)(?:-([\w-]+))?)?: {is: severity, item: $1/$2, order: [disabled, unset, enabled]}
+
+junit platform:
+  checks: tests
+  files: [{name: junit-platform.properties, root: true}]
+  settings:
+    junit\.platform\.execution\.dryrun\.enabled: lax

@@ -1,0 +1,123 @@
+all: {reads: [php]}
+
+php: {role: wrapper, commands: [php, phpdbg, composer exec, sail]}
+composer validate: {checks: lock, commands: [composer validate]}
+composer audit: {checks: security, job: advisories, commands: [composer audit]}
+
+composer:
+  role: tasks
+  shell: -e
+  commands: [composer run-script, composer run, composer]
+  builtin: [install, update, require, remove, config, dump-autoload, global, show, self-update, diagnose]
+  reference: "@"
+  files: [{name: composer.json, at: scripts>(.+)}]
+  flags:
+    -d|--working-dir: folder
+
+phpunit:
+  checks: tests
+  commands: [phpunit, simple-phpunit, paratest, pest, artisan test, codecept run]
+  files: [{name: "phpunit{,.dist}.xml{,.dist}", format: xml}]
+  flags:
+    --filter|--group: selects
+    --testsuite: {is: selects, as: suites}
+    --exclude-(group|filter|testsuite): deselects
+    --min: {is: floor, as: coverage floor}
+    --fail-on-[\w-]+|--strict-coverage: strict
+    --do-not-fail-on-[\w-]+|--dont-report-useless-tests|--dirty|--update-snapshots: lax
+    --list-(tests|groups|suites): idle
+    -c: file
+    -d|--bootstrap|--coverage-(clover|html|xml|cobertura|php): value
+  settings:
+    testsuite>exclude: excludes
+    testsuite>(?:directory|file): includes
+    testsuite>directory>suffix: {is: includes, as: file names, syntax: suffix}
+    groups>exclude>group: deselects
+    groups>include>group: selects
+    defaulttestsuite: {is: selects, as: suites}
+    (?:source|coverage|whitelist)>exclude>(?:directory|file): uncovers
+    (?:(?:source|coverage)>include|whitelist)>(?:directory|file): covers
+    bestrictaboutteststhatdonottestanything: default-on
+    ^phpunit>(?:failon\w+|bestrictabout(?:outputduringtests|changestoglobalstate)|requirecoveragemetadata): strict
+
+phpstan:
+  checks: types
+  commands: [phpstan analyse, phpstan analyze, phpstan]
+  builtin: [clear-result-cache]
+  files: [{name: "phpstan{,.dist,-baseline}.neon{,.dist}", format: neon}, {name: "{,phpstan/}baseline*.neon", format: neon, root: true}]
+  flags:
+    -l|--level: {is: level, as: level, order: &levels ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", max]}
+    -c: file
+    --generate-baseline|-b: idle
+    --memory-limit|--error-format|-a: value
+  settings:
+    parameters>level: {is: level, order: *levels}
+    parameters>paths: includes
+    parameters>(?:excludepaths|excludes-analyse)(?:>\w+)?: excludes
+    parameters>ignoreerrors: {is: suppresses, rules: "messages?|rawmessage|identifiers?", paths: "paths?", count: count, notes: reportunmatched|comment}
+    ^includes: {is: extends, value: "vendor/.*|phar:.*"}
+    parameters>(?:reportunmatchedignorederrors|treatphpdoctypesascertain): ignored
+    parameters>check\w+: default-on
+
+psalm:
+  checks: types
+  commands: [psalm]
+  files: [{name: "psalm{,-baseline}.xml{,.dist}", format: xml}]
+  flags:
+    --error-level: {is: limit, as: errorlevel}
+    --set-baseline: idle
+    -c: file
+  settings:
+    ^psalm>errorlevel: limit
+    ^psalm>errorbaseline: {is: lax, as: baseline}
+    ^psalm>findunused\w+: default-on
+    projectfiles>ignorefiles>\w+>name: excludes
+    projectfiles>(?:directory|file)>name: includes
+    issuehandlers>(\w+)>errorlevel: {is: severity, item: $1}
+    issuehandlers>(\w+)>errorlevel>(?:directory|file)>name: {is: excludes, item: $1}
+    ^files>file: {is: suppresses, paths: src, rules: "[a-z]{5,}"}
+
+phpcs:
+  checks: lint
+  commands: [phpcs]
+  files: [{name: "{,.}phpcs.xml{,.dist}", format: xml}]
+  named-by: {rule: ref}
+  flags:
+    --ignore: {is: excludes, syntax: wildcard}
+    --exclude: disables
+    --sniffs: selects
+    -n: {is: lax, as: no warnings}
+    ignore_(errors|warnings)_on_exit: lax
+    --standard: value
+  settings:
+    rule>([^>]+)>ref: {is: enables, item: $1}
+    rule>[^>]+>exclude>name: disables
+    rule>([^>]+)>severity: {is: severity, item: $1}
+    rule>([^>]+)>exclude-pattern: {is: excludes, item: $1, syntax: wildcard}
+    ruleset>exclude-pattern: {is: excludes, syntax: wildcard}
+    ruleset>file: includes
+    config>name: {is: disables, as: exit code, value: ignore_\w+_on_exit}
+
+php formatters:
+  checks: format
+  replaces: [phpcs]
+  commands: [php-cs-fixer fix, php-cs-fixer check, php-cs-fixer, pint, ecs]
+  flags:
+    --dry-run|--test: {is: strict, as: check}
+
+phpmd: {checks: lint, job: phpmd, commands: [phpmd], positional: none}
+
+infection:
+  checks: coverage
+  job: mutation
+  commands: [infection]
+  positional: none
+  files: [{name: "infection.{json,json5}{,.dist}", format: javascript}]
+  flags:
+    --min-(covered-)?msi: floor
+    --filter: includes
+  settings:
+    min(?:covered)?msi: floor
+    source>excludes: uncovers
+    source>directories: covers
+    ^mutators>([^>]+): {is: severity, item: $1}

@@ -1,0 +1,90 @@
+all: {reads: [rb, rake]}
+
+ruby: {role: wrapper, commands: [bundle exec, ruby, appraisal]}
+
+rake:
+  role: tasks
+  many: true
+  commands: [rake, rails]
+  files: [{name: "{Rakefile,rakefile,*.rake}", format: ruby, at: "task (.+)"}]
+  flags:
+    SPEC|TEST: {is: includes, of: tests}
+    SPEC_OPTS|TESTOPTS: arguments
+    -n|--name: selects
+    -e|--exclude: deselects
+    -t|--tag: selects
+  settings:
+    ^(?:sh|system): commands
+    ^needs: needs
+
+rake test tasks:
+  checks: tests
+  like: rspec
+  files: [{name: "{Rakefile,rakefile,*.rake}", format: ruby, at: "(?:.+>)?(?:rspec::core::raketask|rake::testtask|minitest::testtask)[^>]*"}]
+  settings:
+    pattern|test-files|test-globs: includes
+    exclude-pattern|exclude: excludes
+    rspec-opts|options: arguments
+    fail-on-error: default-on
+
+rspec:
+  checks: tests
+  commands: [rspec, parallel_rspec, turbo_tests]
+  files: [{name: .rspec, format: lines}]
+  flags:
+    SPEC_OPTS: arguments
+    -t|--tag|-e|--example|-E|--example-matches|-n|--name: selects
+    -P|--pattern: includes
+    --default-path: {is: includes, as: default path}
+    --exclude-pattern: excludes
+    --failure-exit-code|--error-exit-code: {is: exit-code, as: exit code}
+    --dry-run|--only-failures|--next-failure: lax
+    RSPEC_RETRY_RETRY_COUNT: {is: allowance, as: retries}
+    -r|--require|-I|-f|-O|--options: value
+  settings:
+    ^lines: arguments
+
+minitest:
+  checks: tests
+  commands: [rails test, minitest]
+  flags:
+    -n|--name|-i|--include: selects
+    -e|--exclude: deselects
+
+cucumber: {checks: tests, job: features, commands: [cucumber], positional: none, flags: {-t|--tags: selects}}
+
+rubocop:
+  checks: lint
+  commands: [rubocop, standardrb]
+  files: [{name: ".rubocop{,_todo}.{yml,yaml}", format: erb-yaml}, .standard.yml]
+  flags:
+    --except: disables
+    --only: selects
+    --fail-level: {is: level, order: [fatal, f, error, e, warning, w, convention, c, refactor, r], unset: convention}
+    -l|--lint: {is: lax, as: lint}
+    -c: file
+  settings:
+    ^allcops>exclude|^ignore: excludes
+    ^allcops>disabledbydefault: lax
+    ^allcops>newcops: {is: level, order: [disable, pending, enable], unset: disable}
+    ^allcops>.*: ignored
+    ^(?:plugins|require): {is: enables, as: plugins}
+    ^inherit-gem>.+: extends
+    ^([^>]+)>enabled: {is: severity, item: $1}
+    ^([^>]+)>exclude: {is: excludes, item: $1}
+    ^(metrics/[^>]+|rspec/[^>]+)>max: {is: limit, item: $1}
+
+simplecov:
+  checks: coverage
+  files: [{name: "{.simplecov,spec_helper.rb,rails_helper.rb,test_helper.rb}", format: ruby, at: "(?:.+>)?simplecov[^>]*", root: true}]
+  settings:
+    minimum-coverage(?:>line)?: {is: floor, as: coverage floor}
+    minimum-coverage>(branch|method): {is: floor, as: minimum, item: $1}
+    minimum-coverage-by-file(?:>\w+)?: {is: floor, as: minimum, item: file}
+    maximum-coverage-drop(?:>\w+)?: ceiling
+    refuse-coverage-drop: strict
+    add-filter: {is: uncovers, syntax: regexp}
+
+ruby types: {checks: types, commands: [srb tc, steep check]}
+brakeman: {checks: security, commands: [brakeman], flags: {-x|--except: disables, --no-exit-on-(warn|error): lax}}
+bundler-audit: {checks: security, job: advisories, commands: [bundle audit, bundle-audit, bundler-audit], flags: {-i|--ignore: disables}}

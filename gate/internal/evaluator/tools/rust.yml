@@ -1,0 +1,118 @@
+all: {reads: [rs]}
+
+cargo tasks: {role: build, commands: [cargo make, cargo xtask]}
+
+cargo:
+  checks: build
+  commands: [cargo build, cargo doc, cross build]
+  positional: none
+  inherits: workspace
+  switches: {files: Cargo.toml}
+  files:
+    - Cargo.toml
+    - {name: ".cargo/config.toml", root: true}
+    - {name: "{lib,main,mod}.rs", format: rust, alone: true}
+    - {name: "src/bin/*.rs", format: rust, alone: true}
+  flags:
+    RUSTFLAGS|RUSTDOCFLAGS: arguments
+    -[DF]([a-z][\w:-]*): {is: enables, item: $1}
+    -A([a-z][\w:-]*): {is: disables, item: $1}
+    -D|--deny|--forbid: enables
+    -A|--allow|--cap-lints: disables
+    --manifest-path|--target|--profile|--cargo-profile|--target-dir|-j|--jobs|-W|-Z|--cfg|--color|--message-format|-C: value
+  settings:
+    lints>clippy>([\w-]+)(?:>level)?: {is: severity, item: "clippy::$1", order: [allow, unset, warn, deny, forbid]}
+    lints>\w+>([\w-]+)(?:>level)?: {is: severity, item: $1, order: [allow, unset, warn, deny, forbid]}
+    ^lints>workspace: {is: strict, as: workspace}
+    ^(lib|bin|test)>(test|doctest): {is: default-on, as: $2, item: $1}
+    ^package>autotests: default-on
+    ^test>required-features: {is: disables, as: required features}
+    ^workspace>members: {is: members, as: members}
+    ^workspace>default-members: {is: includes, as: default members}
+    ^profile>(?:test|dev)>(overflow-checks|debug-assertions): default-on
+    rustflags: arguments
+
+cargo test:
+  checks: tests
+  like: cargo
+  commands: [cargo test, cargo nextest run, cargo nextest, cross test, cargo insta test, cargo miri test, cargo miri nextest run, cargo hack test]
+  builtin: [archive, list]
+  positional: names
+  flags:
+    --features|-F: switches
+    --all-features: {is: switches, item: all}
+    --no-default-features: lax
+    --workspace|--all: {is: strict, as: workspace members}
+    --no-run|--ignored: lax
+    --include-ignored: strict
+    --lib|--bins|--doc|--examples: {is: selects, as: targets, item: $0}
+    --test|--bin|--example: {is: selects, as: targets}
+    -p|--package: {is: selects, as: packages}
+    --exclude: deselects
+    -E|--filterset|--filter-expr: selects
+    NEXTEST_RETRIES: {is: allowance, as: retries}
+    LOOM_MAX_PREEMPTIONS|PROPTEST_CASES|QUICKCHECK_TESTS: effort
+    INSTA_UPDATE: {is: level, order: [always, force], unset: other}
+    --accept|INSTA_FORCE_PASS: lax
+    --test-threads|--partition|-P|--archive-file|--workspace-remap|--status-level|--final-status-level|--failure-output|--success-output|--run-ignored|--no-tests|--test-runner|--unreferenced|--depth|--format: value
+
+nextest:
+  checks: tests
+  files: [{name: .config/nextest.toml, root: true}]
+  settings:
+    retries(?:>count)?: {is: allowance, as: retries}
+    default-filter: selects
+
+cargo coverage:
+  checks: coverage
+  like: cargo test
+  replaces: [cargo test]
+  commands: [cargo llvm-cov nextest, cargo llvm-cov, cargo tarpaulin]
+  builtin: [clean, show-env]
+  files: ["{,.}tarpaulin.toml"]
+  flags:
+    --ignore-filename-regex: {is: uncovers, syntax: regexp}
+    --exclude-files: uncovers
+    --ignore-run-fail: lax
+  settings:
+    fail-under: {is: floor, as: coverage floor}
+    exclude-files: uncovers
+
+cargo check:
+  checks: types
+  like: cargo
+  commands: [cargo check, cargo hack check, cross check]
+
+cargo clippy:
+  checks: lint
+  like: cargo
+  replaces: [cargo check]
+  commands: [cargo clippy, cargo hack clippy]
+  actions: [clippy]
+  flags:
+    --all-features|--all-targets: strict
+    --workspace|--all: {is: strict, as: workspace members}
+    --exclude: deselects
+
+clippy:
+  checks: lint
+  files: ["{,.}clippy.toml"]
+  settings:
+    '[\w-]+-threshold': limit
+    (disallowed-\w+)(?:>path)?: {is: enables, as: $1}
+    allow-[\w-]+: lax
+
+rustfmt: {checks: format, commands: [cargo fmt, rustfmt], positional: none, flags: {--check: strict}}
+
+cargo deny:
+  checks: security
+  job: advisories
+  commands: [cargo deny, cargo audit]
+  actions: [cargo-deny, audit-check]
+  positional: none
+  files: ["{,.}{deny,audit}.toml"]
+  flags:
+    --ignore: disables
+  settings:
+    advisories>ignore(?:>id)?: disables
+    (yanked|wildcards|multiple-versions|unknown-registry|unknown-git): {is: severity, item: $1}
