@@ -30,7 +30,7 @@ cmake:
     -D: setting
     -t|--target: task
   settings:
-    (?:c|cxx|linker)-?flags[\w-]*|compile-(?:options|flags)|link-options|[\w-]*warnings?(?:-flags)?>flags: arguments
+    (?:[\w-]*-)?(?:c|cxx|linker)-?flags[\w-]*|compile-options: arguments
     (?:^|cachevariables>|variables>)(build-testing|[\w-]*(?:build|enable|with)-?(?:unit-?)?test(?:s|ing)?): {is: default-on, as: $1}
     (?:^|cachevariables>|variables>)([\w-]*(?:werror|warnings?-?as-?errors?|sanitiz\w+|[atm]san|ubsan|clang-tidy)[\w-]*): {is: strict, as: $1}
     ^enable-testing: strict

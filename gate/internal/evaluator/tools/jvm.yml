@@ -3,7 +3,7 @@ all: {reads: [java, kt, groovy, scala]}
 maven:
   role: build
   commands: [mvn, mvnw, mvnd]
-  tasks: {package: all, install: all, deploy: none, site: none}
+  tasks: {package: tests, install: all, deploy: none, site: none}
   syntax: dotted
   files: [pom.xml, {name: .mvn/maven.config, format: lines, root: true}]
   named-by: {plugin: artifactId, limit: counter}

@@ -89,6 +89,8 @@ func (in *interpreter) builtin(n *syntax.CallExpr, words []word, st status) bool
 		if len(arguments) > 0 {
 			in.at.folder = in.changeFolder(arguments[len(arguments)-1])
 		}
+	case "command":
+		return slices.Contains(arguments, "-v") || slices.Contains(arguments, "-V")
 	case "popd":
 		in.at.folder = "*"
 	case "shift":

@@ -71,8 +71,7 @@ func configure(f *facts.File, use tools.Use) (Configuration, bool) {
 			found = true
 		})
 	}
-	// A file that many tools share in sections for files, not for tools, configures only those that it mentions.
-	return Configuration{unit, f.Path, c.settings}, found && (use.At.Source != "(.+)" || c.settings != nil)
+	return Configuration{unit, f.Path, c.settings}, found
 }
 
 // configurationsIn returns a tool's configurations in a folder of a side.

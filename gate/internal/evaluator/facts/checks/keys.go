@@ -216,7 +216,7 @@ func (c *collector) readDefaults(file string, part *document.Node) {
 		for _, rule := range d.Rules {
 			c.settings = append(c.settings, Setting{
 				Place: Place{file, part.Line}, Tool: c.group(), Key: Rules, Item: tools.Normal(rule), Strength: on,
-				Domain: domainOf(c.tool, c.kind), Shown: rule + " (a default)",
+				Domain: domainOf(c.tool, c.kind), Default: true, Shown: rule + " (a default)",
 			})
 		}
 	}

@@ -69,6 +69,8 @@ type Setting struct {
 	Strength, Unset float64
 	// Limits marks an entry of a list of the only things checked. With no list at all, there is no limit.
 	Limits bool
+	// Default marks a rule that is on though nothing says so.
+	Default bool
 	// Needs is the key without which this one checks nothing.
 	Needs Key
 	// Shown is the setting as it is written, and Owner the job, step or command that has it, if not the tool.

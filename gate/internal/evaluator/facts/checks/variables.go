@@ -11,7 +11,7 @@ import (
 
 var (
 	// anyAssignment matches NAME=value as a script, a makefile or a CI file spells it, with any default taken for the value.
-	anyAssignment = lazy.Compile(`\b([A-Za-z_]\w+)(?:\s*[:?]?=\s*|: +|:-)["']?(?:\$\{\w+:?[-=])?((?:[^"'\s$}][^"'\n#;}]*["'])|[^"'\s;$}]+)`)
+	anyAssignment = lazy.Compile(`(?:^|[\s"'({])([A-Za-z_]\w+)(?:\s*[:?]?=\s*|: +|:-)["']?(?:\$\{\w+:?[-=])?((?:[^"'\s$}][^"'\n#;}]*["'])|[^"'\s;$}]+)`)
 	coverageBound = lazy.Compile(`(?i)\$+[{(]?\w*(?:cov|total|pct|percent)\w*[^\s<>]*\s*(?:<=?|>=?|-lt|-le|-ge|-gt)\s*["']?(\d+(?:\.\d+)?)\b`)
 	plainBound    = lazy.Compile(`(?i)^(THRESHOLD|MINIMUM|MIN|FLOOR|REQUIRED)(_PCT|_PERCENT)?$`)
 	aboutCoverage = lazy.Compile(`(?i)coverage|(\b|_)cov`)

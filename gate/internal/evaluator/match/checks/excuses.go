@@ -91,7 +91,7 @@ func (c *comparison) isTurnedOn(d drop, h holder) bool {
 	rule := *d.after
 	rule.Key = held.Rules
 	return slices.ContainsFunc(c.gained, func(m moved) bool {
-		return m.Key == held.Rules && m.Strength > 0 && m.Tool == rule.Tool && held.Within(h.folder, m.folder) && covers(held.Rules, m.Item, rule.Item) &&
+		return m.Key == held.Rules && m.Strength > 0 && !m.Default && m.Tool == rule.Tool && held.Within(h.folder, m.folder) && covers(held.Rules, m.Item, rule.Item) &&
 			// A rule that was on by a wider name is not new.
 			!slices.ContainsFunc(c.lost, func(l moved) bool {
 				return l.Key == held.Rules && l.Strength > 0 && covers(held.Rules, l.Item, rule.Item)

@@ -236,13 +236,16 @@ func (c *comparison) settingDrops(was, is *held.Run) []drop {
 			return !isNeeded(d, c.layered(was)) || was.Kind == tools.Build && d.files != nil
 		})
 	}
-	found := compare(own(was), own(is))
-	if len(found) == 0 && was.File == is.File {
+	differing := slices.Concat(missing(own(was), own(is)), missing(own(is), own(was)))
+	if len(differing) == 0 && was.File == is.File {
 		return nil
 	}
 	// The tool's configuration may say what the flags no longer do, or have said what they now do.
+	// What it loses by itself is no loss of this run.
 	return slices.DeleteFunc(compare(c.layered(was), c.layered(is)), func(d drop) bool {
-		return (was.File == is.File || was.Name != is.Name) && !slices.ContainsFunc(found, func(f drop) bool { return f.setting().Key == d.setting().Key })
+		return (was.File == is.File || was.Name != is.Name) && !slices.ContainsFunc(differing, func(s *held.Setting) bool {
+			return s.Key == d.setting().Key && (s.Limits || covers(s.Key, s.Item, d.setting().Item))
+		})
 	})
 }
 

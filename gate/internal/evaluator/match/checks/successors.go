@@ -34,7 +34,7 @@ func (c *comparison) doesWorkOf(is, was *held.Run) bool {
 	}
 	// A task is known only by its name, so it must be for the same language, and take the other's very place.
 	sameKind := is.Kind == was.Kind || is.Kind == tools.Everything && was.Kind != tools.Everything ||
-		was.Kind == tools.Everything && is.Kind == tools.Tests || was.Kind == tools.Tests && is.Kind == tools.Coverage
+		was.Kind == tools.Everything && is.Kind == tools.Tests && is.Tool != was.Tool || was.Kind == tools.Tests && is.Kind == tools.Coverage
 	sameFamily := is.Tool != nil && was.Tool != nil && is.Tool.Family == was.Tool.Family || was.Opaque && (was.Tool == nil || was.Tool.Reads == nil)
 	return sameKind && sameFamily && c.runs.isFresh[is] &&
 		(c.entryOf(is) == c.entryOf(was) || is.Tool == was.Tool && is.Tool != nil || c.newPath(was.Entry.Path) == is.Entry.Path && !c.runs.head.Sites[was.Entry.Site])
@@ -133,19 +133,12 @@ func (c *comparison) lossOf(r *held.Run) Loss {
 
 // recordSuccession records the excuse for a run whose work is done elsewhere, or by another tool.
 func (c *comparison) recordSuccession(was, is *held.Run) {
-	l := c.lossOf(was)
-	switch {
-	case was.Kind == "" || was.Kind == tools.Build:
-		return
-	case was.Name != is.Name:
-		l.Excuse = card.Migrated
-	case c.entryOf(was) != c.entryOf(is) || was.Call().Name != is.Call().Name:
-		l.Excuse = card.Moved
-	default:
-		return
+	stays := was.Tool == is.Tool && c.entryOf(was) == c.entryOf(is) && was.Call().Name == is.Call().Name
+	if !stays && was.Kind != "" && was.Kind != tools.Build {
+		l := c.lossOf(was)
+		l.Excuse, l.Evidence = excuseFor(was, is), evidenceOfRun(is)
+		c.losses = append(c.losses, l)
 	}
-	l.Evidence = evidenceOfRun(is)
-	c.losses = append(c.losses, l)
 }
 
 func (c *comparison) judgeRemoved(was *held.Run) {
@@ -161,28 +154,30 @@ func (c *comparison) judgeRemoved(was *held.Run) {
 			return
 		}
 	}
-	if is := c.coverer(was, c.runs.head.Runs); is != nil && was.Kind != "" {
-		l := c.lossOf(was)
-		l.Excuse, l.Evidence = card.Moved, evidenceOfRun(is)
-		if is.Name != was.Name {
-			l.Excuse = card.Migrated
-		}
-		c.losses = append(c.losses, l)
-		return
-	}
 	l := c.lossOf(was)
 	var files []string
 	for _, file := range was.Domain().Files(c.Head) {
-		if c.reaches(c.layered(was), held.Includes, c.oldPath(file)) {
+		if c.work <= MaxWork && c.reaches(c.layered(was), held.Includes, c.oldPath(file)) {
 			files = append(files, file)
 		}
 	}
+	is := c.coverer(was, c.runs.head.Runs)
+	if one, left := c.checkedBy(was, nil, files); is == nil && len(left) == 0 {
+		is = one
+	}
 	if gone := c.goneWith(was, files); gone != "" {
 		l.Excuse, l.Evidence = card.FeatureRemoved, Evidence{Text: gone}
-	} else if is, left := c.checkedBy(was, nil, files); len(left) == 0 && is != nil {
-		l.Excuse, l.Evidence = card.Moved, evidenceOfRun(is)
+	} else if is != nil && was.Kind != "" {
+		l.Excuse, l.Evidence = excuseFor(was, is), evidenceOfRun(is)
 	}
 	c.losses = append(c.losses, l)
+}
+
+func excuseFor(was, is *held.Run) card.Excuse {
+	if was.Tool != is.Tool {
+		return card.Migrated
+	}
+	return card.Moved
 }
 
 // goneWith returns the path that a run checked, if the change deletes all that is there.
@@ -247,7 +242,11 @@ func (c *comparison) madeUpFor(d drop, was, successor *held.Run) (card.Excuse, E
 	if s.Key == held.Systems || s.Key == held.Trigger {
 		among = c.runs.head.Runs
 	}
-	for _, is := range c.candidates(was, among) {
+	wanted := *was
+	if was.Kind == tools.Everything && (s.Key == held.Deselects || s.Key == held.SkipsTests) {
+		wanted.Kind = tools.Tests // the rest still runs where it did
+	}
+	for _, is := range c.candidates(&wanted, among) {
 		if is != successor && c.completes(is, was, d) {
 			return card.Moved, evidenceOfRun(is), nil
 		}
