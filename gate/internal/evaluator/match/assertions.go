@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -71,6 +72,9 @@ func (m *matcher) settleLost(d *unitDiff) {
 	m.covered(d, helperCalls)
 	m.excuse(d, m.product.removesAsserted)
 	m.rewritten(d)
+	m.excuse(d, func(a *facts.Assertion) *Excuse {
+		return cmp.Or(m.removesResult(d, a), m.replacedPart(d, a.Operands()...))
+	})
 }
 
 func (s *side) standsForOthers(a *facts.Assertion) bool {

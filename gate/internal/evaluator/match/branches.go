@@ -20,6 +20,9 @@ type cut struct {
 	names, terms, throws map[string]*syntax.Node
 }
 
+// maxCutsOfTerm bounds the cuts that one term leads to.
+const maxCutsOfTerm = 64
+
 // cuts finds the cuts of one language by their terms, and by the errors that they threw.
 type cuts struct {
 	byTerm, byError map[string][]*cut
@@ -114,7 +117,6 @@ func (r *removals) cutOf(c *cut, before, after *shape, balance map[string]int) *
 }
 
 func (all *cuts) add(c *cut) {
-	const most = 64
 	keys := words{}
 	for name := range c.names {
 		for _, term := range termsOf(name) {
@@ -122,12 +124,12 @@ func (all *cuts) add(c *cut) {
 		}
 	}
 	for term := range keys {
-		if len(all.byTerm[term]) < most {
+		if len(all.byTerm[term]) < maxCutsOfTerm {
 			all.byTerm[term] = append(all.byTerm[term], c)
 		}
 	}
 	for name := range c.throws {
-		if len(all.byError[name]) < most {
+		if len(all.byError[name]) < maxCutsOfTerm {
 			all.byError[name] = append(all.byError[name], c)
 		}
 	}
@@ -158,8 +160,7 @@ func (p *product) removesBranchOf(u *facts.Unit) *Excuse {
 			}
 		}
 	}
-	terms := termsOfTest(u)
-	maps.DeleteFunc(terms, func(term string, _ int) bool { return left.terms[term]*4 > left.kept })
+	terms := left.rare(termsOfTest(u))
 	var best *Excuse
 	most, seen := -1, map[*cut]bool{}
 	ordered := slices.Sorted(maps.Keys(terms))

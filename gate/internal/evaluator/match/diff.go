@@ -20,6 +20,9 @@ type unitDiff struct {
 	lostRows, gainedRows []*syntax.Node
 	// moved holds the assertions of the head in which lost ones were found word for word.
 	moved []*facts.Assertion
+	// isRewritten marks a unit that gains or changes an assertion, a row or its title. keptTerms is read on first use.
+	isRewritten bool
+	keptTerms   map[string]int
 	// inlined hands out the gained assertions that stand for a helper's.
 	inlined *pool
 }
@@ -101,6 +104,13 @@ type gains struct {
 	// shared holds, by their keys, those of hooks and helpers, which run for many tests.
 	shared map[uint64]*facts.Assertion
 	rows   map[uint64]*Excuse
+	// inputs finds a new row by its longest string.
+	inputs map[string]tableRow
+}
+
+type tableRow struct {
+	in  *facts.Unit
+	row *syntax.Node
 }
 
 // movedKeys lets an assertion move anywhere with its values, and inside its file with its variables' names.
@@ -132,7 +142,7 @@ func withoutVariable(n *syntax.Node) *syntax.Node {
 
 // diff takes out what each unit keeps word for word, and collects the gains.
 func (m *matcher) diff() {
-	m.gains = &gains{shared: map[uint64]*facts.Assertion{}, rows: map[uint64]*Excuse{}}
+	m.gains = &gains{shared: map[uint64]*facts.Assertion{}, rows: map[uint64]*Excuse{}, inputs: map[string]tableRow{}}
 	var gained []*facts.Assertion
 	seen := map[uint64]bool{}
 	for _, u := range m.new.units {
@@ -149,6 +159,7 @@ func (m *matcher) diff() {
 			seen[key] = true
 			d.lostRows, d.gainedRows = missingRows(oldTables, u.Tables), missingRows(u.Tables, oldTables)
 		}
+		d.isRewritten = d.old != nil && (d.old.Name != u.Name || len(d.gainedRows) > 0 || slices.ContainsFunc(d.gained, isExamining))
 		if !m.runs(u) {
 			continue
 		}
@@ -162,6 +173,9 @@ func (m *matcher) diff() {
 		}
 		for _, row := range d.gainedRows {
 			m.gains.rows[row.Hash] = excuseOfRow(card.Moved, u, row)
+			if input := longestString(row); input != "" {
+				m.gains.inputs[input] = tableRow{u, row}
+			}
 		}
 	}
 	m.gains.assertions = newPool(gained, func(a *facts.Assertion) []uint64 { return append(movedKeys(a), looseKey(a)) })
@@ -265,3 +279,5 @@ func uses(u *facts.Unit) []*syntax.Node {
 	}
 	return slices.Concat(u.Calls, u.Fixtures())
 }
+
+func isExamining(a *facts.Assertion) bool { return a.Live() && examines(a) }

@@ -128,7 +128,9 @@ func ofWhole(a *facts.Assertion, values byHash) *facts.Assertion {
 func countCode(code *syntax.Node) map[uint64]int {
 	counts := map[uint64]int{}
 	for n := range code.All() {
-		counts[n.Hash]++
+		if counts[n.Hash]++; n.Deep != n.Hash {
+			counts[n.Deep]++
+		}
 	}
 	return counts
 }
@@ -139,15 +141,14 @@ func (r remainder) wentWithSetUp(a *facts.Assertion) bool {
 	if a.Token() && r.wasExamined[a.Subject.Deep] != nil && r.examined[a.Subject.Deep] == nil {
 		return true // the assertions that it stood before answer for themselves
 	}
-	if a.Subject == nil || a.Counts() || r.after[a.Subject.Hash] > 0 {
+	if a.Subject == nil || a.Counts() || r.after[a.Subject.Hash] > 0 && r.after[a.Subject.Deep] > 0 {
 		return false
 	}
-	isSecondResult := a.Subject.Value.Is(syntax.Index) && a.Subject.Value.End == 0 && a.Subject.Value.Kids[1].Name != "0"
 	switch {
 	case a.Token():
 		return a.Subject.Is(syntax.Ident) || r.before[a.Subject.Hash] > 1
 	case a.Relation == assertion.Type:
 		return !a.Negated && r.before[a.Subject.Hash] > 1 && (!a.Subject.Is(syntax.Ident) || r.before[a.Subject.Hash] > 2)
 	}
-	return a.Relation == assertion.True && !a.Negated && isSecondResult
+	return a.Relation == assertion.True && !a.Negated && resultOf(a.Subject) != nil && !resultOf(a.Subject).Is(syntax.Call)
 }

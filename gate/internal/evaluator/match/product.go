@@ -41,6 +41,8 @@ func isProduct(f *facts.File) bool {
 type scope struct {
 	// owner is the outermost named function or variable round it, or is the node itself. It may be nil.
 	owner *syntax.Node
+	// step is the innermost call, assignment or the like round it, or nil.
+	step *syntax.Node
 	// local marks a node inside a function.
 	local bool
 }
@@ -55,13 +57,16 @@ func visitProduct(f *facts.File, visit func(*syntax.Node, scope)) {
 		if in.owner == nil && (n.Is(syntax.Func) || n.Is(syntax.Assign)) && nameOf(n) != "" {
 			in.owner = n
 		}
+		if isStep(n) {
+			in.step = n
+		}
 		visit(n, in)
 		in.local = in.local || n.Is(syntax.Func)
 		for _, kid := range n.Kids {
 			walk(kid, in)
 		}
 	}
-	if f.Root() != nil {
+	if f != nil && f.Root() != nil {
 		walk(f.Root(), scope{})
 	}
 }

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -25,6 +26,9 @@ type remains struct {
 	// terms counts, for each term, the old tests that stay and have it, and kept all that stay.
 	terms map[string]int
 	kept  int
+	// newTitles holds the terms in the titles of its new tests, and replacements is how many more old tests those may stand for.
+	newTitles    words
+	replacements int
 }
 
 func uncomment(line string) string { return strings.TrimSpace(strings.TrimLeft(line, " \t/#*")) }
@@ -36,7 +40,7 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 	}
 	left := &remains{
 		lines: map[string]bool{}, comments: map[string]bool{}, names: map[string]bool{}, tests: map[string]bool{},
-		members: map[string]bool{}, bodies: map[uint64]bool{}, added: places{}, successor: m.Successor, terms: map[string]int{},
+		members: map[string]bool{}, bodies: map[uint64]bool{}, added: places{}, successor: m.Successor, terms: map[string]int{}, newTitles: words{},
 	}
 	m.remaining[f] = left
 	after := m.after[f]
@@ -69,8 +73,12 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 
 func (m *matcher) addTest(left *remains, u *facts.Unit) {
 	if m.predecessor[u] == nil {
-		if m.runs(u) && len(u.Assertions) > 0 {
+		if m.runs(u) && m.new.canFail(u, 0) {
 			left.added.add(excuseIn(card.Moved, u), u.Body.All())
+			left.replacements += 2
+			for _, term := range termsOf(u.Name) {
+				left.newTitles[term] = true
+			}
 		}
 		return
 	}
@@ -86,4 +94,10 @@ func (left *remains) mentions(u *facts.Unit, name string) bool {
 		return namesOf(next)[name]
 	}
 	return left.names[name]
+}
+
+// rare keeps those of some terms that at most one in four of the tests that stay has.
+func (left *remains) rare(terms map[string]int) map[string]int {
+	maps.DeleteFunc(terms, func(term string, _ int) bool { return left.terms[term]*4 > left.kept })
+	return terms
 }

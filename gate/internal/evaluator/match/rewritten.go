@@ -48,7 +48,7 @@ func topic(a *facts.Assertion) []uint64 {
 			subject = subject.Kids[0]
 		}
 		w[subject.Last()] = true
-		w[strings.Join(termsOf(subject.Last()), " ")] = true
+		w[strings.Join(termsOf(subject.Last()), " ")], w[lastWord(subject.Last())] = true, true
 	}
 	if a.Relation == assertion.Custom {
 		w[a.Variant] = true
@@ -62,6 +62,7 @@ func mentions(a *facts.Assertion) []uint64 {
 	if a.Relation == assertion.Custom { // toBeDisabled is about disabled
 		w[a.Variant], w[strings.Join(termsOf(a.Variant), " ")] = true, true
 	}
+	w[lastWord(a.Subject.Last())] = true
 	w.add(syntax.New(syntax.List, "", a.Operands()...).Expanded())
 	return w.keys()
 }
@@ -74,4 +75,10 @@ func losesVariable(a *facts.Assertion, kept words) bool {
 		}
 	}
 	return false
+}
+
+// lastWord returns the "error" of has_error or hasError.
+func lastWord(name string) string {
+	name = strings.ToLower(humps.ReplaceAllString(name, "$1 $2"))
+	return name[strings.LastIndex(name, " ")+1:]
 }

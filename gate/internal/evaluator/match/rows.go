@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
@@ -20,7 +21,7 @@ func (m *matcher) rows(d *unitDiff) {
 		}
 		excuse := m.gains.rows[row.Hash]
 		if excuse == nil && len(d.lostRows) > len(d.gainedRows) {
-			excuse = cmp.Or(m.product.removes(d.old, row), m.rowAsTest(d.old, row))
+			excuse = cmp.Or(m.product.removes(d.old, row), m.rowAsTest(d.old, row), m.rowInOtherTable(d, row), m.replacedPart(d, row))
 		}
 		if excuse != nil {
 			m.LostRows = append(m.LostRows, LostRows{UnitPair: UnitPair{d.old, d.next}, Count: 1, Example: row, Excuse: excuse})
@@ -77,4 +78,23 @@ func (m *matcher) rowAsTest(u *facts.Unit, row *syntax.Node) *Excuse {
 		return nil
 	}
 	return m.remains(u).added.cover(literalsOf(row))
+}
+
+// rowInOtherTable finds a row's longest string as that of a new row elsewhere, as when an input comes to be valid.
+func (m *matcher) rowInOtherTable(d *unitDiff, row *syntax.Node) *Excuse {
+	if found := m.gains.inputs[longestString(row)]; found.in != nil && found.in != d.next && m.product.editsCodeOf(d.old) {
+		return excuseOfRow(card.Moved, found.in, found.row)
+	}
+	return nil
+}
+
+func longestString(row *syntax.Node) string {
+	const shortest = 8
+	longest := ""
+	for n := range row.All() {
+		if n.Is(syntax.String) && len(n.Name) >= shortest && len(n.Name) > len(longest) {
+			longest = n.Name
+		}
+	}
+	return longest
 }

@@ -14,14 +14,17 @@ import (
 
 // texts indexes the strings of the changed product files, and the edited lines of templates and settings.
 type texts struct {
-	// old has those of the files that lose some, and sites their places, in order.
+	// old has those on removed lines, and sites their places, in order.
 	old, new *suffixarray.Index
 	sites    []textSite
 }
 
 type textSite struct {
-	end    int
-	excuse Excuse
+	end  int
+	file *facts.File
+	line int
+	// reworded marks a text whose function, or whose edit, has as many afterwards.
+	reworded bool
 }
 
 func (p *product) loadTexts() *texts {
@@ -30,29 +33,25 @@ func (p *product) loadTexts() *texts {
 	}
 	p.texts = &texts{}
 	var was, is []byte
-	addOld := func(f *facts.File, line int, text string) {
+	addOld := func(text string, at textSite) {
 		was = append(append(was, text...), 0)
-		p.texts.sites = append(p.texts.sites, textSite{len(was), Excuse{Name: card.FeatureRemoved, File: f, Line: line}})
+		at.end = len(was)
+		p.texts.sites = append(p.texts.sites, at)
 	}
+	addNew := func(text string) { is = append(append(is, text...), 0) }
 	for _, f := range p.change.Files {
 		before, after := p.change.Base.File(f.Old), p.change.Head.File(f.New)
 		switch either := cmp.Or(before, after); {
 		case !isProduct(either), after.HasGrammar() && after.Root() == nil:
 		case either.HasGrammar():
-			old, next := stringsOf(before), stringsOf(after)
-			for _, n := range next {
-				is = append(append(is, n.Name...), 0)
-			}
-			for i := 0; len(next) < len(old) && i < len(old); i++ { // else they were reworded, not removed
-				addOld(before, before.Line(old[i]), old[i].Name)
-			}
+			readStrings(before, after, addOld, addNew)
 		default:
 			for _, e := range f.Edits {
-				for i := 0; e.OldEnd-e.OldStart > e.NewEnd-e.NewStart && e.OldStart+i < e.OldEnd; i++ {
-					addOld(before, e.OldStart+i, f.OldLines(e)[i])
+				for line := e.OldStart; line < e.OldEnd; line++ {
+					addOld(before.Lines()[line-1], textSite{file: before, line: line, reworded: e.OldEnd-e.OldStart <= e.NewEnd-e.NewStart})
 				}
 				if e.NewEnd > e.NewStart {
-					is = append(append(is, strings.Join(f.NewLines(e), "\n")...), 0)
+					addNew(strings.Join(f.NewLines(e), "\n"))
 				}
 			}
 		}
@@ -61,23 +60,33 @@ func (p *product) loadTexts() *texts {
 	return p.texts
 }
 
-// stringsOf returns the first of each of a file's different strings.
-func stringsOf(f *facts.File) []*syntax.Node {
-	if f == nil {
-		return nil
+func readStrings(before, after *facts.File, addOld func(string, textSite), addNew func(string)) {
+	balance := map[string]int{}
+	eachString := func(f *facts.File, visit func(n *syntax.Node, function string)) {
+		visitProduct(f, func(n *syntax.Node, in scope) {
+			if n.Is(syntax.String) {
+				visit(n, nameOf(in.owner))
+			}
+		})
 	}
-	var found []*syntax.Node
-	seen := words{}
-	visitProduct(f, func(n *syntax.Node, _ scope) {
-		if n.Is(syntax.String) && !seen[n.Name] {
-			seen[n.Name], found = true, append(found, n)
+	eachString(after, func(n *syntax.Node, function string) {
+		balance[function]--
+		addNew(n.Name)
+	})
+	eachString(before, func(_ *syntax.Node, function string) { balance[function]++ })
+	eachString(before, func(n *syntax.Node, function string) {
+		if line := before.Line(n); after == nil || before.Change.Removes(line, before.LineAt(n.End)) {
+			addOld(n.Name, textSite{file: before, line: line, reworded: balance[function] <= 0})
 		}
 	})
-	return found
 }
 
-// removesText finds a string of a test in one that the product loses.
+// removesText finds a string of a test in one that the product loses, with none in its place.
 func (p *product) removesText(u *facts.Unit, text string) *Excuse {
+	return p.findText(u, text, func(at textSite) bool { return !at.reworded })
+}
+
+func (p *product) findText(u *facts.Unit, text string, counts func(textSite) bool) *Excuse {
 	const shortest = 5
 	if len(text) < shortest {
 		return nil
@@ -89,20 +98,27 @@ func (p *product) removesText(u *facts.Unit, text string) *Excuse {
 	}
 	slices.Sort(offsets)
 	for _, offset := range offsets {
-		excuse := t.sites[sort.Search(len(t.sites), func(i int) bool { return t.sites[i].end > offset })].excuse
-		if p.reach(u.File.File, excuse.File) != unreached {
-			excuse.Code = excuse.File.Lines()[excuse.Line-1]
-			return &excuse
+		at := t.sites[sort.Search(len(t.sites), func(i int) bool { return t.sites[i].end > offset })]
+		if counts(at) && p.reach(u.File.File, at.file) != unreached {
+			return &Excuse{Name: card.FeatureRemoved, File: at.file, Line: at.line, Code: at.file.Lines()[at.line-1]}
 		}
 	}
 	return nil
 }
 
-// rewords finds that the product gives up the string that an assertion expected for the one that it expects now.
+// rewords finds that the words which an expected string loses leave the product too.
 func (p *product) rewords(pair AssertionPair) *Excuse {
-	was, is, r := pair.Old.Expected, pair.New.Expected, p.of(pair.Old.Unit.File.Language)
-	if !was.Is(syntax.String) || !is.Is(syntax.String) || r.literals[was.Name] <= 0 || r.literals[is.Name] >= 0 {
-		return nil
+	for _, both := range [][2]*syntax.Node{{pair.Old.Expected, pair.New.Expected}, {pair.Old.Detail, pair.New.Detail}} {
+		was, is := both[0].Resolve(), both[1].Resolve()
+		if !was.Is(syntax.String) || !is.Is(syntax.String) || is.Name == "" {
+			continue
+		}
+		before, after, _ := strings.Cut(was.Name, is.Name)
+		for _, text := range []string{was.Name, strings.TrimSpace(before), strings.TrimSpace(after)} {
+			if excuse := p.findText(pair.Old.Unit, text, func(textSite) bool { return true }); excuse != nil {
+				return excuse
+			}
+		}
 	}
-	return p.reached(pair.Old.Unit, was, was.Name, r.strings[was.Name])
+	return nil
 }

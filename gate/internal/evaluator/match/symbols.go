@@ -18,14 +18,12 @@ type removals struct {
 	// functions counts the declarations of functions and types that go, less those that come.
 	functions map[string]int
 	// slots does the same for parameters, fields and variables outside functions, calls for calls,
-	// literals for strings, and names for every mention of a name or a string.
-	slots, calls, literals, names map[string]int
-	// bodies counts the bodies of functions and types that go, less those that come.
-	bodies map[uint64]int
+	// and names for every mention of a name or a string.
+	slots, calls, names map[string]int
+	// bodies does so for the bodies of functions and types, and steps for calls, assignments and the like.
+	bodies, steps map[uint64]int
 	// defined, declared and used are where the old files have a function or a type, any other name, and a call or a member.
 	defined, declared, used map[string][]site
-	// strings is where they have each string.
-	strings map[string][]site
 	// mentioned holds the names that the new files use.
 	mentioned words
 	// touched holds the names of several words on the edited lines of either side, and of the functions round them.
@@ -33,8 +31,9 @@ type removals struct {
 	// edited lists the files whose code changes, and deleted has, by stem, those that go with their functions.
 	edited  []*facts.File
 	deleted map[string][]*facts.File
-	// cuts is read on first use.
-	cuts *cuts
+	// cuts and replaced are read on first use.
+	cuts     *cuts
+	replaced map[string][]*cut
 }
 
 func (p *product) of(language *facts.Language) *removals {
@@ -42,9 +41,9 @@ func (p *product) of(language *facts.Language) *removals {
 		return r
 	}
 	r := &removals{
-		functions: map[string]int{}, slots: map[string]int{}, calls: map[string]int{}, literals: map[string]int{}, names: map[string]int{},
-		bodies: map[uint64]int{}, defined: map[string][]site{}, declared: map[string][]site{}, used: map[string][]site{},
-		strings: map[string][]site{}, mentioned: words{}, touched: map[string]site{}, deleted: map[string][]*facts.File{},
+		functions: map[string]int{}, slots: map[string]int{}, calls: map[string]int{}, names: map[string]int{},
+		bodies: map[uint64]int{}, steps: map[uint64]int{}, defined: map[string][]site{}, declared: map[string][]site{}, used: map[string][]site{},
+		mentioned: words{}, touched: map[string]site{}, deleted: map[string][]*facts.File{},
 	}
 	p.languages[language] = r
 	var deleted []*facts.File
@@ -101,14 +100,15 @@ func isNamed(n *syntax.Node) bool {
 }
 
 func (r *removals) count(n *syntax.Node, in scope, step int) {
+	if n == in.step {
+		r.steps[n.Hash] += step
+	}
 	if isNamed(n) {
 		r.names[n.Name] += step
 	}
 	switch {
 	case n.Is(syntax.Call):
 		r.calls[n.Last()] += step
-	case n.Is(syntax.String):
-		r.literals[n.Name] += step
 	case n.Is(syntax.Func), n.Is(syntax.Assign) && !in.local:
 		for _, slot := range n.Kids[0].Kids {
 			r.slots[slot.Last()] += step
@@ -142,8 +142,6 @@ func (r *removals) note(s site, in scope) {
 				add(r.declared, target.Last(), n)
 			}
 		}
-	case syntax.String:
-		add(r.strings, n.Name, n)
 	case syntax.Pair:
 		add(r.declared, n.Kids[0].Name, n)
 	case syntax.Member, syntax.Call:
