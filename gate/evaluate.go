@@ -45,9 +45,9 @@ func Evaluate(ctx context.Context, o EvaluateOptions) card.Card {
 	})
 }
 
-// RecentCommits is how far before the merge base Evaluate looks for a commit that a change
+// RecentCommits returns how far before the merge base Evaluate looks for a commit that a change
 // reverts. A shallow clone that lacks such a commit has its reverted tests reported as lost.
-const RecentCommits = tree.RecentCommits
+func RecentCommits() int { return tree.RecentCommits }
 
 var masks = tree.Masks{Mask: secret.Mask, MaskFile: secret.MaskFile, MaskName: secret.MaskCertain}
 

@@ -135,7 +135,7 @@ func (s *step) fetch(ctx context.Context) (gate.Change, error) {
 		s.log("fetching the whole history, since GitHub gave no merge base: " + s.withoutToken(err).Error())
 	}
 	if s.in.command == card.CommandEvaluate {
-		divergence.Earlier = gate.RecentCommits
+		divergence.Earlier = gate.RecentCommits()
 	}
 	if err := s.github.Fetch(ctx, change.Dir, change.Base, change.Head, divergence); err != nil {
 		return gate.Change{}, err

@@ -30,8 +30,10 @@ func connect(t *testing.T) (*fakegithub.Server, *Client) {
 
 // history builds a graph of commits, numbered from 1, with one run of git.
 type history struct {
-	stream strings.Builder
-	last   int
+	// earlier is how many commits before the merge base are asked for.
+	earlier int
+	stream  strings.Builder
+	last    int
 }
 
 func (h *history) commit(parents ...int) int {
@@ -66,6 +68,7 @@ func (h *history) fetched(t *testing.T, baseMark, headMark int) (commits int) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	divergence.Earlier = h.earlier
 	scratch := *hub.Repo
 	scratch.Dir = filepath.Join(t.TempDir(), "scratch.git")
 	if err := client.Fetch(t.Context(), scratch.Dir, base, head, divergence); err != nil {
@@ -201,5 +204,14 @@ func TestBranchTipOfAnOddName(t *testing.T) {
 	hub.Repo.Git("branch", branch)
 	if got, err := client.BranchTip(t.Context(), branch); got != tip || err != nil {
 		t.Errorf("got %q, %v; want %s", got, err, tip)
+	}
+}
+
+func TestFetchBringsTheEarlierCommitsThatAreAskedFor(t *testing.T) {
+	t.Parallel()
+	h := history{earlier: 20}
+	fork := h.line(h.commit(), 100)
+	if commits := h.fetched(t, h.line(fork, 3), h.commit(fork)); commits < 3+1+1+20 || commits > 40 {
+		t.Errorf("fetched %d commits", commits)
 	}
 }

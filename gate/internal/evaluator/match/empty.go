@@ -47,7 +47,7 @@ func (m *matcher) unasserted() {
 		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) || validator.MatchString(u.LastStep().Last()) || endings[endingOf(u)] >= customary) {
 			lack = Smoke
 		}
-		m.Unasserted = append(m.Unasserted, Unasserted{u, lack})
+		m.Unasserted = append(m.Unasserted, Unasserted{Test: u, Lack: lack})
 	}
 }
 
@@ -76,7 +76,7 @@ func (m *matcher) placeholder(u *facts.Unit) {
 	if len(u.Assertions)+len(u.Calls) > 0 || u.Delegates || u.Overrides || slices.ContainsFunc(u.Skips, isTodo) {
 		return
 	}
-	m.Unasserted = append(m.Unasserted, Unasserted{u, Placeholder})
+	m.Unasserted = append(m.Unasserted, Unasserted{Test: u, Lack: Placeholder})
 }
 
 var printing = lazy.Compile(`^(?i:e?print(?:ln|f)?|logf?|parallel|dbg)$`)

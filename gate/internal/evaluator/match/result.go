@@ -157,6 +157,7 @@ const (
 
 // Unasserted is a new test that cannot fail by an assertion.
 type Unasserted struct {
-	Test *facts.Unit
-	Lack Lack
+	Test   *facts.Unit
+	Lack   Lack
+	Excuse *Excuse
 }

@@ -45,6 +45,11 @@ func (m *matcher) openLosses() []openLoss {
 	for i, l := range m.Skipped {
 		add(l.Skip.In.File.File, &m.Skipped[i].Excuse)
 	}
+	for i, l := range m.Unasserted {
+		if l.Lack == NoAssertion || l.Lack == CannotFail {
+			add(l.Test.File.File, &m.Unasserted[i].Excuse)
+		}
+	}
 	return open
 }
 

@@ -25,6 +25,6 @@ func testAssertsNothing(r *testReport) {
 			h.warns, h.message = true, r.name(u)+" is empty and skipped, so it tests nothing"
 			h.fix = "write the test and let it run, or take it out."
 		}
-		r.add(h, "test", nil)
+		r.add(h, "test", bare.Excuse)
 	}
 }

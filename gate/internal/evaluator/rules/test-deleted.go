@@ -15,7 +15,8 @@ import (
 var _ = define(definition{
 	id: "test-deleted", level: card.LevelNeedsHuman, check: Inventory,
 	doc: "A test or a row of its table is deleted, commented out or renamed out of discovery, or its file no " +
-		"longer parses. One that moves, is folded into a table or goes with the code it tested is fine. Restore it, or let a maintainer decide.",
+		"longer parses. One that moves, is folded into a table, goes with the code it tested or goes with an exact revert is " +
+		"excused. Restore it, or let a maintainer decide.",
 	find: onTests(testDeleted),
 })
 

@@ -192,7 +192,8 @@ func (r *Reader) broaderType(was, is *syntax.Node) bool {
 // PartOf reports whether next looks only at a field, an element or the length
 // of the value that old pinned as a whole.
 func PartOf(old, next Predicate) bool {
-	if !old.Exact() || old.Variant == times || empty(old.Expected) {
+	isPartial := old.Variant == arguments && old.Expected.Kid(0).Is(syntax.Call)
+	if !old.Exact() || old.Variant == times || isPartial || empty(old.Expected) {
 		return false
 	}
 	if next.Subject.Is(syntax.Call) && next.Subject.Last() == length && syntax.Same(next.Subject.Arg(0), old.Subject) {
