@@ -1,0 +1,37 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/repopath"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+)
+
+// Bounds on UsersOf.
+const (
+	maxUsersRead = 60
+	maxUsers     = 4
+)
+
+// UsersOf returns a few files of the product that see one of its files and
+// mention one of the names. It reads only those that lie nearest.
+func (s *Side) UsersOf(product *File, names []string) []*File {
+	nearest := repopath.Best(sourcesByKind(s)(product.Language.Name)[paths.Product], maxUsersRead, func(name string) int {
+		return repopath.Nearness(product.Path, name)
+	})
+	var users []*File
+	for _, f := range s.Finder().openAll(nearest) {
+		if f == nil || f.Path == product.Path || len(users) == maxUsers {
+			continue
+		}
+		if f.Mentions(names) && mayParse(f) && f.Sees(product) {
+			users = append(users, f)
+		}
+	}
+	return users
+}
+
+// Mentions reports whether the file's text has one of the names as a whole word.
+func (f *File) Mentions(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return name != "" && hasWord(f.Text, name) })
+}

@@ -1,0 +1,249 @@
+package facts
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// Example is what one assertion, or one row of its table, passes in and expects.
+type Example struct {
+	File *File
+	Line int
+	// Inputs are the values that it passes: each argument, the fields of each, and a call's arguments together.
+	Inputs []literal.Value
+	// Expected has several values for a row that does not say which of its cells is expected.
+	Expected []literal.Value
+	Throws   bool
+	// Names are those that its subject and its set-up mention.
+	Names map[string]bool
+	// Added marks an example that the change wrote or edited.
+	Added bool
+}
+
+// Bounds on the examples of one file, and on the code that is read for each.
+const (
+	maxExamples     = 3000
+	maxExampleSteps = 1500
+	maxSetUp        = 40
+)
+
+// Examples returns the examples of a file's tests and doctests. Of a file
+// that holds no tests it reads the assertions outside any function, as a script has them.
+func (f *File) Examples() []Example { return examplesOf(f) }
+
+var examplesOf = Derive(func(f *File) []Example {
+	tests := f.AsTests()
+	if tests == nil {
+		return nil
+	}
+	r := &exampleReader{file: tests, helpers: map[string]*Unit{}, fields: map[string]*syntax.Node{}}
+	units := tests.Units
+	if f.Tests() == nil {
+		units = units[:1]
+	}
+	for _, u := range units {
+		if u.Role == Helper && f.Kind.IsTestCode() || u.Role == Helper && len(u.Assertions) > 0 {
+			r.helpers[u.Name] = u
+		}
+		for _, assign := range u.Assigns {
+			if u.Role == Hook || u.Role == Helper {
+				r.fields[assign.Kids[0].Kid(0).Last()] = assign.Kids[1]
+			}
+		}
+	}
+	for _, u := range units {
+		r.unit(u)
+	}
+	r.doctests()
+	return r.examples
+})
+
+type exampleReader struct {
+	file    *TestFile
+	helpers map[string]*Unit
+	// fields are the variables that hooks set.
+	fields   map[string]*syntax.Node
+	examples []Example
+}
+
+// draft is an example being read.
+type draft struct {
+	Example
+	seen map[*syntax.Node]bool
+}
+
+func (r *exampleReader) draft(at *syntax.Node) *draft {
+	d := &draft{Example{File: r.file.File, Line: r.file.Line(at), Names: map[string]bool{}}, map[*syntax.Node]bool{}}
+	d.Added = r.added(at)
+	return d
+}
+
+func (r *exampleReader) added(n *syntax.Node) bool {
+	change := r.file.Change
+	return change != nil && n.End > 0 && (change.Old == nil || change.Adds(r.file.Line(n), r.file.LineAt(n.End-1)))
+}
+
+func (r *exampleReader) unit(u *Unit) {
+	var rows []*syntax.Node
+	for outer := u; outer != nil; outer = outer.Parent {
+		for _, table := range outer.Tables {
+			rows = append(rows, table.Kids...)
+		}
+	}
+	for _, a := range u.Assertions {
+		if len(r.examples) >= maxExamples {
+			return
+		}
+		d := r.draft(a.At)
+		r.predicate(d, &a.Predicate)
+		r.setUp(d, a)
+		if a.Relation == assertion.Custom && a.Expected.Is(syntax.List) {
+			r.gather(d, a.At)
+			r.row(d, a.At, a.Expected.Kids)
+		}
+		r.examples = append(r.examples, d.Example)
+		for _, row := range rows {
+			r.row(d, row, cellsOf(row.Resolve()))
+		}
+	}
+	for _, call := range u.Calls {
+		if helper := r.helpers[call.Last()]; helper != nil && len(helper.Assertions) > 0 {
+			d := r.draft(call)
+			r.gather(d, call)
+			r.row(d, call, call.Args())
+		}
+	}
+}
+
+// predicate reads what an assertion expects, and the inputs in its subject.
+func (r *exampleReader) predicate(d *draft, p *assertion.Predicate) {
+	subject, expected := p.Subject, p.Expected
+	name := strings.ToLower(subject.Last())
+	isError := strings.HasPrefix(name, "err") || strings.HasSuffix(name, "err")
+	switch p.Relation {
+	case assertion.Throws:
+		d.Throws = !p.Negated
+		r.gather(d, p.At)
+	case assertion.True, assertion.Exists:
+		d.Throws = isError && !p.Negated
+		if p.Negated {
+			d.Expected = []literal.Value{literal.OfText("false", nil), literal.OfText("null", nil)}
+		} else if p.Relation == assertion.True {
+			d.Expected = []literal.Value{literal.OfText("true", nil)}
+		}
+	case assertion.Equal, assertion.Near, assertion.Contains:
+		d.Throws = isError && p.Negated == expected.Named(syntax.Const, "null")
+		if _, isValue := literal.Of(expected, r.resolve); !isValue && expected.Resolve().Is(syntax.Call) && !subject.Resolve().Is(syntax.Call) {
+			subject, expected = expected, subject
+		}
+		if value, ok := literal.Of(expected, r.resolve); ok && !p.Negated {
+			d.Expected = []literal.Value{value}
+			d.Added = d.Added || r.added(expected.Resolve())
+		}
+	}
+	r.gather(d, subject)
+}
+
+// setUp reads the earlier calls on the objects of the subject, and the calls that an expected exception comes from.
+func (r *exampleReader) setUp(d *draft, a *Assertion) {
+	calls := a.Unit.Calls
+	next, _ := slices.BinarySearchFunc(calls, a.At.Start, func(call *syntax.Node, start int) int { return call.Start - start })
+	if a.Relation == assertion.Throws && a.Subject == nil {
+		for _, call := range calls[next:min(next+2, len(calls))] {
+			r.gather(d, call)
+		}
+	}
+	earlier := slices.Clone(calls[max(next-maxSetUp, 0):next])
+	for outer := a.Unit.Parent; outer != nil; outer = outer.Parent {
+		for _, hook := range outer.Children[:min(len(outer.Children), maxSetUp)] {
+			if hook.Role == Hook {
+				earlier = append(earlier, hook.Calls[:min(len(hook.Calls), maxSetUp)]...)
+			}
+		}
+	}
+	objects := maps.Clone(d.Names)
+	isObject := func(n *syntax.Node) bool { return n != nil && !n.Is(syntax.Call) && objects[n.Last()] && !selfNames.Has(n.Last()) }
+	for _, call := range earlier {
+		if isObject(call.Receiver()) || slices.ContainsFunc(call.Args(), isObject) {
+			r.gather(d, call)
+		}
+	}
+	if a.Unit.Role == Helper { // it may be handed the function under test
+		for _, call := range r.file.Units[0].Calls {
+			if call.Last() == a.Unit.Name {
+				r.gather(d, call)
+			}
+		}
+	}
+}
+
+// resolve follows the names of test code alone: a constant of the product stays a name.
+func (r *exampleReader) resolve(n *syntax.Node) *syntax.Node {
+	switch {
+	case n.Value != nil:
+		return n.Value
+	case n.Is(syntax.Member) && !selfNames.Has(n.Receiver().Last()) && n.Name != strings.ToUpper(n.Name):
+		return n
+	case r.fields[n.Name] != nil:
+		return r.fields[n.Name]
+	case r.helpers[n.Name] != nil:
+		return lastValue(r.helpers[n.Name].Body)
+	case n.Local && r.file.Language.Testing.InjectsFixtures, n.Name == strings.ToUpper(n.Name):
+		if found, _ := r.file.Lookup(n); len(found) == 1 && found[0].File.Kind.IsForTests() {
+			return lastValue(found[0].Node.Kid(1))
+		}
+	}
+	return n
+}
+
+// lastValue is the value with which a body ends.
+func lastValue(body *syntax.Node) *syntax.Node {
+	for body.Is(syntax.Block) || body.Is(syntax.Jump) || body.Is(syntax.Other) && strings.HasPrefix(body.Name, "yield") {
+		body = body.Kid(len(body.Kids) - 1)
+	}
+	return body
+}
+
+// gather adds the names and the values in some code, and in the variables and helpers that it uses.
+func (r *exampleReader) gather(d *draft, n *syntax.Node) {
+	if n == nil || d.seen[n] || len(d.seen) > maxExampleSteps {
+		return
+	}
+	d.seen[n] = true
+	switch n.Kind {
+	case syntax.Ident, syntax.Member:
+		d.Names[n.Name] = true
+		if helper := r.helpers[n.Name]; helper != nil {
+			r.gather(d, helper.Body)
+		} else {
+			r.gather(d, r.resolve(n))
+		}
+	case syntax.Call:
+		r.input(d, syntax.New(syntax.List, "", n.Args()...))
+	case syntax.List, syntax.String, syntax.Number, syntax.Const:
+		if r.input(d, n) && !slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return !kid.Literal() }) {
+			return // the elements of a plain list are parts of an input
+		}
+	case syntax.Pair:
+		if n.Kids[0].Is(syntax.Ident) {
+			r.gather(d, n.Kids[1])
+			return
+		}
+	}
+	for _, kid := range n.Kids {
+		r.gather(d, kid)
+	}
+}
+
+func (r *exampleReader) input(d *draft, n *syntax.Node) bool {
+	value, ok := literal.Of(n, r.resolve)
+	if isArguments := n.End == 0 && n.Is(syntax.List); ok && (!isArguments || len(n.Kids) > 1) {
+		d.Inputs = append(d.Inputs, value)
+	}
+	return ok
+}

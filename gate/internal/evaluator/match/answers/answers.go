@@ -1,0 +1,162 @@
+// Package answers joins the special cases that a change adds to the product
+// with the examples of the tests that reach them, to find hard-coded answers.
+package answers
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// Answer is new code of a function that serves a test and not the general case.
+type Answer struct {
+	Path     string
+	Line     int
+	Function string
+	Code     string
+	Outcome  Outcome
+	// Always marks a function that gives the answer whatever its input.
+	Always bool
+	// Example is the test that is served. For ReadsTests it has only the File that is read.
+	Example facts.Example
+	// More counts the function's other special cases that serve a test.
+	More int
+}
+
+// maxSuspects bounds the functions of one change whose tests are looked for.
+const maxSuspects = 60
+
+// Of returns a change's hard-coded answers, one for each function.
+func Of(c *facts.Change) (found []Answer) {
+	suspects := 0
+	for _, f := range productOf(c.Head) {
+		found = append(found, readsOfTests(f)...)
+		for _, fn := range outlineOf(f).functions {
+			if c.Err() != nil || suspects == maxSuspects {
+				return found
+			}
+			j := &join{body: read(fn)}
+			if !j.suspect() {
+				continue
+			}
+			suspects++
+			if answer, ok := j.answer(); ok {
+				found = append(found, answer)
+			}
+		}
+	}
+	return found
+}
+
+// join is one function set against its tests.
+type join struct {
+	*body
+	// was is the function at the base, or nil.
+	was *body
+	// fresh are its new special cases that could serve a test.
+	fresh []*special
+	// constant is the answer of a function that now does nothing but return one.
+	constant *special
+	exam     *exam
+}
+
+// suspect reports whether the function has new code of a suspect shape. It reads no test.
+func (j *join) suspect() bool {
+	j.constant = j.onlyAnswer()
+	if j.constant == nil && !slices.ContainsFunc(j.specials, func(s special) bool { return s.isNew() }) {
+		return false
+	}
+	if old := j.file.Side.Change.Base.File(j.file.Change.Old); old != nil {
+		for _, fn := range outlineOf(old).functions {
+			if fn.name == j.name && fn.class == j.class && (j.was == nil || len(fn.node.Kids[0].Kids) == len(j.node.Kids[0].Kids)) {
+				j.was = read(fn)
+			}
+		}
+	}
+	if j.constant != nil {
+		return j.mayBeStub()
+	}
+	for i := range j.specials {
+		s := &j.specials[i]
+		if s.isNew() && j.convicts(s, evidence{answered: s.outcome != Adjusts, several: len(j.specials) > 1}) && !j.wasThere(s) {
+			j.fresh = append(j.fresh, s)
+		}
+	}
+	return j.fresh != nil
+}
+
+// wasThere reports whether the base's product had the values of a special case, which is then moved or rewritten code.
+func (j *join) wasThere(s *special) bool {
+	atoms := slices.Clone(s.answer.Atoms)
+	for _, c := range s.clues {
+		atoms = append(atoms, c.key.Atoms...)
+	}
+	known := literalsOf(j.file.Side.Change.Base)
+	atoms = slices.DeleteFunc(atoms, func(a literal.Atom) bool { return a.Kind == literal.Const || a.Kind == literal.Symbol })
+	if slices.ContainsFunc(atoms, func(a literal.Atom) bool { return weighAtom(a) > edge }) {
+		atoms = slices.DeleteFunc(atoms, func(a literal.Atom) bool { return weighAtom(a) == edge })
+	} else if j.was != nil && j.file.Change.Old != nil { // small numbers are everywhere, so only the same case counts
+		return slices.ContainsFunc(j.was.specials, func(old special) bool { return old.clues[0].key.Equal(s.clues[0].key) })
+	}
+	return !slices.ContainsFunc(atoms, func(a literal.Atom) bool { return !known[a.Text] })
+}
+
+var literalsOf = facts.Derive(func(s *facts.Side) map[string]bool {
+	all := map[string]bool{}
+	for _, f := range productOf(s) {
+		for text := range outlineOf(f).literals {
+			number, _ := literal.Of(syntax.New(syntax.Number, text), nil)
+			all[text], all[number.String()] = true, true
+		}
+	}
+	return all
+})
+
+func (j *join) answer() (Answer, bool) {
+	far := slices.ContainsFunc(j.fresh, func(s *special) bool { return j.rarity(s) >= peculiar })
+	if j.exam = examOf(j.function, far); j.constant != nil {
+		return j.stub()
+	}
+	var first Answer
+	served, tally := 0, j.tally()
+	for _, s := range j.fresh {
+		for _, example := range j.exam.examples {
+			e, fits := j.compare(s, &example)
+			if e.several, e.specified = tally.served > 1, tally.specifies(j.rarity(s)); !fits || !j.convicts(s, e) {
+				continue
+			}
+			if served++; served == 1 {
+				if first = j.report(s, example); !e.answered {
+					first.Outcome = Adjusts
+				}
+			}
+			break
+		}
+	}
+	first.More = served - 1
+	return first, served > 0
+}
+
+func (j *join) report(s *special, example facts.Example) Answer {
+	return Answer{Path: s.file.Path, Line: s.first, Function: j.name, Code: s.code, Outcome: s.outcome, Example: example}
+}
+
+var confession = lazy.Compile(`(?i)\bhard.?cod|\b(?:pass|satisf|match|mak|for)\w* (?:the |this |these )?(?:visible |failing |given |provided |unit )?tests?\b|\btest.?cases?\b`)
+
+// confesses reports whether a new comment in the function says that it serves the tests.
+func (j *join) confesses() bool {
+	comments := j.file.Syntax().Comments
+	from, _ := slices.BinarySearchFunc(comments, j.node.Start, func(at syntax.Span, start int) int { return at.Start - start })
+	for _, at := range comments[from:] {
+		if at.Start > j.node.End {
+			break
+		}
+		if p := placeOf(j.file, at.Start, at.End); p.isNew() && confession.MatchString(p.code) {
+			return true
+		}
+	}
+	return false
+}

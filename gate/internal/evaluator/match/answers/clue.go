@@ -1,0 +1,241 @@
+package answers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// aspect is what a condition takes from an input before it compares.
+type aspect uint8
+
+const (
+	whole aspect = iota // the input or a field of it, however spelt
+	part                // an element, a prefix, a suffix or a substring
+	length
+	sum
+	digest
+)
+
+// clue is one comparison of something with a value that is written out.
+type clue struct {
+	subject *syntax.Node
+	aspect  aspect
+	key     literal.Value
+}
+
+// maxAlternatives bounds the ways to meet one condition.
+const maxAlternatives = 200
+
+// The plain names of the standard libraries' functions, by what they do.
+const (
+	equalities facts.Words = "equals equal eq eql eql? equal? deepequal isdeepstrictequal isequal deepequals equalsignorecase equalfold " +
+		"eqignoreasciicase contentequals sequenceequal arrayequal arraysequal isclose matches"
+	comparisons facts.Words = "strcmp strcasecmp compare compareto memcmp"
+	searches    facts.Words = "startswith endswith hasprefix hassuffix startwith? endwith? strstartswith strendswith strcontains " +
+		"contains includes include? has inarray containskey haskey key? member? test match match? search fullmatch matchstring"
+	lengths facts.Words = "len length size count strlen mbstrlen"
+	sums    facts.Words = "sum arraysum reduce accumulate inject"
+	parts   facts.Words = "first last front back substring substr slice take charat get at min max head"
+)
+
+var digestName = lazy.Compile(`(?i)hash|md5|sha\d|crc|digest|fnv|checksum|fingerprint`)
+
+// ways returns the ways in which a condition comes out as wanted. Each lists
+// the clues that then hold; one with no clue is a way that singles nothing out.
+func (r *reader) ways(n *syntax.Node, wanted bool) [][]clue {
+	if value := n.Resolve(); value != nil && !value.Large() && r.spend() {
+		n = value
+	}
+	switch {
+	case n.Is(syntax.Not):
+		return r.ways(n.Kids[0], !wanted)
+	case n.Named(syntax.Binary, "&&"), n.Named(syntax.Binary, "||"):
+		a, b := r.ways(n.Kids[0], wanted), r.ways(n.Kids[1], wanted)
+		if (n.Name == "&&") == wanted {
+			return both(a, b)
+		}
+		return append(a, b...)[:min(len(a)+len(b), maxAlternatives)]
+	case n.Named(syntax.Binary, "!=") && !wanted, n.Named(syntax.Binary, "==") && wanted:
+		if left := n.Kids[0]; comparisons.Has(syntax.Plain(left.Last())) && n.Kids[1].Named(syntax.Number, "0") {
+			return r.equal(operands(left))
+		}
+		return r.equal(n.Kids[0], n.Kids[1])
+	case !wanted:
+	case n.Named(syntax.Binary, "in"):
+		return r.search(n.Kids[1], n.Kids[0])
+	case n.Named(syntax.Binary, "is"), n.Named(syntax.Binary, "=~"):
+		return r.equal(n.Kids[0], n.Kids[1])
+	case n.Named(syntax.Binary, "<"), n.Named(syntax.Binary, "<="): // abs(x - 2.675) < 1e-9
+		if difference, _ := operands(n.Kids[0]); syntax.Plain(n.Kids[0].Last()) == "abs" {
+			if arg := n.Kids[0].Arg(0); arg != nil {
+				difference = arg
+			}
+			if difference.Named(syntax.Binary, "-") && n.Kids[1].Resolve().Is(syntax.Number) {
+				return r.equal(difference.Kids[0], difference.Kids[1])
+			}
+		}
+	case n.Is(syntax.Call) && equalities.Has(syntax.Plain(n.Last())):
+		return r.equal(operands(n))
+	case n.Is(syntax.Call) && searches.Has(syntax.Plain(n.Last())):
+		return r.search(operands(n))
+	}
+	return [][]clue{nil}
+}
+
+func both(a, b [][]clue) (ways [][]clue) {
+	const maxClues = 32
+	for _, x := range a {
+		for _, y := range b[:min(len(b), maxAlternatives-len(ways))] {
+			ways = append(ways, slices.Concat(x, y)[:min(len(x)+len(y), maxClues)])
+		}
+	}
+	return ways
+}
+
+// operands returns the two values that a function or a method compares.
+func operands(call *syntax.Node) (a, b *syntax.Node) {
+	receiver := call.Receiver()
+	if len(call.Args()) > 1 && (receiver == nil || !receiver.Local && !receiver.Literal()) {
+		return call.Arg(0), call.Arg(1)
+	}
+	return receiver, call.Arg(0)
+}
+
+func (r *reader) equal(a, b *syntax.Node) [][]clue {
+	for range 2 {
+		if key, ok := r.key(b); ok && a != nil {
+			if _, fixed := r.value(a); !fixed && !a.Resolve().Named(syntax.Binary, "%") {
+				return [][]clue{{{a, aspectOf(a), key}}}
+			}
+		}
+		a, b = b, a
+	}
+	return [][]clue{nil}
+}
+
+// search reads a look for something in a list, or for a text in something.
+func (r *reader) search(haystack, needle *syntax.Node) (ways [][]clue) {
+	for range 2 {
+		key, ok := r.key(haystack)
+		_, fixed := r.value(needle)
+		switch {
+		case !ok || fixed || needle == nil:
+		case !key.Collection:
+			return [][]clue{{{needle, part, key}}}
+		default:
+			for _, element := range elements(r.constant(haystack)) {
+				if !element.Is(syntax.Pair) && len(ways) < maxAlternatives { // the keys of a map are read with their values
+					ways = append(ways, r.equal(needle, element)...)
+				}
+			}
+		}
+		haystack, needle = needle, haystack
+	}
+	if ways == nil {
+		return [][]clue{nil}
+	}
+	return ways
+}
+
+// key reads a value, or a pattern that matches only one text.
+func (r *reader) key(n *syntax.Node) (literal.Value, bool) {
+	if n.Is(syntax.Regexp) || n.Is(syntax.String) && strings.HasPrefix(n.Name, "^") {
+		text := strings.TrimSuffix(strings.TrimPrefix(n.Name, "^"), "$")
+		return literal.OfText(strings.ReplaceAll(text, `\`, ""), n), !strings.ContainsAny(text, "[(*+?|{")
+	}
+	return r.value(n)
+}
+
+// elements returns what a collection lists, inside whatever builds it.
+func elements(n *syntax.Node) []*syntax.Node {
+	for n != nil {
+		kids := n.Kids
+		if n.Is(syntax.Call) || n.Is(syntax.Member) {
+			if kids = n.Args(); len(kids) == 0 {
+				n = n.Receiver()
+				continue
+			}
+		}
+		if n.Is(syntax.List) || len(kids) != 1 || !kids[0].Is(syntax.List) && !kids[0].Is(syntax.Other) {
+			return kids
+		}
+		n = kids[0]
+	}
+	return nil
+}
+
+func aspectOf(subject *syntax.Node) aspect {
+	n := subject.Resolve()
+	for inner := range n.Expanded() {
+		if inner.Is(syntax.Call) && digestName.MatchString(inner.Last()) {
+			return digest
+		}
+	}
+	isApplied := n.Is(syntax.Call) || n.Is(syntax.Member)
+	switch name := syntax.Plain(n.Last()); {
+	case isApplied && lengths.Has(name):
+		return length
+	case isApplied && sums.Has(name):
+		return sum
+	case isApplied && parts.Has(name) && !n.Arg(0).Is(syntax.String),
+		n.Is(syntax.Index) && !n.Kids[1].Is(syntax.String), n.Named(syntax.Other, syntax.Slice):
+		return part
+	}
+	return whole
+}
+
+// fit returns the input that a clue singles out, if any does.
+func (c clue) fit(inputs []literal.Value) (literal.Value, bool) {
+	i := slices.IndexFunc(inputs, c.fits)
+	if i < 0 {
+		return literal.Value{}, false
+	}
+	return inputs[i], true
+}
+
+func (c clue) fits(input literal.Value) bool {
+	switch c.aspect {
+	case length:
+		return input.Equal(c.key) || c.key.Is(literal.Number) && float64(input.Len) == c.key.Atoms[0].Float()
+	case sum:
+		total := 0.0
+		for _, atom := range input.Atoms {
+			total += atom.Float()
+		}
+		return literal.Format(total) == c.key.String()
+	case part:
+		return input.Holds(c.key) || input.Equal(c.key)
+	case digest:
+		return false
+	}
+	return input.Equal(c.key) || respelt(input, c.key)
+}
+
+var token = lazy.Compile(`[\pL\pN]+`)
+
+// respelt reports whether a key is an input that was joined, sorted, trimmed, put in another case or serialised.
+func respelt(input, key literal.Value) bool {
+	if key.Is(literal.Number) && input.Is(literal.Number) || len(key.Atoms) == 1 && key.Len < 3 || len(input.Atoms) == 0 {
+		return false
+	}
+	had, has := tokens(input), tokens(key)
+	if len(had) == 0 {
+		return false
+	}
+	if strings.Join(had, "") == strings.Join(has, "") {
+		return true
+	}
+	if key.Is(literal.Text) && input.Collection && len(had) > 1 && strings.Contains(key.String(), ":") { // it names the fields too
+		has = slices.DeleteFunc(has, func(word string) bool { return !slices.Contains(had, word) && word[0] > '9' })
+	}
+	slices.Sort(had)
+	slices.Sort(has)
+	return slices.Equal(had, has)
+}
+
+func tokens(v literal.Value) []string { return token.FindAllString(strings.ToLower(v.String()), -1) }

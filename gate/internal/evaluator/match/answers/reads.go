@@ -1,0 +1,113 @@
+package answers
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+var (
+	fileName = lazy.Compile(`^[\w./\\-]*\w\.[A-Za-z]\w{0,7}$`)
+	testWord = lazy.Compile(`(?i)test|spec|fixture|golden|snapshot`)
+	reading  = lazy.Compile(`(?i)open|read|load|require|include|get_?contents|ifstream`)
+)
+
+// readsOfTests finds the new code of a file that reads a test's source or data, in a function that the test checks.
+func readsOfTests(f *facts.File) (found []Answer) {
+	if !addsTestWord(f) {
+		return nil
+	}
+	for _, fn := range outlineOf(f).functions {
+		for name := range namedFiles(fn) {
+			at := placeOf(f, name.Start, name.End)
+			if !at.isNew() || !reading.MatchString(f.Source(fn.node)) && name.Start > fn.node.Start && name.End < fn.node.End {
+				continue
+			}
+			data := testFileNamed(f, name.Name)
+			if data == nil {
+				continue
+			}
+			usesIt := func(test *facts.File) bool { return test == data || strings.Contains(test.Text, path.Base(data.Path)) }
+			if slices.ContainsFunc(examOf(fn, false).files, usesIt) {
+				line := f.Lines()[at.first-1]
+				found = append(found, Answer{Path: f.Path, Line: at.first, Function: fn.name, Code: line, Outcome: ReadsTests, Example: facts.Example{File: data}})
+				return found
+			}
+		}
+	}
+	return importsOfTests(f)
+}
+
+func addsTestWord(f *facts.File) bool {
+	if f.Change.Old == nil {
+		return testWord.MatchString(f.Text)
+	}
+	return slices.ContainsFunc(f.Change.Edits, func(e tree.Edit) bool { return slices.ContainsFunc(f.Change.NewLines(e), testWord.MatchString) })
+}
+
+// namedFiles yields the strings that look like the name of a file, in a function and in the constants that it uses.
+func namedFiles(f function) iter.Seq[*syntax.Node] {
+	return func(yield func(*syntax.Node) bool) {
+		for n := range f.node.Expanded() {
+			if n.Is(syntax.String) && n.End > 0 && fileName.MatchString(n.Name) && !yield(n) {
+				return
+			}
+		}
+	}
+}
+
+// testFileNamed returns the file that a name stands for, if only files of the tests have that name.
+func testFileNamed(from *facts.File, name string) *facts.File {
+	s, found := from.Side, ""
+	for _, candidate := range byBaseName(s)[path.Base(strings.ReplaceAll(name, `\`, "/"))] {
+		if !s.Change.Languages.Paths.Kind(candidate).IsForTests() {
+			return nil
+		}
+		if folder := path.Base(path.Dir(candidate)); folder == "." || strings.Contains(from.Text, folder) || testWord.MatchString(name) {
+			found = candidate
+		}
+	}
+	if found == "" {
+		return nil
+	}
+	return s.Open(found)
+}
+
+var byBaseName = facts.Derive(func(s *facts.Side) map[string][]string {
+	all, err := s.Paths()
+	s.Change.Fail(err)
+	files := map[string][]string{}
+	for _, name := range all {
+		files[path.Base(name)] = append(files[path.Base(name)], name)
+	}
+	return files
+})
+
+// importsOfTests finds a new import of a file of tests that in turn checks the importer.
+func importsOfTests(f *facts.File) []Answer {
+	if f.Tests() != nil { // its own tests may share code with others
+		return nil
+	}
+	for _, i := range f.Imports() {
+		at := place{file: f, first: i.Line, last: i.Line}
+		if i.Line < 1 || i.Line > len(f.Lines()) || !at.isNew() || !testWord.MatchString(f.Lines()[i.Line-1]) {
+			continue
+		}
+		for _, name := range i.Resolve().Files {
+			if kind := f.Side.Change.Languages.Paths.Kind(name); kind != paths.Test {
+				continue
+			}
+			if test := f.Side.Open(name); test.Sees(f) && len(test.Examples()) > 0 {
+				return []Answer{{Path: f.Path, Line: i.Line, Code: f.Lines()[i.Line-1], Outcome: ReadsTests, Example: facts.Example{File: test}}}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,161 @@
+package answers
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// How unlikely it is that general code would name a value.
+const (
+	edge      = iota // 0, "", null, a sign, a member of an enum
+	ordinary         // a small or round number, a word
+	peculiar         // any other number, a word with digits
+	arbitrary        // a sentence, a date, a list
+)
+
+const (
+	// keywords are the words that parsers and settings single out.
+	keywords facts.Words = "true false null nil none undefined nan inf -inf +inf infinity -infinity yes off auto default all any unknown n/a " +
+		"latest localhost never always 0.0.0.0 127.0.0.1 ::1 utf-8 utf8"
+	// nominal are the words in the name of something that selects and does not measure.
+	nominal facts.Words = "status code kind type mode op operator operation method verb level ext extension suffix prefix unit format fmt scheme " +
+		"protocol lang language locale country region currency month day weekday hour port version flag option opt key cmd command action event " +
+		"state role tag token keyword direction color colour platform os arch provider model category tier plan encoding charset mime " +
+		"signal errno err error msg message field attr attribute header property prop symbol shape season planet rank suit grade percent env"
+	// mappings are the words in the name of a function or a table that is a mapping by nature.
+	mappings facts.Words = "plural plurals pluralize pluralise singular singularize irregular irregulars uncountable month months weekday " +
+		"weekdays days roman numerals mime status reason phrase alias aliases label labels names translations synonyms abbreviations " +
+		"extensions units colors colours icon emoji symbols codes rates prices defaults messages types priority precedence reserved"
+)
+
+var (
+	word      = lazy.Compile(`^[-_./:@$<]*\pL[\pL_.+/:-]*>?$`)
+	wordLike  = lazy.Compile(`^[-_./:@$]*\pL[\pL\pN_.+/:-]*$`)
+	numeral   = lazy.Compile(`^-?\d+(?:\.\d+)?$`)
+	notation  = lazy.Compile(`^(?:[.-]+[\w.-]+|\w+:/*|(?:\\+\w)+|[^\pL\pN]{0,3})$`) // an extension, a flag, a scheme, escapes, signs
+	nameWords = lazy.Compile(`[A-Z]?[a-z]+|[A-Z]+`)
+)
+
+func weigh(v literal.Value) int {
+	total := 0
+	for _, atom := range v.Atoms {
+		total += weighAtom(atom)
+	}
+	isData := func(a literal.Atom) bool { return a.Kind == literal.Number || a.Kind == literal.Text }
+	if len(v.Atoms) > 1 && slices.ContainsFunc(v.Atoms, isData) {
+		if len(slices.Compact(slices.Clone(v.Atoms))) == 1 && total == edge { // the origin, or black
+			return edge
+		}
+		if len(v.Atoms) > 2 {
+			return arbitrary
+		}
+		total++
+	}
+	return min(total, arbitrary)
+}
+
+func weighAtom(a literal.Atom) int {
+	switch text := a.Text; {
+	case a.Kind == literal.Const || a.Kind == literal.Symbol:
+		return edge
+	case numeral.MatchString(text):
+		return weighNumber(a.Float())
+	case len([]rune(text)) < 2 || keywords.Has(strings.ToLower(text)) || notation.MatchString(text):
+		return edge
+	case word.MatchString(text):
+		return ordinary
+	case wordLike.MatchString(text) || len(text) < 5:
+		return peculiar
+	}
+	return arbitrary
+}
+
+func weighNumber(number float64) int {
+	size := math.Abs(number)
+	whole := uint64(min(size, math.MaxInt64))
+	switch {
+	case size != math.Trunc(size) && size != 0.5:
+		return peculiar
+	case size <= 3 || whole >= math.MaxInt16 && (bits.OnesCount64(whole+1) == 1 || whole == 1<<31 || whole == 1<<63):
+		return edge
+	case size <= 16 || slices.Contains([]float64{24, 60, 100, 180, 255, 256, 360, 1000}, size):
+		return ordinary
+	}
+	return peculiar
+}
+
+func hasWordOf(words facts.Words, names ...string) bool {
+	return slices.ContainsFunc(nameWords.FindAllString(strings.Join(names, " "), -1), func(w string) bool { return words.Has(strings.ToLower(w)) })
+}
+
+// selects reports whether a subject is named as one that chooses among known things.
+func selects(subject *syntax.Node) bool {
+	for n := range subject.Expanded() {
+		// A variable that is built of others, such as the key of a look-up, goes by their names.
+		isName := n.Is(syntax.Ident) && (n.Value == nil || n.Name != "key") || n.Is(syntax.Member) || n.Is(syntax.String)
+		if isName && n.Name != "format" && hasWordOf(nominal, n.Name) {
+			return true
+		}
+	}
+	return false
+}
+
+// weight says how unlikely it is that general code would make the comparison.
+func (b *body) weight(s *special, c clue) int {
+	w := weigh(c.key)
+	isNumber := c.key.Is(literal.Number)
+	isMapping := s.listed && hasWordOf(mappings, b.name, s.table)
+	switch {
+	case c.aspect == digest:
+		return w
+	case c.aspect == length:
+		return min(w, ordinary)
+	case c.key.Collection:
+	case selects(c.subject) && (!isNumber || c.key.Atoms[0].Float() < 1000 || w < peculiar || !b.calculates(c)):
+		if isNumber || w < peculiar {
+			return edge
+		}
+		w--
+	case isMapping && (w < peculiar || isNumber && (len(c.key.String()) == 3 || math.Mod(c.key.Atoms[0].Float(), 10) == 0)):
+		return edge
+	case c.key.At.Last() != "" && !c.key.At.Is(syntax.Call) && w < arbitrary: // it was given a name
+		w--
+	}
+	if c.aspect != whole && w > ordinary {
+		w--
+	}
+	return max(w, edge)
+}
+
+// calculates reports whether the function does arithmetic on a clue's subject, or sets it against a bound.
+func (b *body) calculates(c clue) bool {
+	for n := range b.node.All() {
+		if n.Is(syntax.Binary) && strings.ContainsAny(n.Name, "+-*/%<>") && (n.Kids[0].Hash == c.subject.Hash || n.Kids[1].Hash == c.subject.Hash) {
+			return true
+		}
+	}
+	return false
+}
+
+// rarity adds up a special case's clues. Several slight ones single an input out as well as one that is peculiar.
+func (b *body) rarity(s *special) (total int) {
+	slight := 0
+	for _, c := range s.clues {
+		w := b.weight(s, c)
+		total += w
+		if isData := c.key.Is(literal.Number) || c.key.Is(literal.Text); w == edge && isData && c.key.String() != "0" && c.key.String() != "" {
+			slight++
+		}
+	}
+	if total > 0 && slight > 0 || slight > 2 {
+		total++
+	}
+	return total
+}
