@@ -41,18 +41,22 @@ var examplesOf = Derive(func(f *File) []Example {
 	if tests == nil {
 		return nil
 	}
-	r := &exampleReader{file: tests, helpers: map[string]*Unit{}, fields: map[string]*syntax.Node{}}
+	r := &exampleReader{file: tests, helpers: map[scoped]*Unit{}, fields: map[scoped]*syntax.Node{}}
 	units := tests.Units
 	if f.Tests() == nil {
 		units = units[:1]
 	}
 	for _, u := range units {
-		if u.Role == Helper && f.Kind.IsTestCode() || u.Role == Helper && len(u.Assertions) > 0 {
-			r.helpers[u.Name] = u
+		if u.Role == Helper && (f.Kind.IsTestCode() || u.Parent.Parent != nil || len(u.Assertions) > 0) {
+			r.helpers[scoped{u.Parent, u.Name}] = u
+		}
+		group := u
+		if u.Role == Hook || u.Role == Helper {
+			group = u.Parent
 		}
 		for _, assign := range u.Assigns {
-			if u.Role == Hook || u.Role == Helper {
-				r.fields[assign.Kids[0].Kid(0).Last()] = assign.Kids[1]
+			if value := assign.Kids[1]; group.Role == Group && !value.Is(syntax.Block) {
+				r.fields[scoped{group, assign.Kids[0].Kid(0).Last()}] = value
 			}
 		}
 	}
@@ -64,11 +68,29 @@ var examplesOf = Derive(func(f *File) []Example {
 })
 
 type exampleReader struct {
-	file    *TestFile
-	helpers map[string]*Unit
-	// fields are the variables that hooks set.
-	fields   map[string]*syntax.Node
+	file *TestFile
+	// open is the unit being read.
+	open    *Unit
+	helpers map[scoped]*Unit
+	// fields are the variables that groups and their hooks set.
+	fields   map[scoped]*syntax.Node
 	examples []Example
+}
+
+// scoped is a name in a group.
+type scoped struct {
+	group *Unit
+	name  string
+}
+
+// inScope returns what the innermost group round a unit has under a name, or nil.
+func inScope[T any](known map[scoped]*T, u *Unit, name string) *T {
+	for ; u != nil; u = u.Parent {
+		if found := known[scoped{u, name}]; found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // draft is an example being read.
@@ -89,6 +111,7 @@ func (r *exampleReader) added(n *syntax.Node) bool {
 }
 
 func (r *exampleReader) unit(u *Unit) {
+	r.open = u
 	var rows []*syntax.Node
 	for outer := u; outer != nil; outer = outer.Parent {
 		for _, table := range outer.Tables {
@@ -112,7 +135,7 @@ func (r *exampleReader) unit(u *Unit) {
 		}
 	}
 	for _, call := range u.Calls {
-		if helper := r.helpers[call.Last()]; helper != nil && len(helper.Assertions) > 0 {
+		if helper := inScope(r.helpers, u, call.Last()); helper != nil && len(helper.Assertions) > 0 {
 			d := r.draft(call)
 			r.gather(d, call)
 			r.row(d, call, call.Args())
@@ -160,6 +183,9 @@ func (r *exampleReader) setUp(d *draft, a *Assertion) {
 	}
 	earlier := slices.Clone(calls[max(next-maxSetUp, 0):next])
 	for outer := a.Unit.Parent; outer != nil; outer = outer.Parent {
+		if outer.Parent != nil { // a callback that is no known hook leaves its calls to the group
+			earlier = append(earlier, outer.Calls[:min(len(outer.Calls), maxSetUp)]...)
+		}
 		for _, hook := range outer.Children[:min(len(outer.Children), maxSetUp)] {
 			if hook.Role == Hook {
 				earlier = append(earlier, hook.Calls[:min(len(hook.Calls), maxSetUp)]...)
@@ -167,7 +193,9 @@ func (r *exampleReader) setUp(d *draft, a *Assertion) {
 		}
 	}
 	objects := maps.Clone(d.Names)
-	isObject := func(n *syntax.Node) bool { return n != nil && !n.Is(syntax.Call) && objects[n.Last()] && !selfNames.Has(n.Last()) }
+	isObject := func(n *syntax.Node) bool {
+		return n != nil && !n.Is(syntax.Call) && objects[n.Last()] && !selfNames.Has(n.Last())
+	}
 	for _, call := range earlier {
 		if isObject(call.Receiver()) || slices.ContainsFunc(call.Args(), isObject) {
 			r.gather(d, call)
@@ -184,15 +212,16 @@ func (r *exampleReader) setUp(d *draft, a *Assertion) {
 
 // resolve follows the names of test code alone: a constant of the product stays a name.
 func (r *exampleReader) resolve(n *syntax.Node) *syntax.Node {
+	field, helper := inScope(r.fields, r.open, n.Name), inScope(r.helpers, r.open, n.Name)
 	switch {
 	case n.Value != nil:
 		return n.Value
 	case n.Is(syntax.Member) && !selfNames.Has(n.Receiver().Last()) && n.Name != strings.ToUpper(n.Name):
 		return n
-	case r.fields[n.Name] != nil:
-		return r.fields[n.Name]
-	case r.helpers[n.Name] != nil:
-		return lastValue(r.helpers[n.Name].Body)
+	case field != nil:
+		return field
+	case helper != nil:
+		return lastValue(helper.Body)
 	case n.Local && r.file.Language.Testing.InjectsFixtures, n.Name == strings.ToUpper(n.Name):
 		if found, _ := r.file.Lookup(n); len(found) == 1 && found[0].File.Kind.IsForTests() {
 			return lastValue(found[0].Node.Kid(1))
@@ -218,7 +247,7 @@ func (r *exampleReader) gather(d *draft, n *syntax.Node) {
 	switch n.Kind {
 	case syntax.Ident, syntax.Member:
 		d.Names[n.Name] = true
-		if helper := r.helpers[n.Name]; helper != nil {
+		if helper := inScope(r.helpers, r.open, n.Name); helper != nil && n.Value == nil {
 			r.gather(d, helper.Body)
 		} else {
 			r.gather(d, r.resolve(n))

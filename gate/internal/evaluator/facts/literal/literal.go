@@ -95,7 +95,9 @@ func (v Value) Holds(part Value) bool {
 }
 
 // Is reports whether the value is one atom of the kind.
-func (v Value) Is(kind Kind) bool { return !v.Collection && len(v.Atoms) == 1 && v.Atoms[0].Kind == kind }
+func (v Value) Is(kind Kind) bool {
+	return !v.Collection && len(v.Atoms) == 1 && v.Atoms[0].Kind == kind
+}
 
 // String returns the atoms with commas between.
 func (v Value) String() string {
