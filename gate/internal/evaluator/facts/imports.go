@@ -40,6 +40,9 @@ type Importing struct {
 	// Extends returns the type that a function, or the functions in a node, are
 	// methods of though they stand outside it, or "".
 	Extends func(n *syntax.Node) string
+	// InNamespace reports whether a Member may be a name in a namespace that the
+	// lowered tree leaves out, and so is looked up by its last part.
+	InNamespace func(f *File, n *syntax.Node) bool
 	// Mixins returns the types whose methods a class takes in, beyond those that its header names.
 	Mixins func(f *File, class *syntax.Node) []string
 	// TypeOf returns the type that a declaration states, or "". It gets the text

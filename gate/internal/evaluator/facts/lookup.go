@@ -167,6 +167,9 @@ func (s *lexicalScope) parameter(name string) *syntax.Node {
 func (l *lookup) qualified(f *File, n *syntax.Node) meaning {
 	receiver := l.value(f, n.Kids[0])
 	m := l.member(receiver, n.Name)
+	if inNamespace := f.Language.Importing.InNamespace; !receiver.known() && inNamespace != nil && inNamespace(f, n) {
+		return l.name(f, outlineOf(f).top, n.Name, n.Start)
+	}
 	if name, first := spelling(n); !m.known() && first != nil {
 		if whole := l.bound(f, name); whole.known() || !receiver.known() {
 			return m.plus(whole)

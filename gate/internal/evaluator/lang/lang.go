@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/cpp"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/golang"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/java"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/javascript"
@@ -18,6 +19,7 @@ import (
 // All returns every language that the evaluator knows.
 var All = sync.OnceValue(func() *facts.Languages {
 	return facts.NewLanguages(append(other.Languages(),
+		cpp.Language(),
 		golang.Language(),
 		java.Language(),
 		javascript.Language(),

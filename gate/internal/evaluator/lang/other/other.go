@@ -12,7 +12,6 @@ var extensions = [][2]string{
 	{"C#", ".cs"},
 	{"Bats", ".bats"},
 	{"C", ".c"},
-	{"C++", ".cc .cpp .cxx .h .hh .hpp .hxx"},
 	{"Clojure", ".clj .cljs .cljc"},
 	{"Dart", ".dart"},
 	{"Elixir", ".ex .exs"},
