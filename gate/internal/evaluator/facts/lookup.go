@@ -163,11 +163,17 @@ func (s *lexicalScope) parameter(name string) *syntax.Node {
 	return nil
 }
 
+// InNamespace reports whether a Member is qualified by a namespace or a type, and not by a value.
+func (f *File) InNamespace(n *syntax.Node) bool {
+	inNamespace := f.Language.Importing.InNamespace
+	return inNamespace != nil && n.Is(syntax.Member) && inNamespace(f, n)
+}
+
 // qualified resolves a.b as a member of a, or else as a name that an import binds whole.
 func (l *lookup) qualified(f *File, n *syntax.Node) meaning {
 	receiver := l.value(f, n.Kids[0])
 	m := l.member(receiver, n.Name)
-	if inNamespace := f.Language.Importing.InNamespace; !receiver.known() && inNamespace != nil && inNamespace(f, n) {
+	if !receiver.known() && f.InNamespace(n) {
 		return l.name(f, outlineOf(f).top, n.Name, n.Start)
 	}
 	if name, first := spelling(n); !m.known() && first != nil {

@@ -40,6 +40,7 @@ words:
   wildcard: A An
   partial: HasSubstr StartsWith EndsWith Contains Ge Gt Le Lt Ne NotNull
   difference: strcmp
+  test-base: Test TestWithParam
   any-type: exception
 
 seconds: {microseconds: 0.000001, milliseconds: 0.001, seconds: 1, minutes: 60, 'operator""us': 0.000001, 'operator""ms': 0.001, 'operator""s': 1}

@@ -50,7 +50,7 @@ func (s *side) madeBy(a *facts.Assertion, depth int) []*facts.Assertion {
 // madeThrough returns the assertions that any other call makes. One of a library that is named like an assertion counts as one.
 func (s *side) madeThrough(u *facts.Unit, call *syntax.Node, depth int) []*facts.Assertion {
 	if call.Is(syntax.Call) && call.Receiver() != nil && !mayAssert.MatchString(call.Last()) && s.helper(u, call.Last()) == nil &&
-		!slices.ContainsFunc(call.Args(), u.File.Reader.IsHandle) && !u.File.Reader.IsHandle(call.Receiver()) {
+		!slices.ContainsFunc(call.Args(), u.File.Reader.IsHandle) && !u.File.Reader.IsHandle(call.Receiver()) && !u.File.InNamespace(call.Kids[0]) {
 		return nil // nearly all such calls are the product's, and following each would parse it all
 	}
 	switch callee := u.File.Follow(call); {

@@ -23,7 +23,7 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 	}
 	_, kind, _ := strings.Cut(strings.TrimPrefix(unprefixed(n.Last()), "BOOST_"), "_")
 	switch {
-	case len(read) == 0, kind == "NOFAIL":
+	case len(read) == 0:
 		return nil
 	case kind == "THAT" && len(n.Args()) == 2:
 		read = matcher(r, n.Arg(0), n.Arg(1), false, 0)

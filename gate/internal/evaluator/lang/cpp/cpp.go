@@ -34,11 +34,13 @@ func Language() *facts.Language {
 				paths.Settings: {"CMakeLists.txt", "*.cmake", "CMakePresets.json", "meson.build", "meson_options.txt", "*.bazel", "*.vcxproj"},
 			},
 		},
-		Lower:  func(string) syntax.Lower { return lower },
-		Source: sourceFacts,
+		Lower:    func(string) syntax.Lower { return lower },
+		Source:   sourceFacts,
+		Settings: SettingsFormats(),
 		Testing: facts.Testing{
 			Holds: holdsTests, IsTestCode: isTestCode, Configure: configure, Declare: declare, Finish: finish,
 			Hides: hides, GovernsFolder: governsFolder,
+			IsMacro: func(_ *facts.File, call *syntax.Node) bool { return isMacroName(call.Last()) },
 		},
 	}
 }

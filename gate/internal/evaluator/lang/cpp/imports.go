@@ -14,10 +14,12 @@ import (
 func importing() facts.Importing {
 	return facts.Importing{
 		Read: readIncludes, Package: linkedFiles, ImplicitSelf: true, Extends: classOf, TypeOf: typeOf, InNamespace: inNamespace,
+		Mixins:   fixtureOf,
 		Builtins: `std abort assert bool char double exit float int long memcmp memcpy printf short size_t strcmp strlen unsigned void`,
 	}
 }
 
+// readIncludes binds no name: what a header declares is found among the linkedFiles.
 func readIncludes(in *facts.Finder, f *facts.File) []facts.Import {
 	s, err := preprocess(f.Text)
 	if err != nil {
@@ -32,7 +34,7 @@ func readIncludes(in *facts.Finder, f *facts.File) []facts.Import {
 			continue
 		}
 		imports = append(imports, facts.Import{
-			Line: f.LineAt(line[0].start), Name: name, Binds: []facts.Binding{{Local: facts.Wildcard}},
+			Line: f.LineAt(line[0].start), Name: name,
 			Resolve: func() facts.Target { return facts.FileTarget(findHeader(in, f, name, spelled[0] == '"')) },
 		})
 	}
@@ -76,6 +78,9 @@ const maxLinked = 200
 // linkedFiles returns the headers that a file includes, directly or not, each after the source file that implements it.
 func linkedFiles(in *facts.Finder, f *facts.File) []string {
 	var files []string
+	if isHeader(f.Path) {
+		files = implementations(in, f, f.Path)
+	}
 	seen := map[string]bool{f.Path: true}
 	for level := []string{f.Path}; len(level) > 0; {
 		var next []string
@@ -124,12 +129,19 @@ func inNamespace(f *facts.File, n *syntax.Node) bool {
 	return !strings.HasPrefix(strings.TrimPrefix(text, "::"), "std::") && strings.Contains(text, "::"+n.Name)
 }
 
-var declaratorSigns = strings.NewReplacer("&", " ", "*", " ", "const ", " ", "::", ".")
-
+// typeOf leaves out the namespace, as the lowered tree does.
 func typeOf(before, after string) string {
-	name := facts.TypeBeforeName(declaratorSigns.Replace(before), after)
+	name := facts.TypeBeforeName(strings.ReplaceAll(before, " const", ""), after)
 	if name == "auto" {
 		return ""
 	}
-	return name[strings.LastIndexByte(name, '.')+1:]
+	return name[strings.LastIndexByte(name, ':')+1:]
+}
+
+// fixtureOf returns the fixture that the class round a test extends, which no header spells out.
+func fixtureOf(_ *facts.File, class *syntax.Node) []string {
+	if fixture := class.Kids[0].Kid(0).Last(); class.Name == "" && fixture != "" {
+		return []string{fixture}
+	}
+	return nil
 }

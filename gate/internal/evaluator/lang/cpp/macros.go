@@ -46,6 +46,8 @@ func testMacro(n *syntax.Node) *syntax.Node {
 	switch body := n.Arg(len(args) - 1); {
 	case name == "SKIP" && (n.Last() != name || len(args) == 0 || args[0].Is(syntax.String) || args[0].Is(syntax.Binary)):
 		return syntax.New(syntax.Jump, "throw", n) // it ends the test from a helper too
+	case name == "CHECK_NOFAIL":
+		return syntax.NewCall(syntax.New(syntax.Ident, "WARN").At(n.Start, n.Kids[0].End), args)
 	case len(args) < 2 || !body.Is(syntax.Func) || body.End < n.End-1 || takesMessage.MatchString(name):
 		return nil
 	case strings.Contains(name, "TEST") || strings.HasPrefix(name, "SCENARIO"):

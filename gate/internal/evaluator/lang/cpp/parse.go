@@ -43,7 +43,11 @@ func lower(p *syntax.Parser, text string) (*syntax.Tree, error) {
 // parse rewrites a file and lowers that. Where it does not parse, it tries each statement near
 // an error on its own, and then each of the file, and writes those that fail as their words.
 func parse(p *syntax.Parser, tokens []token, defines [][]token) (*syntax.Tree, *writer, error) {
-	const attempts = 3
+	const (
+		attempts = 3
+		// smallError is the length of one that is too short to hide a statement, and not worth the last attempt.
+		smallError = 40
+	)
 	g := sharedGrammar()
 	parses := func(text string) (ok bool) {
 		err := g.Concrete(p, text, func(root *sitter.Node) { ok = !root.HasError() })
@@ -62,7 +66,8 @@ func parse(p *syntax.Parser, tokens []token, defines [][]token) (*syntax.Tree, *
 		w.add("}")
 		tree, err := g.Lower(p, string(w.text))
 		switch {
-		case err == nil && !tree.Broken(), err != nil && !errors.Is(err, syntax.ErrTooCostly), attempt == attempts:
+		case err == nil && !slices.ContainsFunc(tree.Errors, func(s syntax.Span) bool { return attempt == 1 || s.End-s.Start > smallError }),
+			err != nil && !errors.Is(err, syntax.ErrTooCostly), attempt == attempts:
 			return tree, w, err
 		case err == nil && attempt == 1:
 			suspect = w.near(tree.Errors)

@@ -16,6 +16,9 @@ const (
 	bases = "(bases)"
 )
 
+// inArguments opens a frame in which only a value can stand.
+const inArguments = "x = f(0, "
+
 // piece ties a token of the rewritten text to its place in the file.
 type piece struct {
 	offset, start, end int
@@ -79,7 +82,7 @@ func (w *writer) enclose(g token, opening string, content func()) {
 func (w *writer) block(g token, in scope) {
 	w.enclose(g, "{", func() {
 		if w.hollow {
-			w.add(";")
+			w.add("for (;;) {}") // parses only where any statement would
 		} else {
 			w.statements(g.kids, in)
 		}
@@ -95,8 +98,12 @@ func isCode(g token) bool {
 
 // code writes tokens as they stand, but for the blocks and the arguments of macros among them.
 func (w *writer) code(tokens []token) {
-	for i, t := range tokens {
-		switch before := at(tokens, i-1); {
+	for i := 0; i < len(tokens); i++ {
+		switch t, before := tokens[i], at(tokens, i-1); {
+		case t.is("typename"):
+		case t.is("operator") && at(tokens, i+2).is("("):
+			w.name(t, spell(tokens[i:i+2]))
+			i++
 		case t.is("static_assert"), t.is("_Static_assert"), t.is("typeid"):
 			w.name(t, t.text)
 		case t.kind != group:
@@ -131,7 +138,8 @@ func (w *writer) macroArgument(tokens []token, isSignature bool) {
 	for last := at(tokens, len(tokens)-1); last.is("&") || last.is("&&") || last.is("const"); last = at(tokens, len(tokens)-1) {
 		tokens = tokens[:len(tokens)-1]
 	}
-	isValue := len(tokens) > 0 && !isSignature && !tokens[len(tokens)-1].is("*") && (len(tokens) > 1 || !isKeyword(tokens[0]))
+	isValue := len(tokens) > 0 && !isSignature && !tokens[len(tokens)-1].is("*") &&
+		(len(tokens) > 1 || !isKeyword(tokens[0]) && !strings.HasSuffix(tokens[0].text, "_t"))
 	for i, t := range tokens {
 		next := at(tokens, i+1)
 		isValue = isValue && !t.is(";") && (t.kind != word || next.kind != word || isOperatorWord(t) || isOperatorWord(next))
@@ -157,7 +165,7 @@ func (w *writer) readable(before string, write func(*writer), after string) bool
 // that a change to it still shows. To some depth, an argument that the grammar does read is kept whole.
 func (w *writer) words(tokens []token, depth int) {
 	argument := func(part []token) {
-		if depth > 0 && len(part) > 0 && w.readable("f(", func(w *writer) { w.code(part) }, ");") {
+		if depth > 0 && len(part) > 0 && w.readable(inArguments, func(w *writer) { w.code(part) }, ");") {
 			w.code(part)
 		} else {
 			w.words(part, max(depth-1, 0))
@@ -216,7 +224,7 @@ func (w *writer) define(line []token) error {
 	if w.name(name, name.text); len(body) > 0 {
 		w.add("=")
 		if first := body[0]; (len(body) == 1 && first.kind == literal || len(body) == 2 && first.is("-") && body[1].kind == literal) &&
-			w.readable("f(", func(w *writer) { w.code(body) }, ");") {
+			w.readable(inArguments, func(w *writer) { w.code(body) }, ");") {
 			w.code(body)
 		} else {
 			w.words(body, 0)

@@ -30,12 +30,14 @@ func (w *writer) statements(tokens []token, in scope) {
 		i += length
 		w.add("\n")
 	}
+	w.add(";") // the body of a macro leaves its last one to the caller
 }
 
 // prefixLength returns the length of a label, an attribute or a template's parameters, which leave no trace.
 func prefixLength(tokens []token) int {
 	switch first, second := tokens[0], at(tokens, 1); {
-	case first.is("[") && at(first.kids, 0).is("["), first.is("export"):
+	case first.is("[") && at(first.kids, 0).is("["), first.is("export"), first.is("friend"),
+		isMacro(first) && second.kind == word && !second.first && !second.is("const") && !isOperatorWord(second) && at(tokens, 2).kind == word:
 		return 1
 	case first.kind == word && second.is(":") && !first.is("default") && !isClassKey(first) && !first.is("enum"):
 		return 2
@@ -85,7 +87,7 @@ func (w *writer) control(tokens []token, i int) int {
 	case isTry(first) && next.is("{") && isCatch(at(tokens, i+2)):
 		w.put(first, "try")
 		return 1
-	case first.is("catch") || isCatch(first) && followsTry:
+	case (first.is("catch") || isCatch(first) && followsTry) && (next.is("{") || at(tokens, i+2).is("{")):
 		if !followsTry {
 			w.add("try {}")
 		}
@@ -112,7 +114,7 @@ func (w *writer) control(tokens []token, i int) int {
 			w.add(":")
 		}
 		return end + 1
-	case isControl(first) && !first.is("try"):
+	case isControl(first) && !first.is("try") && !first.is("catch"):
 		return w.condition(tokens[i:])
 	}
 	return 0
@@ -151,7 +153,7 @@ func (w *writer) macro(tokens []token, in scope) int {
 	case next.is("{") && (length == 2 && (in.local || isMacro(name)) || isMacro(name) && isCode(next)):
 		w.blockMacro(tokens[:length], next, in)
 		return length + 1
-	case isMacro(name) && (next.first || length == 2) && !isQualifier(next) && !isOperatorWord(next) && next.kind == word,
+	case isMacro(name) && (next.first || length == 2) && (!isQualifier(next) || next.first && next.is("const")) && !isOperatorWord(next) && next.kind == word,
 		isMacro(name) && next.first && (next.is("template") || next.is("return") || next.is("~") || next.is("[") || next.is("::")):
 		w.statement(tokens[:length])
 		return length
@@ -163,7 +165,7 @@ func (w *writer) blockMacro(head []token, body token, in scope) {
 	w.name(head[0], head[0].text)
 	w.add("(")
 	for _, argument := range splitAtCommas(at(head, 1).kids) {
-		if write := func(w *writer) { w.macroArgument(argument, false) }; w.readable("f(", write, ");") {
+		if write := func(w *writer) { w.macroArgument(argument, false) }; w.readable(inArguments, write, ");") {
 			write(w)
 		} else {
 			w.words(argument, 0)
@@ -219,10 +221,12 @@ func (w *writer) simple(tokens []token, h head, in scope) {
 	name, arguments := at(tokens, h.parameters-1), at(tokens, h.parameters)
 	switch declares := h.parameters > 0 && !h.expression && !isMacro(name); {
 	case declares && !in.local && at(arguments.kids, 0).kind != literal && !name.is("static_assert") && !name.is("_Static_assert"):
-		w.put(tokens[0], "int") // a prototype declares its name, and says nothing of its value
+		if in.class == "" { // a method is found by its definition alone
+			w.put(tokens[0], "int") // a prototype declares its name, and says nothing of its value
+		}
 		w.name(name, h.functionName(tokens))
 		w.put(tokens[len(tokens)-1], ";")
-	case declares && h.parameters == len(tokens)-2 && (at(tokens, h.parameters-2).kind == word || at(tokens, h.parameters-2).is(">")):
+	case declares && name.kind == word && h.parameters == len(tokens)-2 && (at(tokens, h.parameters-2).kind == word || at(tokens, h.parameters-2).is(">")):
 		// The grammar would take `Cart cart(items);` for a prototype.
 		place := token{start: arguments.start, end: arguments.start, arm: arguments.arm}
 		equals, callee := place, place

@@ -14,7 +14,7 @@ import (
 var (
 	testMacroText = lazy.Compile(`(?m)^[ \t]*(?:CATCH_|DOCTEST_)?(?:TEST(?:_[FP])?|TYPED_TEST|TEST_CASE\w*|TEMPLATE_TEST_CASE|SCENARIO|BOOST_\w+_TEST_CASE) ?\(`)
 	// idleMacro matches the frameworks' macros that cannot fail a test.
-	idleMacro = lazy.Compile(`^(?:WARN\w*|\w+_NOFAIL|SUCCEED|INFO|CAPTURE|MESSAGE|SCOPED_TRACE|ON_CALL|EXPECT_CALL|GENERATE\w*|\w*LOG\w*|\w*UNUSED\w*)$`)
+	idleMacro = lazy.Compile(`^(?:WARN\w*|SUCCEED|INFO|CAPTURE|MESSAGE|SCOPED_TRACE|ON_CALL|EXPECT_CALL|GENERATE\w*|\w*LOG\w*|\w*UNUSED\w*)$`)
 )
 
 func holdsTests(f *facts.File) bool {
@@ -111,8 +111,14 @@ func finish(f *facts.TestFile) {
 			}
 		}
 	}
-	suites := map[string]*suite{}
+	suites, plain := map[string]*suite{}, map[string]bool{}
+	for function, isTest := range plainTests(f.File) {
+		plain[function.Name] = plain[function.Name] || isTest
+	}
 	for _, u := range f.Units {
+		if u.Name == "main" { // the tests that it runs answer for themselves
+			u.Calls = slices.DeleteFunc(u.Calls, func(call *syntax.Node) bool { return plain[call.Last()] })
+		}
 		if name := suiteOf(u); name != "" {
 			if suites[name] == nil {
 				suites[name] = newSuite(classes, name, instances[name])

@@ -2,7 +2,6 @@ package other
 
 import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/cpp"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/csharp"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/php"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/ruby"
@@ -14,8 +13,6 @@ func settingsFormats(language string) facts.SettingsFormats {
 	switch language {
 	case "C#":
 		return csharp.SettingsFormats()
-	case "C++":
-		return cpp.SettingsFormats()
 	case "PHP":
 		return php.SettingsFormats()
 	case "Ruby":
