@@ -143,7 +143,7 @@ func (u *Unit) Title() string {
 // Line returns the line that names the unit, past any annotations.
 func (u *Unit) Line() int {
 	line := u.File.Line(u.At)
-	if head, _, found := strings.Cut(u.File.Source(u.At), u.Name+"("); found && u.At.Is(syntax.Func) {
+	if head, _, found := strings.Cut(strings.ReplaceAll(u.File.Source(u.At), "`", ""), u.Name+"("); found && u.At.Is(syntax.Func) {
 		line += strings.Count(head, "\n")
 	}
 	return line

@@ -1,5 +1,5 @@
 # AssertJ, Truth and Hamcrest.
-languages: [Java]
+languages: [Java, Kotlin]
 
 assertions:
   - {style: chain, call: assert*.that expect*.that}

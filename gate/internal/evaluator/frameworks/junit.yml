@@ -1,5 +1,5 @@
 # JUnit 3 to 5, with jqwik's and Pioneer's annotations.
-languages: [Java]
+languages: [Java, Kotlin]
 
 declarations:
   - {role: group, class: "*"}

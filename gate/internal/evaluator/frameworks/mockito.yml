@@ -1,4 +1,4 @@
-languages: [Java]
+languages: [Java, Kotlin]
 
 assertions:
   - {style: verification, call: verify Mockito.verify inOrder.verify io.verify}

@@ -1,4 +1,4 @@
-languages: [Java]
+languages: [Java, Kotlin]
 
 declarations:
   - {role: hook, annotation: BeforeMethod AfterMethod}

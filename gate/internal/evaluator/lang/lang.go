@@ -8,9 +8,11 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/cpp"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/csharp"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/golang"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/java"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/javascript"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/kotlin"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/other"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/python"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/rust"
@@ -20,9 +22,11 @@ import (
 var All = sync.OnceValue(func() *facts.Languages {
 	return facts.NewLanguages(append(other.Languages(),
 		cpp.Language(),
+		csharp.Language(),
 		golang.Language(),
 		java.Language(),
 		javascript.Language(),
+		kotlin.Language(),
 		python.Language(),
 		rust.Language(),
 	))

@@ -101,8 +101,11 @@ func (g *Grammar) parse(p *Parser, text string) (*sitter.Tree, error) {
 	read := func(offset int, _ sitter.Point) []byte {
 		part := source[min(offset, len(source)):min(offset+chunk, len(source))]
 		if unread -= len(part); unread < 0 {
+			if refusal != nil {
+				return nil
+			}
 			refusal = ErrTooCostly
-			return nil
+			return []byte("\n") // a scanner may wait for the end of its line for ever
 		}
 		return part
 	}

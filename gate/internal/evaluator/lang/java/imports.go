@@ -181,6 +181,11 @@ func (r *resolver) resolve(f *facts.File, pkg string, n javaName, own, others []
 	if t.Files == nil && n.wildcard {
 		t.Files = r.members(repopath.Distinct(slices.Concat(own, others)), n.parts)
 	}
+	if t.Files == nil && PackagesOf(r.Finder).hasKotlin {
+		if mixed := PackagesOf(r.Finder).Resolve(f.Path, n.parts, n.wildcard); slices.ContainsFunc(mixed.Files, isKotlin) {
+			return mixed
+		}
+	}
 	if t.Files == nil && len(n.parts) > 2 && strings.HasPrefix(pkg+".", n.parts[0]+"."+n.parts[1]+".") {
 		return r.unlinked(f, n.parts)
 	}

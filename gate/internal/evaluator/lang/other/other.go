@@ -9,7 +9,6 @@ import (
 )
 
 var extensions = [][2]string{
-	{"C#", ".cs"},
 	{"Bats", ".bats"},
 	{"C", ".c"},
 	{"Clojure", ".clj .cljs .cljc"},
@@ -21,7 +20,6 @@ var extensions = [][2]string{
 	{"Groovy", ".groovy"},
 	{"Haskell", ".hs"},
 	{"Julia", ".jl"},
-	{"Kotlin", ".kt"},
 	{"Lua", ".lua"},
 	{"Objective-C", ".m .mm"},
 	{"OCaml", ".ml"},

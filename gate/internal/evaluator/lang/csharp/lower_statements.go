@@ -1,0 +1,109 @@
+package csharp
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+func statements() syntax.Shapes {
+	return syntax.Shapes{
+		"global_statement finally_clause checked_statement unsafe_statement catch_declaration": syntax.AsFirst,
+		"labeled_statement":                              func(c *syntax.Construct) *syntax.Node { return c.Last() },
+		"foreach_statement do_statement":                 syntax.AsLoop,
+		"using_statement lock_statement fixed_statement": func(c *syntax.Construct) *syntax.Node { return syntax.New(syntax.With, "", c.Kids...) },
+		"catch_filter_clause when_clause":                syntax.AsPart(filter),
+		"catch_clause":                                   catch,
+		"throw_expression":                               syntax.AsJump,
+		"yield_statement":                                yield,
+		"preproc_if preproc_elif":                        conditionalCode,
+		"preproc_else":                                   syntax.AsBlock,
+
+		"switch_statement":  func(c *syntax.Construct) *syntax.Node { return syntax.NewArms(c.Kid(0), c.KidsOf("sections")) },
+		"switch_body":       sections,
+		"switch_section":    section,
+		"switch_expression": func(c *syntax.Construct) *syntax.Node { return syntax.NewArms(c.Kid(0), c.Kids[min(1, len(c.Kids)):]) },
+		"switch_expression_arm": func(c *syntax.Construct) *syntax.Node {
+			return syntax.NewArm(c.Kid(0), c.Part(filter).Kid(0), c.Last())
+		},
+
+		"is_pattern_expression":                  func(c *syntax.Construct) *syntax.Node { return syntax.Fits(c.Kid(0), c.Last()) },
+		"constant_pattern parenthesized_pattern": syntax.AsFirst,
+		"declaration_pattern type_pattern":       typePattern,
+		"var_pattern":                            func(*syntax.Construct) *syntax.Node { return syntax.Word("_") },
+		"relational_pattern":                     func(c *syntax.Construct) *syntax.Node { return syntax.NewPattern(c.Operator(), c.Kid(0)) },
+		"negated_pattern":                        syntax.AsUnary,
+		"and_pattern or_pattern":                 syntax.AsBinary,
+	}
+}
+
+// catch takes a filter for the type, since it decides what is caught.
+func catch(c *syntax.Construct) *syntax.Node {
+	kind := c.Part(filter)
+	if kind == nil && len(c.Kids) > 1 {
+		kind = c.Kids[0]
+	}
+	return syntax.New(syntax.Catch, "", kind, c.Last())
+}
+
+// yielded names the Other of a value that an iterator yields.
+const yielded = "yield yield"
+
+func yield(c *syntax.Construct) *syntax.Node {
+	if c.Has("break") {
+		return syntax.New(syntax.Jump, "return")
+	}
+	return syntax.New(syntax.Other, yielded, c.Kids...)
+}
+
+// conditionalCode makes an If of an #if, which then guards the tests and assertions in it.
+func conditionalCode(c *syntax.Construct) *syntax.Node {
+	var code []*syntax.Node
+	for i, n := range c.Kids {
+		if c.Fields[i] == "" {
+			code = append(code, n)
+		}
+	}
+	return syntax.New(syntax.If, "", c.Field("condition"), syntax.NewBlock(code).At(c.Start, c.Start+len(c.Text)), c.Field("alternative"))
+}
+
+func typePattern(c *syntax.Construct) *syntax.Node {
+	if c.Kid(0).Named(syntax.Ident, "var") {
+		return syntax.Word("_")
+	}
+	return syntax.NewPattern("instanceof", c.Kid(0))
+}
+
+// section drops the break that every section ends in, which leaves no loop.
+func section(c *syntax.Construct) *syntax.Node {
+	pattern, body := syntax.Word("_"), c.Kids
+	if c.Has("case") && len(body) > 0 {
+		pattern, body = body[0], body[1:]
+	}
+	body = slices.DeleteFunc(slices.Clone(body), func(n *syntax.Node) bool { return n.Named(syntax.Other, filter) })
+	if len(body) == 0 {
+		return syntax.NewArm(pattern, c.Part(filter).Kid(0), syntax.New(syntax.Other, "falls through"))
+	}
+	start := body[0].Start
+	if len(body) == 1 && body[0].Is(syntax.Block) {
+		body = body[0].Kids
+	}
+	if n := len(body); n > 0 && body[n-1].Named(syntax.Jump, "break") {
+		body = body[:n-1]
+	}
+	return syntax.NewArm(pattern, c.Part(filter).Kid(0), syntax.NewBlock(body).At(start, c.Start+len(c.Text)))
+}
+
+// sections joins a label that has no statements to the next.
+func sections(c *syntax.Construct) *syntax.Node {
+	var arms []*syntax.Node
+	for _, arm := range c.Kids {
+		if last := len(arms) - 1; last >= 0 && arms[last].Kid(1).Is(syntax.Other) && arm.Is(syntax.If) {
+			label := arms[last]
+			either := syntax.NewBinary("||", label.Kids[0], arm.Kids[0]).At(label.Start, arm.Kids[0].End)
+			arms, arm = arms[:last], syntax.NewArm(either, arm.Kids[2], arm.Kids[1]).At(label.Start, arm.End)
+		}
+		arms = append(arms, arm)
+	}
+	return syntax.New(syntax.Other, "sections", arms...)
+}
