@@ -27,13 +27,18 @@ func statements() syntax.Shapes {
 			return syntax.NewArm(c.Kid(0), c.Part(filter).Kid(0), c.Last())
 		},
 
-		"is_pattern_expression":                  func(c *syntax.Construct) *syntax.Node { return syntax.Fits(c.Kid(0), c.Last()) },
-		"constant_pattern parenthesized_pattern": syntax.AsFirst,
-		"declaration_pattern type_pattern":       typePattern,
-		"var_pattern":                            func(*syntax.Construct) *syntax.Node { return syntax.Word("_") },
-		"relational_pattern":                     func(c *syntax.Construct) *syntax.Node { return syntax.NewPattern(c.Operator(), c.Kid(0)) },
-		"negated_pattern":                        syntax.AsUnary,
-		"and_pattern or_pattern":                 syntax.AsBinary,
+		"is_pattern_expression": func(c *syntax.Construct) *syntax.Node { return is(c.Kid(0), c.Last()) },
+		"parenthesized_pattern": syntax.AsFirst,
+		"constant_pattern": func(c *syntax.Construct) *syntax.Node {
+			return operand(c, func(n *syntax.Node) *syntax.Node { return n })
+		},
+		"declaration_pattern type_pattern": typePattern,
+		"var_pattern":                      func(*syntax.Construct) *syntax.Node { return syntax.Word("_") },
+		"relational_pattern":               relation,
+		"negated_pattern": func(c *syntax.Construct) *syntax.Node {
+			return extend(c.Last(), func(n *syntax.Node) *syntax.Node { return syntax.NewUnary("not", n) })
+		},
+		"and_pattern or_pattern": combination,
 	}
 }
 
@@ -106,4 +111,53 @@ func sections(c *syntax.Construct) *syntax.Node {
 		arms = append(arms, arm)
 	}
 	return syntax.New(syntax.Other, "sections", arms...)
+}
+
+// overrun names the Other of a pattern that the grammar ran on into the condition after it: it reads
+// `x is null && y` as `x is (null && y)`. Its kids are the pattern, then each operator with its operand.
+const overrun = "overrun"
+
+func isLogical(n *syntax.Node) bool {
+	return n.Named(syntax.Binary, "&&") || n.Named(syntax.Binary, "||")
+}
+
+// operand makes a pattern of the expression that a construct ends in.
+func operand(c *syntax.Construct, pattern func(*syntax.Node) *syntax.Node) *syntax.Node {
+	n := c.Last()
+	if !isLogical(n) {
+		return pattern(n)
+	}
+	var rest []*syntax.Node
+	for ; isLogical(n); n = n.Kids[0] {
+		rest = append(rest, syntax.New(syntax.Other, n.Name, n.Kids[1]))
+	}
+	slices.Reverse(rest)
+	return syntax.New(syntax.Other, overrun, append([]*syntax.Node{pattern(n).At(c.Start, n.End)}, rest...)...)
+}
+
+// extend builds on a pattern, and leaves what it ran into as it is.
+func extend(pattern *syntax.Node, build func(*syntax.Node) *syntax.Node) *syntax.Node {
+	if !pattern.Named(syntax.Other, overrun) {
+		return build(pattern)
+	}
+	return syntax.New(syntax.Other, overrun, append([]*syntax.Node{build(pattern.Kids[0]).Over(pattern.Kids[0])}, pattern.Kids[1:]...)...)
+}
+
+func relation(c *syntax.Construct) *syntax.Node {
+	return operand(c, func(n *syntax.Node) *syntax.Node { return syntax.NewPattern(c.Operator(), n) })
+}
+
+func combination(c *syntax.Construct) *syntax.Node {
+	return extend(c.Last(), func(n *syntax.Node) *syntax.Node { return syntax.NewBinary(c.Operator(), c.Kid(0), n) })
+}
+
+func is(subject, pattern *syntax.Node) *syntax.Node {
+	if subject == nil || !pattern.Named(syntax.Other, overrun) {
+		return syntax.Fits(subject, pattern)
+	}
+	out := syntax.Fits(subject, pattern.Kids[0]).At(subject.Start, pattern.Kids[0].End)
+	for _, rest := range pattern.Kids[1:] {
+		out = syntax.NewBinary(rest.Name, out, rest.Kids[0]).At(subject.Start, rest.Kids[0].End)
+	}
+	return out
 }

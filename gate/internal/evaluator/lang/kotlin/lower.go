@@ -38,7 +38,8 @@ func grammar() *syntax.Grammar {
 				"parameter_modifier platform_modifier": syntax.AsIdent,
 		}),
 		Shapes: syntax.Shapes{}.With(expressions()).With(statements()).With(syntax.Shapes{
-			"source_file class_body enum_class_body ERROR":          syntax.AsBlock,
+			"source_file":                      topLevel,
+			"class_body enum_class_body ERROR": syntax.AsBlock,
 			"class_declaration object_declaration object_literal":   class,
 			"companion_object anonymous_initializer":                members,
 			"primary_constructor":                                   last,
@@ -61,7 +62,7 @@ func grammar() *syntax.Grammar {
 			"property_delegate":      syntax.AsPart(delegate),
 			"modifiers":              syntax.AsMarks,
 			"annotation":             annotation,
-			"annotated_expression":   annotated,
+			"annotated_expression":   last,
 			"constructor_invocation": func(c *syntax.Construct) *syntax.Node { return syntax.NewCall(c.Kid(0), c.KidsOf(arguments)) },
 			"user_type":              userType,
 		}),
@@ -114,19 +115,16 @@ func annotation(c *syntax.Construct) *syntax.Node {
 	return syntax.NewCall(c.Last(), nil)
 }
 
-// annotated also mends the annotations of a declaration outside a class, which the
-// grammar may end at `@Name("a")`, as an annotation on an expression in parentheses.
-func annotated(c *syntax.Construct) *syntax.Node {
-	mark, code := c.Kid(0), c.Last()
-	switch {
-	case !mark.Is(syntax.Call) || mark == code:
-		return nil
-	case code.Named(syntax.Other, syntax.OuterMarks):
-		return syntax.New(syntax.Other, syntax.OuterMarks, append([]*syntax.Node{mark}, code.Kids...)...)
-	case mark.End == code.Start && strings.HasSuffix(c.Text, ")"):
-		return syntax.New(syntax.Other, syntax.OuterMarks, placed(syntax.NewCall(mark.Kids[0], []*syntax.Node{code}), c))
+// topLevel gives each declaration the annotations that topAnnotations made statements of.
+func topLevel(c *syntax.Construct) *syntax.Node {
+	for i, n := range c.Kids {
+		if at := n.Start - c.Start; n.Last() == "" || at < 0 || at >= len(c.Text) || c.Text[at] != '@' {
+			continue
+		}
+		mark := syntax.NewCall(syntax.New(syntax.Ident, strings.TrimPrefix(n.Last(), "@")).Over(n), n.Args()).Over(n)
+		c.Kids[i] = syntax.New(syntax.Other, syntax.OuterMarks, mark)
 	}
-	return code
+	return syntax.NewBlock(c.Kids)
 }
 
 // class takes into its body the properties of its constructor, and the lambda

@@ -99,6 +99,7 @@ func prepare(text string) string {
 			d.Blank(i, i+typeArgumentsLength(d.Code[i:]))
 		}
 	}
+	topAnnotations(d)
 	// The grammar's scanner never returns from an annotation that the text ends in.
 	for i := bytes.LastIndexByte(d.Text, '\n') + 1; i < len(d.Text); i++ {
 		if d.Text[i] == '@' {
@@ -106,6 +107,33 @@ func prepare(text string) string {
 		}
 	}
 	return string(d.Text)
+}
+
+// topAnnotations spells each annotation of a declaration outside any class as a statement of its own, with _ for its @.
+// The grammar would take `@A("a") class B { }` for an expression, with class as an infix function. See topLevel.
+func topAnnotations(d syntax.Draft) {
+	depth, next, open := 0, 0, false
+	for i := 0; i < len(d.Code); i++ {
+		switch b := d.Code[i]; {
+		case b == '@' && depth == 0 && (i == next || d.Code[i-1] == '\n'):
+			end := i + 1
+			for end < len(d.Code) && (isNameByte(d.Code[end]) || d.Code[end] == '.') {
+				end++
+			}
+			if rest := d.Code[end:]; len(rest) > 0 && rest[0] != ':' && rest[0] != '[' && !bytes.HasPrefix(rest, []byte(" constructor")) {
+				d.Put(i, "_")
+				open = true
+			}
+		case b == '(' || b == '{':
+			depth++
+		case b == ')' || b == '}':
+			depth--
+		case open && depth == 0 && b <= ' ':
+			if open, next = false, i+1; b == ' ' {
+				d.Put(i, ";")
+			}
+		}
+	}
 }
 
 func isNameByte(b byte) bool {
@@ -153,6 +181,7 @@ var gaps = []struct {
 	{lazy.Compile(`\bcatch\s*\([^()]*(,)\s*\)`), ""},
 	{lazy.Compile(`[=(,]\s*(\[\])`), "__"},
 	{lazy.Compile(`@(all:)`), ""},
+	{lazy.Compile(`\bvararg\s+(\w+)\s*:`), "_"},
 	{lazy.Compile(`\b(?:break|continue)(@\w+)`), ""},
 	{lazy.Compile(`(?m)(?:^|[\s(!])(open|final|abstract|sealed|external|internal|public|private|protected|override|inline|infix|suspend|dynamic|init|where|out|by|import|property|field|file)(?:\(\)|[.,)]|\?[.:]|\s+=)`), "_"},
 }

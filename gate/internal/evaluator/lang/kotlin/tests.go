@@ -41,7 +41,7 @@ func declare(w *facts.Walker, n *syntax.Node) *facts.Unit {
 	case len(args) > 1 && facts.Words("withData withTests withIts").Has(n.Last()):
 		u := titled(facts.Test, n.Last(), n)
 		rows := slices.DeleteFunc(slices.Clone(args), func(arg *syntax.Node) bool { return arg.Is(syntax.Func) || arg.Kid(1).Is(syntax.Func) })
-		if len(rows) != 1 {
+		if len(rows) != 1 || rows[0].Literal() || rows[0].Is(syntax.Pair) || isRow(rows[0]) {
 			u.Tables = append(u.Tables, syntax.New(syntax.List, "", rows...))
 		} else if table := rows[0].Resolve(); table.Is(syntax.List) {
 			u.Tables = append(u.Tables, table)
