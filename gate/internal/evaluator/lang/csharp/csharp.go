@@ -33,6 +33,7 @@ func Language() *facts.Language {
 		Lower:     func(string) syntax.Lower { return sharedGrammar().Lower },
 		Testing:   facts.Testing{Holds: holdsTests, Configure: configure, Declare: constructor, Mark: mark, Hides: hides},
 		Source:    source,
+		Settings:  settingsFormats(),
 		Importing: importing(),
 		Proposal:  proposal(),
 	}

@@ -8,8 +8,7 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// SettingsFormats returns the readers of the files in which the language's tools are set up.
-func SettingsFormats() facts.SettingsFormats { return facts.SettingsFormats{"solution": readSolution} }
+func settingsFormats() facts.SettingsFormats { return facts.SettingsFormats{"solution": readSolution} }
 
 var solutionProject = lazy.Compile(`(?i)^\s*<?Project\b.*"([^"]+\.\w+proj)"`)
 

@@ -99,6 +99,11 @@ func prepare(text string) string {
 			d.Blank(i, i+typeArgumentsLength(d.Code[i:]))
 		}
 	}
+	if strings.Contains(text, " by ") {
+		for _, m := range delegation.FindAllStringSubmatchIndex(string(d.Code), -1) {
+			d.Blank(m[2], m[3])
+		}
+	}
 	topAnnotations(d)
 	// The grammar's scanner never returns from an annotation that the text ends in.
 	for i := bytes.LastIndexByte(d.Text, '\n') + 1; i < len(d.Text); i++ {
@@ -108,6 +113,10 @@ func prepare(text string) string {
 	}
 	return string(d.Text)
 }
+
+// The group is the `by` of a class's last base, after which the grammar would take the body for a lambda.
+var delegation = lazy.Compile(`(?:\)|\bobject|\b(?:class|object) \w+(?:<[^<>]*>)?)\s*:\s*(?:[\w.]+(?:<[^{}=()]*>)?\s*(?:\([^()]*\)|by \w+)?,\s*)*` +
+	`[\w.]+(?:<[^{}=()]*>)?\s+(by [\w.]+(?:\([^()]*\))?)\s*\{`)
 
 // topAnnotations spells each annotation of a declaration outside any class as a statement of its own, with _ for its @.
 // The grammar would take `@A("a") class B { }` for an expression, with class as an infix function. See topLevel.
@@ -180,6 +189,7 @@ var gaps = []struct {
 	{lazy.Compile(`(,)\s*[>]`), ""},
 	{lazy.Compile(`\bcatch\s*\([^()]*(,)\s*\)`), ""},
 	{lazy.Compile(`[=(,]\s*(\[\])`), "__"},
+	{lazy.Compile(`\bclass \w+(\s+(?:@\w+\s+)?(?:\w+ )?constructor\()`), "("},
 	{lazy.Compile(`@(all:)`), ""},
 	{lazy.Compile(`\bvararg\s+(\w+)\s*:`), "_"},
 	{lazy.Compile(`\b(?:break|continue)(@\w+)`), ""},

@@ -2,7 +2,6 @@ package other
 
 import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/csharp"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/php"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/ruby"
 )
@@ -11,8 +10,6 @@ import (
 // One that gets a Language of its own sets `Settings: SettingsFormats()` there instead.
 func settingsFormats(language string) facts.SettingsFormats {
 	switch language {
-	case "C#":
-		return csharp.SettingsFormats()
 	case "PHP":
 		return php.SettingsFormats()
 	case "Ruby":
