@@ -128,5 +128,7 @@ const (
 	Future        Meaning = "future"        // a type whose resolve and reject make a value, and end no test
 	TestBase      Meaning = "test-base"     // a runner's own base class of tests
 	Plan          Meaning = "plan"          // a call that says how many assertions a test makes
+	Truthiness    Meaning = "truthiness"    // an assertion that takes any truthy value for true
+	Recovery      Meaning = "recovery"      // a function that returns what was thrown
 	ForEach       Meaning = "for-each"      // a method that calls its callback for each element
 )

@@ -16,6 +16,7 @@ predicates:
   - {relation: contains, names: is}
 
 words:
+  recovery: recover
   difference: Diff
 
 seconds: {Microsecond: 0.000001, Millisecond: 0.001, Second: 1, Minute: 60, Hour: 3600}

@@ -14,6 +14,9 @@ assertions:
   - {style: function, call: assert.*}
   - {style: function, call: $test.*, known: true}
 
+words:
+  truthiness: ok notOk isOk isNotOk assert
+
 matchers:
   - {relation: equal, names: strictequal deepstrictequal}
   - {relation: throws, names: rejects}

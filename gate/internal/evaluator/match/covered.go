@@ -20,7 +20,7 @@ func (m *matcher) covered(d *unitDiff, helperCalls []*facts.Assertion) {
 	for _, a := range d.moved {
 		made.take(a.Key())
 	}
-	rest, waits := remainderOf(d), waitsIn(d, calls)
+	rest, waits := remainderOf(d), waitsIn(d, append(codeOf(d.gained), calls...))
 	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
 		if m.commentedOut(a) {
 			return false
@@ -86,6 +86,11 @@ func (m *matcher) newChecks(d *unitDiff, helperCalls []*facts.Assertion, calls [
 	for _, a := range helperCalls {
 		through(a.At, m.new.madeBy(a, 0))
 	}
+	for _, child := range d.next.Children {
+		if len(d.old.Tables) > len(d.next.Tables) && m.predecessor[child] == nil && m.runs(child) {
+			made = append(made, m.new.assertionsOf(child, 0)...) // its rows may be subtests now
+		}
+	}
 	for _, call := range calls {
 		through(call, m.new.madeThrough(d.next, call, 0))
 	}
@@ -98,7 +103,7 @@ func (m *matcher) newChecks(d *unitDiff, helperCalls []*facts.Assertion, calls [
 	for _, a := range gained {
 		switch whole := a.Expected.Resolve(); {
 		case !a.Live():
-		case a.ExpectsError(), a.Relation == assertion.Custom, a.Relation == assertion.Contains && whole.Is(syntax.List),
+		case a.ExpectsError(), a.Relation == assertion.Custom, !a.Exact() && a.Relation != assertion.OneOf && whole.Is(syntax.List),
 			a.Exact() && !whole.Is(syntax.Number) && !whole.Is(syntax.Const):
 			values.add(excuseBy(card.Folded, a), syntax.New(syntax.List, "", a.Expected, a.Detail).Expanded())
 			values.add(excuseBy(card.Folded, a), a.Subject.All())
@@ -144,4 +149,12 @@ func given(call *syntax.Node) iter.Seq[*syntax.Node] {
 		}
 	}
 	return syntax.New(syntax.List, "", code...).All()
+}
+
+func codeOf(assertions []*facts.Assertion) []*syntax.Node {
+	code := make([]*syntax.Node, len(assertions))
+	for i, a := range assertions {
+		code[i] = a.At
+	}
+	return code
 }

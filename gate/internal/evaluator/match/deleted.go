@@ -53,7 +53,7 @@ func (m *matcher) excuseTest(u *facts.Unit) *Excuse {
 		return nil
 	}
 	for _, find := range []func(*facts.Unit) *Excuse{
-		m.product.removesTested, m.helperLosesFeature, m.overridden, m.flattened, m.obsolete, m.product.removesBranchOf, m.replacedTest,
+		m.product.removesTested, m.helperLosesFeature, m.overridden, m.flattened, m.parametrized, m.obsolete, m.product.removesBranchOf, m.replacedTest,
 	} {
 		if excuse := find(u); excuse != nil {
 			return excuse

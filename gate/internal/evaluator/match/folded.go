@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -18,6 +19,9 @@ type folds struct {
 	asserting map[uint64][]*facts.Unit
 	// values holds the words of new rows, of the tests that run over them, and of new calls of helpers that assert.
 	values places
+	// called holds the names in those tests and helpers.
+	called words
+	read   map[*facts.Unit]bool
 	// tables finds, by a line that it covers, a test that has a table for the first time.
 	tables map[fileLine]*table
 }
@@ -37,7 +41,7 @@ func (m *matcher) foldTargets() *folds {
 	if m.folds != nil {
 		return m.folds
 	}
-	m.folds = &folds{bodies: map[uint64]*facts.Unit{}, asserting: map[uint64][]*facts.Unit{}, values: places{}, tables: map[fileLine]*table{}}
+	m.folds = &folds{bodies: map[uint64]*facts.Unit{}, asserting: map[uint64][]*facts.Unit{}, values: places{}, called: words{}, read: map[*facts.Unit]bool{}, tables: map[fileLine]*table{}}
 	for _, d := range m.diffs {
 		u := d.next
 		if !m.runs(u) || m.leavesDiscovery(u.File.Change) {
@@ -66,6 +70,10 @@ func (m *matcher) addValues(d *unitDiff) {
 		for _, row := range d.gainedRows {
 			values.add(excuseOfRow(card.Folded, u, row), row.Expanded())
 		}
+		m.folds.addNames(u)
+		for _, call := range callsOf(u) {
+			m.folds.addNames(m.new.helper(u, call.Last()))
+		}
 		own := slices.Clone(u.Values)
 		for _, child := range u.Children {
 			if m.predecessor[child] == nil {
@@ -85,6 +93,8 @@ func (m *matcher) addValues(d *unitDiff) {
 			(len(helper.Children) > 0 && m.new.canFail(helper.Children[0], 0) || slices.ContainsFunc(m.new.assertionsOf(helper, 0), examines)) {
 			at := excuseAt(card.Folded, u.File.File, call)
 			values.add(at, given(call))
+			m.folds.called.add(call.All())
+			m.folds.addNames(helper)
 			values.add(at, slices.Values(helper.Values[:min(len(helper.Values), maxHelperAssertions)]))
 		}
 	}
@@ -106,14 +116,14 @@ func (m *matcher) addTable(d *unitDiff) {
 
 // duplicate finds a running test that has the same body or, beside it, one that takes the same steps up to the same assertions.
 func (m *matcher) duplicate(u *facts.Unit) *Excuse {
-	if same := m.foldTargets().bodies[u.Body.Hash]; same != nil && (len(u.Tables) == 0 || m.predecessor[same] == nil || len(missingRows(u.Tables, same.Tables)) == 0) {
+	if same := m.foldTargets().bodies[u.Body.Hash]; same != nil && (m.predecessor[same] == nil || m.runsAlike(u, same)) {
 		return excuseIn(card.Moved, same)
 	}
 	if len(u.Assertions) == 0 || len(u.Tables) > 0 {
 		return nil
 	}
 	for _, other := range m.folds.asserting[u.Assertions[len(u.Assertions)-1].DeepKey()] {
-		if other.Parent == m.successor[u.Parent] && !other.Body.Large() && takesSteps(other, u) {
+		if m.runsAlike(u, other) && !other.Body.Large() && takesSteps(other, u) {
 			return excuseIn(card.Folded, other)
 		}
 	}
@@ -163,7 +173,7 @@ func (m *matcher) dispersed(u *facts.Unit) *Excuse {
 // table that stands where the test stood, and makes the same calls, half of them are enough.
 func (m *matcher) folded(u *facts.Unit) *Excuse {
 	values := wordsOf(slices.DeleteFunc(slices.Concat(u.Values, u.Tables), (*syntax.Node).Large)...)
-	if excuse := m.foldTargets().values.cover(values); excuse != nil {
+	if excuse := m.foldTargets().values.cover(values); excuse != nil && m.folds.callsAny(u) {
 		return excuse
 	}
 	file := u.File.Change
@@ -216,4 +226,60 @@ func (m *matcher) unfolded(u *facts.Unit) *Excuse {
 		excuse = cmp.Or(excuse, found)
 	}
 	return excuse
+}
+
+func (f *folds) addNames(u *facts.Unit) {
+	if u != nil && !f.read[u] {
+		f.read[u] = true
+		maps.Copy(f.called, namesOf(u))
+	}
+}
+
+// callsAny reports whether the new tables and helpers call something that a test called, if it called anything.
+// Small values turn up in any table.
+func (f *folds) callsAny(u *facts.Unit) bool {
+	calls := slices.Clone(u.Calls)
+	for _, a := range u.Assertions {
+		for n := range a.Subject.All() {
+			if n.Is(syntax.Call) && n.Last() != "len" {
+				calls = append(calls, n)
+			}
+		}
+	}
+	return len(calls) == 0 || slices.ContainsFunc(calls, func(call *syntax.Node) bool { return f.called[call.Last()] })
+}
+
+// runsAlike reports whether a test of the head gets the same set-up as one of the base: the same fixtures,
+// annotations and rows, and the same group or the same name in another file.
+func (m *matcher) runsAlike(old, next *facts.Unit) bool {
+	setting := func(u *facts.Unit) uint64 {
+		return syntax.New(syntax.List, "", slices.Concat(u.Fixtures(), u.At.Marks, u.Tables)...).Deep
+	}
+	return setting(old) == setting(next) && (next.Parent == m.successor[old.Parent] || old.Title() == next.Title())
+}
+
+// parametrized finds what set a test apart from those that stay in new code round them: the
+// parameters of a fixture or a group, the fields of a subclass, or the arguments of a macro.
+func (m *matcher) parametrized(u *facts.Unit) *Excuse {
+	left, own := m.remains(u), words{}
+	code := []*syntax.Node{u.Body}
+	if m.successor[u.Parent] == nil && u.Parent.Parent != nil && !u.Parent.Body.Large() {
+		for _, sibling := range u.Parent.Children {
+			if sibling.Role == facts.Hook {
+				code = append(code, sibling.Body)
+			}
+		}
+	}
+	own.add(func(yield func(*syntax.Node) bool) {
+		for n := range syntax.New(syntax.List, "", code...).All() {
+			if !n.Local && !yield(n) {
+				return
+			}
+		}
+	})
+	if !own.within(left.words) {
+		return nil
+	}
+	maps.DeleteFunc(own, func(word string, _ bool) bool { return left.inTests[word] })
+	return left.shared.cover(own)
 }

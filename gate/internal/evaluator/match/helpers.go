@@ -123,7 +123,7 @@ func (s *side) callCanFail(u *facts.Unit, call *syntax.Node, depth int) bool {
 	switch {
 	case callee.Helper != nil && !callee.Product:
 		return s.canFail(callee.Helper, depth+1)
-	case slices.ContainsFunc(u.Assertions, func(a *facts.Assertion) bool { return !a.Live() }), reader.Unfinished(call):
+	case len(u.Assertions) > 0 && !u.Assertions[0].Live(), reader.Unfinished(call):
 		return false
 	case slices.ContainsFunc(call.Args(), reader.IsHandle), call.Field("check").Named(syntax.Const, "true"):
 		return true

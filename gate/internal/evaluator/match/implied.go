@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
@@ -23,6 +24,8 @@ type remainder struct {
 	reshaped byHash
 	// snapshots holds the variables and calls that go into a new snapshot.
 	snapshots byHash
+	// lengths holds each part of a subject that must now equal a list, mixed with the length of that list.
+	lengths byHash
 	// merged maps an old if to an assertion of its arm that now always runs.
 	merged map[*syntax.Node]AssertionPair
 	// guarded counts the old assertions of each arm.
@@ -34,7 +37,7 @@ type remainder struct {
 func remainderOf(d *unitDiff) remainder {
 	r := remainder{pinned: byHash{}, repinned: byHash{}, examined: byHash{}, asserted: byHash{}, reshaped: byHash{}, snapshots: byHash{}}
 	r.merged, r.guarded = map[*syntax.Node]AssertionPair{}, map[*facts.Guard]int{}
-	r.wasExamined = byHash{}
+	r.wasExamined, r.lengths = byHash{}, byHash{}
 	r.before, r.after = countCode(d.old.Body), countCode(d.next.Body)
 	for _, p := range d.pairs {
 		if g := p.Old.Guard; g != nil && !g.OneSided() && p.New.Guard == nil {
@@ -72,6 +75,11 @@ func (r remainder) add(a *facts.Assertion, isNew, wasTyped bool) {
 		r.reshaped[subject] = a
 	case emptied != nil:
 		r.reshaped[emptied.Deep] = a
+	case a.Exact() && a.Expected.Resolve().Is(syntax.List):
+		length := syntax.New(syntax.Number, strconv.Itoa(len(a.Expected.Resolve().Kids)))
+		for n := range a.Subject.Peek().All() {
+			r.lengths[syntax.Mix(n.Deep, length.Deep)] = a
+		}
 	case a.Expected.Named(syntax.Other, "snapshot"):
 		for n := range a.Subject.Peek().All() {
 			r.snapshots[n.Deep] = a
@@ -95,6 +103,14 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		return r.examined[a.Subject.Deep]
 	case a.Relation == assertion.Contains && r.repinned[a.Subject.Deep] != nil:
 		return r.repinned[a.Subject.Deep]
+	}
+	if counted := a.Subject; a.Exact() && a.Expected != nil && (a.Counts() || counted.Last() == "len" && counted.Arg(0) != nil) {
+		if !a.Counts() {
+			counted = counted.Arg(0)
+		}
+		if next := r.lengths[syntax.Mix(counted.Deep, a.Expected.Deep)]; next != nil {
+			return next
+		}
 	}
 	return cmp.Or(ofWhole(a, r.pinned), ofWhole(a, r.snapshots), r.snapshots[a.Subject.Deep])
 }

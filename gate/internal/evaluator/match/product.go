@@ -22,13 +22,13 @@ type product struct {
 	texts     *texts
 	modules   map[string]string
 	tested    map[*facts.Unit]*Excuse
-	edits     map[*facts.TestFile]bool
+	edits     map[*facts.Unit]bool
 }
 
 func newProduct(c *facts.Change, remains func(*facts.Unit) *remains) *product {
 	return &product{
 		change: c, remains: remains, languages: map[*facts.Language]*removals{}, modules: map[string]string{},
-		tested: map[*facts.Unit]*Excuse{}, edits: map[*facts.TestFile]bool{},
+		tested: map[*facts.Unit]*Excuse{}, edits: map[*facts.Unit]bool{},
 	}
 }
 
@@ -132,21 +132,20 @@ func (p *product) moduleOf(folder string) string {
 // editsCodeOf reports whether the change edits code in a file that a test imports, or else in one of its module
 // whose edited lines have a name or a string that the test has too.
 func (p *product) editsCodeOf(u *facts.Unit) bool {
-	edits, known := p.edits[u.File]
+	edits, known := p.edits[u]
+	if known {
+		return edits
+	}
 	r := p.of(u.File.Language)
-	if !known {
+	if u.Parent == nil {
 		edits = slices.ContainsFunc(r.edited, func(f *facts.File) bool { return p.reach(u.File.File, f) == imported })
-		p.edits[u.File] = edits
-	}
-	if edits {
-		return true
-	}
-	for name := range namesOf(u) {
-		if at, found := r.touched[name]; found && p.reach(u.File.File, at.file) != unreached {
-			return true
+	} else if edits = p.editsCodeOf(u.File.Units[0]); !edits {
+		for name := range namesOf(u) {
+			edits = edits || slices.ContainsFunc(r.touched[name], func(f *facts.File) bool { return p.reach(u.File.File, f) != unreached })
 		}
 	}
-	return false
+	p.edits[u] = edits
+	return edits
 }
 
 var testAffix = lazy.Compile(`^test_|(?:[._-](?:test|spec)s?|Tests?|Spec|IT)$`)

@@ -2,6 +2,7 @@ package match
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
@@ -21,6 +22,9 @@ type remains struct {
 	successor func(*facts.Unit) *facts.Unit
 	// words holds the words of its code.
 	words words
+	// inTests holds the words of its tests, and shared those of its new code that stands outside any test or function.
+	inTests words
+	shared  places
 	// added holds the words of its new tests.
 	added places
 	// terms counts, for each term, the old tests that stay and have it, and kept all that stay.
@@ -40,7 +44,7 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 	}
 	left := &remains{
 		lines: map[string]bool{}, comments: map[string]bool{}, names: map[string]bool{}, tests: map[string]bool{},
-		members: map[string]bool{}, bodies: map[uint64]bool{}, added: places{}, successor: m.Successor, terms: map[string]int{}, newTitles: words{},
+		members: map[string]bool{}, bodies: map[uint64]bool{}, added: places{}, successor: m.Successor, terms: map[string]int{}, newTitles: words{}, inTests: words{}, shared: places{},
 	}
 	m.remaining[f] = left
 	after := m.after[f]
@@ -57,11 +61,13 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 	for _, u := range after.Units {
 		if u.Role == facts.Test {
 			left.tests[u.Name] = true
+			left.inTests.add(u.Body.All())
 			m.addTest(left, u)
 		} else if u.Role == facts.Helper && !m.runs(u) && len(u.Body.Kids) > 0 {
 			left.bodies[u.Body.Hash] = true
 		}
 	}
+	left.addShared(after, after.Root(), 1, unitBodies(after))
 	left.words = wordsOf(after.Units[0].At)
 	for n := range after.Units[0].At.All() {
 		if left.names[n.Name] = true; n.Is(syntax.Member) {
@@ -100,4 +106,29 @@ func (left *remains) mentions(u *facts.Unit, name string) bool {
 func (left *remains) rare(terms map[string]int) map[string]int {
 	maps.DeleteFunc(terms, func(term string, _ int) bool { return left.terms[term]*4 > left.kept })
 	return terms
+}
+
+// unitBodies returns the bodies of a file's tests and helpers.
+func unitBodies(f *facts.TestFile) map[*syntax.Node]bool {
+	bodies := map[*syntax.Node]bool{}
+	for _, u := range f.Units {
+		bodies[u.Body] = u.Role == facts.Test || u.Role == facts.Helper
+	}
+	return bodies
+}
+
+// addShared takes a node that has no place of its own to stand on the line of the one round it.
+func (left *remains) addShared(f *facts.TestFile, n *syntax.Node, line int, bodies map[*syntax.Node]bool) {
+	if bodies[n] {
+		return
+	}
+	if n.End > 0 {
+		line = f.Line(n)
+	}
+	if (isNamed(n) || n.Literal()) && f.Change.Adds(line, line) {
+		left.shared.add(&Excuse{Name: card.Folded, File: f.File, Line: line, Code: n.Name}, slices.Values([]*syntax.Node{n}))
+	}
+	for _, kid := range slices.Concat(n.Marks, n.Kids) {
+		left.addShared(f, kid, line, bodies)
+	}
 }

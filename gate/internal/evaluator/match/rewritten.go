@@ -1,10 +1,12 @@
 package match
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -14,7 +16,10 @@ func (m *matcher) rewritten(d *unitDiff) {
 	if len(d.lost) == 0 || len(d.gained) == 0 {
 		return
 	}
-	paired, kept := len(d.pairs), namesOf(d.next)
+	paired, kept, had := len(d.pairs), countCode(d.next.Body), map[uint64]bool{}
+	for _, a := range d.old.Assertions {
+		had[a.DeepKey()] = true
+	}
 	round := func(oldKeys, newKeys keys) {
 		d.match(
 			func(a *facts.Assertion) []uint64 { return onlyIf(!m.commentedOut(a), oldKeys(a)) },
@@ -28,10 +33,19 @@ func (m *matcher) rewritten(d *unitDiff) {
 	follows := func(a *facts.Assertion) []uint64 {
 		return onlyIf(isFailure(a) || losesVariable(a, kept) || m.product.editsCodeOf(d.old), anyKey(a))
 	}
-	round(inForm(follows), inForm(anyKey))
-	round(follows, anyKey)
-	// These are not about the very same thing, so neither is the weaker.
-	d.edited, d.pairs = append(d.edited, d.pairs[paired:]...), d.pairs[:paired]
+	noCopy := func(a *facts.Assertion) []uint64 { return onlyIf(!had[a.DeepKey()], anyKey(a)) }
+	round(inForm(follows), inForm(noCopy))
+	round(follows, noCopy)
+	// These are not about the very same thing, so only one that asks for no value at all is the weaker.
+	loose := slices.Clone(d.pairs[paired:])
+	d.pairs = d.pairs[:paired]
+	for _, p := range loose {
+		if p.Old.Exact() && !p.Old.Counts() && p.Old.Expected.Resolve().Literal() && isVague(p.New) {
+			d.pairs = append(d.pairs, p)
+		} else {
+			d.edited = append(d.edited, p)
+		}
+	}
 	d.match(anyKey, func(a *facts.Assertion) []uint64 { return onlyIf(a.Vacuous() || a.Token(), anyKey(a)) })
 }
 
@@ -54,11 +68,12 @@ func topic(a *facts.Assertion) []uint64 {
 		w[a.Variant] = true
 		w.add(a.Expected.All())
 	}
+	w[failure] = expectsFailure(a)
 	return w.keys()
 }
 
 func mentions(a *facts.Assertion) []uint64 {
-	w := words{}
+	w := words{failure: expectsFailure(a)}
 	if a.Relation == assertion.Custom { // toBeDisabled is about disabled
 		w[a.Variant], w[strings.Join(termsOf(a.Variant), " ")] = true, true
 	}
@@ -68,9 +83,9 @@ func mentions(a *facts.Assertion) []uint64 {
 }
 
 // losesVariable reports whether an assertion is about a variable that its test no longer has.
-func losesVariable(a *facts.Assertion, kept words) bool {
+func losesVariable(a *facts.Assertion, kept map[uint64]int) bool {
 	for n := range a.Subject.All() {
-		if n.Is(syntax.Ident) && n.Local && !kept[n.Name] {
+		if n.Is(syntax.Ident) && n.Local && kept[n.Hash] == 0 {
 			return true
 		}
 	}
@@ -81,4 +96,23 @@ func losesVariable(a *facts.Assertion, kept words) bool {
 func lastWord(name string) string {
 	name = strings.ToLower(humps.ReplaceAllString(name, "$1 $2"))
 	return name[strings.LastIndex(name, " ")+1:]
+}
+
+// isVague reports whether an assertion asks only for a type, a bound, or that a value is there.
+func isVague(a *facts.Assertion) bool {
+	switch a.Relation {
+	case assertion.Exists, assertion.Type, assertion.Above:
+		return !a.Negated && !a.Counts()
+	case assertion.True:
+		return !a.Negated && a.At.Is(syntax.Assert) && a.At.Kid(0) == a.Subject && !a.Subject.Is(syntax.Call)
+	}
+	return false
+}
+
+// failure is the topic of all assertions that expect one. No name is spelled like it.
+const failure = "a failure"
+
+func expectsFailure(a *facts.Assertion) bool {
+	isSet := a.Token() && a.Unit.File.Reader.Framework.Means(a.Subject.Resolve().Last(), frameworks.Recovery)
+	return a.ExpectsError() || isSet || a.Relation == assertion.Type && !a.Negated && a.Expected.Named(syntax.Other, "error")
 }

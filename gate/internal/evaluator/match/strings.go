@@ -100,7 +100,11 @@ func (p *product) findText(u *facts.Unit, text string, counts func(textSite) boo
 	for _, offset := range offsets {
 		at := t.sites[sort.Search(len(t.sites), func(i int) bool { return t.sites[i].end > offset })]
 		if counts(at) && p.reach(u.File.File, at.file) != unreached {
-			return &Excuse{Name: card.FeatureRemoved, File: at.file, Line: at.line, Code: at.file.Lines()[at.line-1]}
+			excuse := &Excuse{Name: card.FeatureRemoved, File: at.file, Line: at.line}
+			if at.file.HasGrammar() { // a line of settings may be a secret that only its neighbours mark
+				excuse.Code = at.file.Lines()[at.line-1]
+			}
+			return excuse
 		}
 	}
 	return nil

@@ -26,8 +26,8 @@ type removals struct {
 	defined, declared, used map[string][]site
 	// mentioned holds the names that the new files use.
 	mentioned words
-	// touched holds the names of several words on the edited lines of either side, and of the functions round them.
-	touched map[string]site
+	// touched finds the files by the names of several words on their edited lines, and by those of the functions round them.
+	touched map[string][]*facts.File
 	// edited lists the files whose code changes, and deleted has, by stem, those that go with their functions.
 	edited  []*facts.File
 	deleted map[string][]*facts.File
@@ -43,7 +43,7 @@ func (p *product) of(language *facts.Language) *removals {
 	r := &removals{
 		functions: map[string]int{}, slots: map[string]int{}, calls: map[string]int{}, names: map[string]int{},
 		bodies: map[uint64]int{}, steps: map[uint64]int{}, defined: map[string][]site{}, declared: map[string][]site{}, used: map[string][]site{},
-		mentioned: words{}, touched: map[string]site{}, deleted: map[string][]*facts.File{},
+		mentioned: words{}, touched: map[string][]*facts.File{}, deleted: map[string][]*facts.File{},
 	}
 	p.languages[language] = r
 	var deleted []*facts.File
@@ -82,8 +82,8 @@ func (r *removals) read(f *facts.File, step int, edits func(first, last int) boo
 		r.count(n, in, step)
 		if isNamed(n) && n.End > 0 && edits(f.LineAt(n.End), f.LineAt(n.End)) {
 			for _, name := range []string{n.Name, nameOf(in.owner)} {
-				if isCompound(name) {
-					r.touched[name] = site{f, n}
+				if files := r.touched[name]; isCompound(name) && len(files) < maxSites && !slices.Contains(files, f) {
+					r.touched[name] = append(files, f)
 				}
 			}
 		}

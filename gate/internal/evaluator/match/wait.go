@@ -64,6 +64,8 @@ func (w waits) cover(a *facts.Assertion) *Excuse {
 	switch receiver := a.Subject.Receiver(); {
 	case (a.Relation == assertion.Below || a.Relation == assertion.Above) && w.looped[a.At] && slices.ContainsFunc(a.Operands(), readsClock):
 		return w.last
+	case a.Exact() && a.Expected != nil && w.conditions[a.Subject.Hash] != nil:
+		return w.conditions[a.Expected.Hash]
 	case a.Relation != assertion.True || !a.Subject.Is(syntax.Call):
 		return nil
 	case receiver != nil && len(a.Subject.Args()) == 0 && w.values[receiver.Hash] != nil:

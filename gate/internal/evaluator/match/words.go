@@ -78,7 +78,14 @@ func wordsOf(nodes ...*syntax.Node) words {
 func valuesOf(c *facts.Assertion) words {
 	w := words{}
 	for _, operand := range c.Operands() {
+		var position *syntax.Node
 		for n := range operand.All() {
+			if n.Is(syntax.Index) && n.Kids[1].Is(syntax.Number) {
+				position = n.Kids[1]
+			}
+			if n == position {
+				continue // where a value stands is no value
+			}
 			if n.Is(syntax.String) || n.Literal() || n.Name != "" && n.Last() == strings.ToUpper(n.Name) {
 				w.addText(n.Name)
 			}

@@ -145,8 +145,10 @@ func (r *testReport) evidence(e *match.Excuse) string {
 		return "now at " + place
 	case e.Name != card.FeatureRemoved:
 		return "now " + code + " at " + place
-	case e.Code == "":
+	case e.Line == 0:
 		return place + " is deleted"
+	case e.Code == "":
+		return place + " of the base is gone"
 	}
 	return code + ", at " + place + " of the base, is gone"
 }

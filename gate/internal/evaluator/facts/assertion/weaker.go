@@ -41,6 +41,8 @@ func (r *Reader) Weaker(old, next Predicate) Loss {
 		return r.loosened(old, next.asThrows())
 	case old.Relation == next.Relation && old.Negated == next.Negated:
 		return r.loosened(old, next)
+	case old.Relation == True && next.Relation == Exists && r.Framework.Means(old.At.Last(), frameworks.Truthiness):
+		return ""
 	case next.strength() > 0 && next.strength() < old.strength() && !r.contradicts(old, next):
 		return LooserMatcher
 	}
@@ -192,7 +194,7 @@ func (r *Reader) broaderType(was, is *syntax.Node) bool {
 // PartOf reports whether next looks only at a field, an element or the length
 // of the value that old pinned as a whole.
 func PartOf(old, next Predicate) bool {
-	isPartial := old.Variant == arguments && old.Expected.Kid(0).Is(syntax.Call)
+	isPartial := old.Variant == arguments && (old.Expected.Kid(0).Is(syntax.Call) || next.Exact() && next.Expected.Is(syntax.List))
 	if !old.Exact() || old.Variant == times || isPartial || empty(old.Expected) {
 		return false
 	}
