@@ -5,17 +5,17 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
-// GuardKind is how a guard keeps a check from failing.
+// GuardKind is how a guard keeps an assertion from failing.
 type GuardKind uint8
 
 // The kinds of guard.
 const (
-	Branch  GuardKind = iota // the check is inside an if
+	Branch  GuardKind = iota // the assertion is inside an if
 	Exit                     // a return comes before it
 	Swallow                  // its failure is caught
 )
 
-// Guard stands between a unit's start and a check. Its methods accept nil.
+// Guard stands between a unit's start and an assertion. Its methods accept nil.
 type Guard struct {
 	Kind GuardKind
 	At   *syntax.Node
@@ -25,7 +25,7 @@ type Guard struct {
 
 	// never marks a guard that lets nothing through.
 	never bool
-	// balanced marks a branch whose other arm has checks too.
+	// balanced marks a branch whose other arm has assertions too.
 	balanced bool
 	// cause is the guard itself or the outer one that lets nothing through.
 	cause *Guard

@@ -15,7 +15,7 @@ import (
 // covered excuses the lost assertions that something wider stands for: a table, a helper, or an assertion on the whole value.
 func (m *matcher) covered(d *unitDiff, helperCalls []*facts.Assertion) {
 	calls := surplus(uses(d.next), uses(d.old))
-	made, values := m.newChecks(d, helperCalls, calls)
+	made, values := m.newAssertions(d, helperCalls, calls)
 	// What was found word for word in a helper is spent.
 	for _, a := range d.moved {
 		made.take(a.Key())
@@ -67,9 +67,9 @@ func (m *matcher) inlined(d *unitDiff, call *facts.Assertion) *Excuse {
 	return excuse
 }
 
-// newChecks returns the assertions that a unit's new calls of helpers make, and
+// newAssertions returns the assertions that a unit's new calls of helpers make, and
 // where its new rows, calls and exact assertions have each of their values.
-func (m *matcher) newChecks(d *unitDiff, helperCalls []*facts.Assertion, calls []*syntax.Node) (*pool, places) {
+func (m *matcher) newAssertions(d *unitDiff, helperCalls []*facts.Assertion, calls []*syntax.Node) (*pool, places) {
 	var made []*facts.Assertion
 	values, file := places{}, d.next.File.File
 	through := func(call *syntax.Node, assertions []*facts.Assertion) {

@@ -6,7 +6,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
-// guarded reports the checks that stay, but behind a new return, condition or handler.
+// guarded finds the assertions that stay, but behind a new return, condition or handler.
 func (m *matcher) guarded(d *unitDiff) {
 	var settled map[uint64]bool
 	seen := map[*facts.Guard]bool{}
@@ -38,16 +38,16 @@ func (m *matcher) guarded(d *unitDiff) {
 // only tells a type checker what is known.
 func settledConditions(d *unitDiff) map[uint64]bool {
 	settled, seen := map[uint64]bool{}, map[*facts.Guard]bool{}
-	for _, c := range d.old.Assertions {
-		for g := c.Guard; g != nil && !seen[g]; g = g.Outer {
+	for _, a := range d.old.Assertions {
+		for g := a.Guard; g != nil && !seen[g]; g = g.Outer {
 			if seen[g] = true; g.When != nil {
 				settled[g.When.Hash] = true
 			}
 		}
 	}
-	for _, c := range d.next.Assertions {
-		if c.Guard.Depth() == 0 && c.Subject != nil && c.Live() {
-			settled[c.Subject.Hash], settled[c.Key()] = true, true
+	for _, a := range d.next.Assertions {
+		if a.Guard.Depth() == 0 && a.Subject != nil && a.Live() {
+			settled[a.Subject.Hash], settled[a.Key()] = true, true
 		}
 	}
 	return settled
@@ -57,25 +57,25 @@ func isSettled(r *assertion.Reader, when *syntax.Node, settled map[uint64]bool) 
 	if when == nil || settled[when.Hash] {
 		return true
 	}
-	for _, c := range append(r.Condition(when, false), r.Condition(when, true)...) {
-		narrows := c.Relation == assertion.True || c.Relation == assertion.Type || c.Token()
-		if settled[c.Key()] || narrows && settled[c.Subject.Hash] {
+	for _, a := range append(r.Condition(when, false), r.Condition(when, true)...) {
+		narrows := a.Relation == assertion.True || a.Relation == assertion.Type || a.Token()
+		if settled[a.Key()] || narrows && settled[a.Subject.Hash] {
 			return true
 		}
 	}
 	return false
 }
 
-// weakerArms reports a check that moves into one arm of a new if, whose other arm asks only that there is a value.
+// weakerArms finds an assertion that moves into one arm of a new if, whose other arm asks only that there is a value.
 func (m *matcher) weakerArms(d *unitDiff) {
 	type arm struct {
 		of      *syntax.Node
 		subject uint64
 	}
 	added := map[arm]*facts.Assertion{}
-	for _, c := range d.gained {
-		if c.Guard != nil && c.Subject != nil {
-			added[arm{c.Guard.At, c.Subject.Deep}] = c
+	for _, a := range d.gained {
+		if a.Guard != nil && a.Subject != nil {
+			added[arm{a.Guard.At, a.Subject.Deep}] = a
 		}
 	}
 	for _, p := range d.pairs {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -24,8 +25,8 @@ type remainder struct {
 	reshaped byHash
 	// snapshots holds the variables and calls that go into a new snapshot.
 	snapshots byHash
-	// lengths holds each part of a subject that must now equal a list, mixed with the length of that list.
-	lengths byHash
+	// lists holds each part of a subject that must now equal a list, and lengths the same mixed with that list's length.
+	lists, lengths byHash
 	// merged maps an old if to an assertion of its arm that now always runs.
 	merged map[*syntax.Node]AssertionPair
 	// guarded counts the old assertions of each arm.
@@ -37,7 +38,7 @@ type remainder struct {
 func remainderOf(d *unitDiff) remainder {
 	r := remainder{pinned: byHash{}, repinned: byHash{}, examined: byHash{}, asserted: byHash{}, reshaped: byHash{}, snapshots: byHash{}}
 	r.merged, r.guarded = map[*syntax.Node]AssertionPair{}, map[*facts.Guard]int{}
-	r.wasExamined, r.lengths = byHash{}, byHash{}
+	r.wasExamined, r.lists, r.lengths = byHash{}, byHash{}, byHash{}
 	r.before, r.after = countCode(d.old.Body), countCode(d.next.Body)
 	for _, p := range d.pairs {
 		if g := p.Old.Guard; g != nil && !g.OneSided() && p.New.Guard == nil {
@@ -78,7 +79,7 @@ func (r remainder) add(a *facts.Assertion, isNew, wasTyped bool) {
 	case a.Exact() && a.Expected.Resolve().Is(syntax.List):
 		length := syntax.New(syntax.Number, strconv.Itoa(len(a.Expected.Resolve().Kids)))
 		for n := range a.Subject.Peek().All() {
-			r.lengths[syntax.Mix(n.Deep, length.Deep)] = a
+			r.lengths[syntax.Mix(n.Deep, length.Deep)], r.lists[n.Deep] = a, a
 		}
 	case a.Expected.Named(syntax.Other, "snapshot"):
 		for n := range a.Subject.Peek().All() {
@@ -101,6 +102,8 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		return nil
 	case (a.Token() || a.Relation == assertion.Type && a.Expected.Is(syntax.Other) && r.repinned[a.Subject.Deep] != nil) && r.examined[a.Subject.Deep] != nil:
 		return r.examined[a.Subject.Deep]
+	case a.Variant == frameworks.Arguments && r.lists[a.Subject.Deep] != nil:
+		return r.lists[a.Subject.Deep] // the list of all the mock's calls
 	case a.Relation == assertion.Contains && r.repinned[a.Subject.Deep] != nil:
 		return r.repinned[a.Subject.Deep]
 	}

@@ -22,7 +22,7 @@ type remains struct {
 	successor func(*facts.Unit) *facts.Unit
 	// words holds the words of its code.
 	words words
-	// inTests holds the words of its tests, and shared those of its new code that stands outside any test or function.
+	// inTests holds the words of its tests, and shared those of its new code that stands outside any test or plain helper.
 	inTests words
 	shared  places
 	// added holds the words of its new tests.
@@ -108,11 +108,11 @@ func (left *remains) rare(terms map[string]int) map[string]int {
 	return terms
 }
 
-// unitBodies returns the bodies of a file's tests and helpers.
+// unitBodies returns the bodies of a file's tests and plain helpers. An annotated one may be a fixture.
 func unitBodies(f *facts.TestFile) map[*syntax.Node]bool {
 	bodies := map[*syntax.Node]bool{}
 	for _, u := range f.Units {
-		bodies[u.Body] = u.Role == facts.Test || u.Role == facts.Helper
+		bodies[u.Body] = u.Role == facts.Test || u.Role == facts.Helper && len(u.At.Marks) == 0
 	}
 	return bodies
 }

@@ -20,7 +20,7 @@ var (
 // waits is what a unit newly hands to polling helpers.
 type waits struct {
 	// conditions holds all the code in the helpers' arguments, and values the
-	// arguments of those whose name is the condition. Each stands for one check.
+	// arguments of those whose name is the condition. Each stands for one assertion.
 	conditions, values map[uint64]*Excuse
 	// looped holds the code of the old unit's loops.
 	looped map[*syntax.Node]bool

@@ -74,10 +74,10 @@ func wordsOf(nodes ...*syntax.Node) words {
 	return w
 }
 
-// valuesOf returns the words of a check's literals and constants or, if it has none, of what it expects.
-func valuesOf(c *facts.Assertion) words {
+// valuesOf returns the words of an assertion's literals and constants or, if it has none, of what it expects.
+func valuesOf(a *facts.Assertion) words {
 	w := words{}
-	for _, operand := range c.Operands() {
+	for _, operand := range a.Operands() {
 		var position *syntax.Node
 		for n := range operand.All() {
 			if n.Is(syntax.Index) && n.Kids[1].Is(syntax.Number) {
@@ -92,7 +92,7 @@ func valuesOf(c *facts.Assertion) words {
 		}
 	}
 	if len(w) == 0 {
-		w.add(c.Expected.All())
+		w.add(a.Expected.All())
 	}
 	return w
 }
