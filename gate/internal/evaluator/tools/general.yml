@@ -18,6 +18,8 @@ any:
     --exit-code|--issues-exit-code: {is: exit-code, as: exit code}
     --exit-zero|--no-fail|--soft-fail|--only-new-issues|--pass-?[wW]ith-?[nN]o-?[tT]ests: lax
     --strict|--error-on-warnings?|--deny-warnings|--warnings-as-errors: strict
+    (\w+_)?(SKIP|DISABLE)_(\w+_)?TESTS?: lax
+    (\w+_)?RUN_(\w+_)?TESTS?: strict
     --config(-file|uration)?: file
     --(out|output|report|reporter|format|root|cache|log|junit|ignore-path)([\w-]*(dir|file|path|location|xml))?|-o: value
 

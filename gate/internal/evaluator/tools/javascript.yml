@@ -15,6 +15,7 @@ package scripts:
   commands: [npm run, npm run-script, npm, pnpm run, pnpm, yarn run, yarn, bun run, node --run, nr, deno task]
   builtin: [install, i, ci, add, remove, update, up, publish, pack, version, config, link, dedupe, init, create, cache, set, store, view, ls, list, rebuild, prune]
   around: [pre, post]
+  closed: true
   files: [{name: package.json, at: scripts>(.+)}, {name: "deno.{json,jsonc}", at: tasks>(.+)}]
   flags:
     -C|--dir|--prefix|--cwd: folder
@@ -31,7 +32,7 @@ script lists:
 
 workspace runners:
   role: build
-  commands: [turbo, nx, lerna, rush, vp run]
+  commands: [turbo, nx, lerna, rush, vp run, yarn workspace, yarn workspaces]
   flags:
     --filter|-F|--scope|--projects: selects
     --exclude|--ignore: deselects
@@ -238,6 +239,7 @@ tsc:
     compileroptions>(?:nocheck|allowunreachablecode|suppress\w+errors|nostrictgenericchecks): lax
     ^exclude: {is: excludes, except-in: "*{build,lib,cjs,esm,prod,dist}*"}
     ^(?:include|files): {is: includes, except-in: "*{build,lib,cjs,esm,prod,dist}*"}
+    ^references>path: {is: members, as: references}
     ^extends: extends
 
 next:

@@ -115,10 +115,10 @@ detekt:
     ^config>warningsaserrors: strict
     ^(?:console-reports|output-reports|processors)>.*: ignored
     ^([\w-]+)>active: {is: severity, item: $1}
-    ^([\w-]+)>(\w+)>active: {is: severity, item: $1/$2}
-    ^([\w-]+)>(\w+)>excludes: {is: excludes, item: $1/$2}
+    ^([\w-]+)>(\w+)>active: {is: severity, item: $2}
+    ^([\w-]+)>(\w+)>excludes: {is: excludes, item: $2}
     ^([\w-]+)>excludes: {is: excludes, item: $1}
-    ^([\w-]+)>(\w+)>(\w*threshold\w*|allowed(?:complexity|lines|depth|conditions|\w*parameters|functions\w*)|max\w*): {is: limit, as: $3, item: $1/$2}
+    ^([\w-]+)>(\w+)>(\w*threshold\w*|allowed(?:complexity|lines|depth|conditions|\w*parameters|functions\w*)|max\w*): {is: limit, as: $3, item: $2}
     (?:currentissues|manuallysuppressedissues)>id: {is: disables, as: baseline}
 
 ktlint:

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
@@ -106,7 +107,22 @@ var notLetters = lazy.Compile(`[^a-z0-9]+`)
 
 // ForAction returns the tool that the name of an action or a hook mentions, or
 // nil. A chore wins, as in "setup-linter", and then the longest mention.
-func ForAction(name string) *Tool {
+func ForAction(name string) *Tool { return remember(&actions, name, findAction) }
+
+var actions, kinds sync.Map
+
+// remember keeps the answers for names, which come again in every job and on both sides.
+func remember[T any](known *sync.Map, name string, find func(string) T) T {
+	stored, _ := known.Load(name)
+	answer, found := stored.(T)
+	if !found {
+		answer = find(name)
+		known.Store(name, answer)
+	}
+	return answer
+}
+
+func findAction(name string) *Tool {
 	padded := "-" + notLetters.ReplaceAllString(strings.ToLower(name), "-") + "-"
 	var best *Tool
 	longest := 0
@@ -135,6 +151,13 @@ var camelCase = lazy.Compile(`([a-z])([A-Z])`)
 // KindOfName tells from the name of a task, a script or a step what it checks.
 // aid marks a name, such as "test:watch", that says it is no check.
 func KindOfName(name string) (kind Kind, aid bool) {
+	if kind = remember(&kinds, name, findKind); kind == None {
+		return "", true
+	}
+	return kind, false
+}
+
+func findKind(name string) Kind {
 	words := strings.Split(notLetters.ReplaceAllString(strings.ToLower(camelCase.ReplaceAllString(name, "$1-$2")), "-"), "-")
 	words = words[:min(len(words), 20)]
 	for _, row := range Named("task names").Rows().Settings {
@@ -143,11 +166,8 @@ func KindOfName(name string) (kind Kind, aid bool) {
 				(i == 0 || row.Match.Whole(words[i-1]+"-"+word) == nil) {
 				continue
 			}
-			if row.As == "none" {
-				return "", true
-			}
-			return Kind(row.As), false
+			return Kind(row.As)
 		}
 	}
-	return "", false
+	return ""
 }

@@ -3,8 +3,17 @@ all: {reads: [py]}
 python: {role: wrapper, commands: [python, python3, py, pypy, uv run, uv tool, uvx, poetry run, pipenv run, pipx run, rye run, coverage run]}
 uv sync: {checks: build, replaces: [lock check], commands: [uv sync], flags: {--locked: strict}}
 lock check: {checks: lock, commands: [uv lock --check, uv lock --locked, poetry check --lock, poetry lock --check, pdm lock --check]}
-nox: {role: build, checks: all, commands: [nox], files: [{name: noxfile.py, format: opaque}], flags: {-s|--session|--sessions|-e: task}}
-invoke: {role: build, commands: [invoke, inv], files: [{name: tasks.py, format: opaque}]}
+
+nox:
+  role: tasks
+  checks: all
+  commands: [nox]
+  files: [{name: noxfile.py, format: python-tasks, at: "(.+)"}]
+  flags:
+    -s|--sessions?|-e: task
+    -p|--python|-k|-t: value
+
+invoke: {role: tasks, many: true, commands: [invoke, inv], files: [{name: tasks.py, format: python-tasks, at: "(.+)"}]}
 
 tox:
   role: tasks
@@ -89,12 +98,14 @@ coverage:
   settings:
     fail-under: {is: floor, as: coverage floor}
     omit: uncovers
+    (?:^|run>)(?:source|include): {is: covers, syntax: dotted}
     (?:^|run>)branch: strict
 
 ruff:
   checks: lint
   replaces: [isort, bandit, pylint]
   commands: [ruff check, ruff]
+  closed: true
   files: ["{,.}ruff.toml", {name: pyproject.toml, at: tool>ruff}]
   flags:
     --(extend-)?ignore: disables

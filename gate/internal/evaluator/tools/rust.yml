@@ -26,7 +26,6 @@ cargo:
     ^lints>workspace: {is: strict, as: workspace}
     ^(lib|bin|test)>(test|doctest): {is: default-on, as: $2, item: $1}
     ^package>autotests: default-on
-    ^test>required-features: {is: disables, as: required features}
     ^workspace>members: {is: members, as: members}
     ^workspace>default-members: {is: includes, as: default members}
     ^profile>(?:test|dev)>(overflow-checks|debug-assertions): default-on

@@ -36,6 +36,8 @@ const (
 	Everything Kind = "all"
 	// Build is for a command whose options matter, though it may well be removed.
 	Build Kind = "build"
+	// None is for a task whose name says that it is no check.
+	None Kind = "none"
 )
 
 // Role is what a program does with other commands.
@@ -97,6 +99,9 @@ type Tool struct {
 	NamedBy map[string]string `yaml:"named-by"`
 	// Inherits is "always", or the setting that lets the files in the folders above count too.
 	Inherits string
+	// Closed marks a runner that has no task but those in its files, or a linter
+	// in which no rule is on but those that its settings choose, once they choose any.
+	Closed   bool
 	Switches *Switches
 
 	// Table is read through Rows, since most of it is left unparsed until then.

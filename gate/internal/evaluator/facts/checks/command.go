@@ -208,7 +208,7 @@ func (s *Survey) runChecker(r *Run, in invocation, at frame) {
 		}
 		r.Settings = append(r.Settings, c.settings...)
 	default:
-		r.positional = in.positional
+		r.positional, r.doubtful = in.positional, in.doubtful
 	}
 	if at.hooked && r.Kind == tools.Format {
 		r.Settings = append(r.Settings, Setting{Place: at.calls[len(at.calls)-1].place(), Tool: r.Tool.Group().Name, Key: "check", Strength: on, Shown: "a hook"})
@@ -227,15 +227,12 @@ func (s *Survey) runNamedTasks(runner *Run, in invocation, at frame) {
 	if names == nil && runner.Tool.Checks == tools.Everything {
 		names = []string{""}
 	}
-	if runner.Definition == "" {
-		runner.Definition = s.findDefinition(runner.Tool, at.folder)
-	}
 	before := len(s.Runs)
 	for _, name := range names[:min(len(names), maxEntries)] {
 		s.mentioned[name] = s.mentioned[name] || at.entry.Stage == InCI
 		kind, aid := tools.KindOfName(name)
 		if given, ok := runner.Tool.Tasks[name[strings.LastIndex(name, ":")+1:]]; ok {
-			kind, aid = given, given == "none"
+			kind, aid = given, given == tools.None
 		}
 		if kind == "" && runner.Tool.Checks == tools.Everything {
 			kind = tools.Everything
@@ -249,13 +246,4 @@ func (s *Survey) runNamedTasks(runner *Run, in invocation, at frame) {
 	if len(s.Runs) == before {
 		s.unknown = append(s.unknown, at)
 	}
-}
-
-func (s *Survey) findDefinition(tool *tools.Tool, folder string) string {
-	for _, file := range tool.Files {
-		if name := joinFolder(folder, file.Name); file.Format == opaqueFormat && IsFile(s.side, name) {
-			return name
-		}
-	}
-	return ""
 }

@@ -39,7 +39,7 @@ func Configurations(f *facts.File) []Configuration {
 var configurations = facts.Derive(func(f *facts.File) []Configuration {
 	var all []Configuration
 	for _, use := range Uses(f.Side.Change, f.Path) {
-		if holdsTasks(use.Tool) || use.Format == opaqueFormat {
+		if holdsTasks(use.Tool) {
 			continue
 		}
 		if c, found := configure(f, use); found {

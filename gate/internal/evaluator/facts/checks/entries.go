@@ -18,6 +18,7 @@ type collector struct {
 	// base is the folder that paths start from.
 	base     string
 	settings []Setting
+	byPath   map[string]reading
 }
 
 // A reading is a flag or a key, with the row that it matches.
@@ -47,6 +48,11 @@ func (c *collector) blank(r reading, key Key, value string) Setting {
 		Key:    Key(keyNoise.Replace(strings.ToLower(cmp.Or(r.match.Expand(r.row.As), string(key))))),
 		Item:   strings.Trim(tools.Normal(r.match.Expand(r.row.Item)), "/"),
 		Domain: domainOf(c.tool, cmp.Or(r.row.Of, c.kind)),
+	}
+	// A key such as "enabled" says little without the rule that it is for.
+	if item := strings.Trim(r.match.Expand(r.row.Item), "/"); r.separator == ": " && strings.Contains(r.row.Item, "$") && r.row.Is != tools.Enables &&
+		!strings.Contains(tools.Normal(s.Shown), tools.Normal(item[strings.LastIndexAny(item, ": /")+1:])) {
+		s.Shown += " for " + item
 	}
 	if s.Key == CoverageFloor {
 		s.Tool = ""

@@ -109,9 +109,15 @@ func (e *expression) unknown() result {
 	return result{clauses: [][]string{{strings.Trim(e.text, "()")}}}
 }
 
-// benignTest matches tests that keep a check off forks, mirrors and the pull requests of dependency bots.
-var benignTest = lazy.Compile(`(?i)github\.repository|\.repo\.|\.fork\b|(actor|login)\b.*(dependabot|renovate|github-actions|pre-commit-ci)|` +
-	`steps\.[\w-]+\.(outcome|conclusion|outputs\.cache-hit)|\[(skip|no)[ -]ci\]|\[ci[ -]skip\]`)
+// isBenign reports whether a test only keeps a check off forks, mirrors and the pull requests of dependency bots, or follows an earlier step.
+func isBenign(test string) bool {
+	test = strings.ToLower(test)
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(test, word) })
+	}
+	return has("github.repository", ".repo.", ".fork", "skip ci]", "ci skip]") || has("steps.") && has(".outcome", ".conclusion", ".cache-hit") ||
+		has("actor", "login") && has("dependabot", "renovate", "github-actions", "pre-commit-ci")
+}
 
 // evaluate works an expression out as far as the names that look knows allow.
 func (e *expression) evaluate(look func(name string) (string, bool)) result {
@@ -133,7 +139,7 @@ func (e *expression) evaluate(look func(name string) (string, bool)) result {
 		return truthValue(false)
 	}
 	if slices.ContainsFunc(operands, func(r result) bool { return !r.known }) || len(operands) == 0 {
-		if benignTest.MatchString(e.text) {
+		if isBenign(e.text) {
 			return result{benign: true}
 		}
 		return e.unknown()
@@ -166,10 +172,10 @@ func (e *expression) leaf(look func(name string) (string, bool)) result {
 	case text == "null":
 		return knownResult("")
 	}
-	if value, ok := look(strings.ToLower(strings.NewReplacer("['", ".", "']", "").Replace(text))); ok {
+	if value, ok := look(strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(text, "['", "."), "']", ""))); ok {
 		return knownResult(value)
 	}
-	if benignTest.MatchString(text) {
+	if isBenign(text) {
 		return result{benign: true}
 	}
 	return e.unknown()

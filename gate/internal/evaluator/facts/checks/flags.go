@@ -35,6 +35,8 @@ func textsOf(words []word) []string {
 type invocation struct {
 	// positional holds the arguments that are no flag and no flag's value.
 	positional []word
+	// doubtful holds those that may as well be the value of a flag which is not known.
+	doubtful []word
 	// passed is how many of those stand after "--".
 	passed              int
 	tasks, skipped      []string
@@ -99,6 +101,9 @@ func (c *collector) readFlags(words []word) invocation {
 		if row == nil {
 			if passing = passing || w.text == "--"; !strings.HasPrefix(w.text, "-") {
 				in.positional, in.passed = append(in.positional, w), in.passed+choose(passing, 1, 0)
+				if i > 0 && strings.HasPrefix(words[i-1].text, "-") && !strings.Contains(words[i-1].text, "=") {
+					in.doubtful = append(in.doubtful, w)
+				}
 			}
 			continue
 		}

@@ -14,10 +14,9 @@ import (
 
 // The formats that are no documents.
 const (
-	shellFormat  = "shell"
-	makeFormat   = "make"
-	justFormat   = "just"
-	opaqueFormat = "opaque" // tasks that are written in a programming language
+	shellFormat = "shell"
+	makeFormat  = "make"
+	justFormat  = "just"
 )
 
 var knownUses = facts.Derive(func(*facts.Change) map[string][]tools.Use { return map[string][]tools.Use{} })
@@ -75,7 +74,7 @@ func parse(f *facts.File, format string) (*document.Node, error) {
 
 func decode(f *facts.File, format string) (*document.Node, error) {
 	switch format {
-	case shellFormat, makeFormat, justFormat, opaqueFormat:
+	case shellFormat, makeFormat, justFormat:
 		return nil, nil
 	case "lines":
 		lines := &document.Node{Kind: document.List, Key: format, Line: 1}

@@ -86,25 +86,40 @@ func (c *collector) readKey(n *document.Node, at position) bool {
 	if len(at.path) > maxPath || c.tool == nil {
 		return true
 	}
-	isTable := n.Value == "" && slices.ContainsFunc(n.Children, func(child *document.Node) bool { return child.Key != "" })
-	for _, row := range c.tool.Rows().Settings {
-		m := row.Match.End(at.path)
-		if m == nil {
-			continue
-		}
-		r := reading{Place: Place{at.file, n.Line}, row: row, match: m, name: n.Key, separator: ": ", scopes: at.scopes}
-		switch skipped, _ := path.Match(row.ExceptIn, path.Base(at.file)); { // the pattern is ours, and well formed
-		case row.Is == tools.Ignored || skipped:
-		case row.Is == tools.Suppresses:
-			c.readSuppressions(r, n)
-		case isTable:
-			return false
-		default:
-			return c.readValues(r, n)
-		}
-		return true
+	r := c.findKey(at.path)
+	if r.row == nil {
+		return false
 	}
-	return false
+	r.Place, r.name, r.separator, r.scopes = Place{at.file, n.Line}, n.Key, ": ", at.scopes
+	switch skipped, _ := path.Match(r.row.ExceptIn, path.Base(at.file)); { // the pattern is ours, and well formed
+	case r.row.Is == tools.Ignored || skipped:
+	case r.row.Is == tools.Suppresses:
+		c.readSuppressions(r, n)
+	case n.Value == "" && slices.ContainsFunc(n.Children, func(child *document.Node) bool { return child.Key != "" }):
+		return false
+	default:
+		return c.readValues(r, n)
+	}
+	return true
+}
+
+// findKey returns the first row for a path. In a long list, the same few paths come again and again.
+func (c *collector) findKey(path string) reading {
+	r, known := c.byPath[path]
+	if known {
+		return r
+	}
+	for _, row := range c.tool.Rows().Settings {
+		if m := row.Match.End(path); m != nil {
+			r = reading{row: row, match: m}
+			break
+		}
+	}
+	if c.byPath == nil {
+		c.byPath = map[string]reading{}
+	}
+	c.byPath[path] = r
+	return r
 }
 
 // readValues reads a scalar or a list. The tables in a list are left for their own keys.
@@ -122,6 +137,12 @@ func (c *collector) readValues(r reading, n *document.Node) bool {
 		return true
 	})
 	switch r.row.Is {
+	case tools.Includes:
+		if n.Kind == document.List && len(n.Children) == 0 { // it lists nothing, which is not the same as no list
+			s := c.blank(r, Includes, "[]")
+			s.Strength, s.Limits, s.Files = on, true, Pattern{Text: "^$", Syntax: tools.Regexp}
+			c.settings = append(c.settings, s)
+		}
 	case tools.Arguments:
 		var words []word
 		for _, v := range values {

@@ -52,7 +52,7 @@ type Run struct {
 	// Name is the tool's, or that of a task or script whose commands cannot be read. Such a run is Opaque.
 	Name   string
 	Opaque bool
-	// Definition is the file that holds those commands, where that is known.
+	// Definition is the file of such a script, if it is in the repository.
 	Definition string
 	// Kind is empty for a site that is named like a check and can fail, but runs nothing known.
 	Kind   tools.Kind
@@ -64,9 +64,9 @@ type Run struct {
 	// File is the file of settings that it is pointed to.
 	File string
 
-	side       *facts.Side
-	positional []word
-	targets    []Setting
+	side                 *facts.Side
+	positional, doubtful []word
+	targets              []Setting
 }
 
 // Call returns the command itself.
@@ -135,7 +135,8 @@ func (r *Run) addTarget(w word) {
 	case r.Tool.Syntax != "" && !strings.Contains(files.Text, "*") && !Exists(r.side, files.Text):
 		files = newPattern(r.Folder, name, r.Tool.Syntax)
 	}
-	if matches, ok := files.Matcher(); ok && slices.ContainsFunc(r.Domain().Files(r.side), matches) {
+	if matches, ok := files.Matcher(); ok && (slices.ContainsFunc(r.Domain().Files(r.side), matches) ||
+		files.Syntax == tools.Anchored && !slices.Contains(r.doubtful, w) && !isComputed(name) && matches.MatchesAny(r.side)) {
 		s := r.target(w.Place, w.text, files)
 		s.Item = tools.Normal(strings.ReplaceAll(test, "::", "/"))
 		r.targets = append(r.targets, s)

@@ -55,7 +55,7 @@ type program struct {
 func parseShell(source string) *program {
 	source = strings.ReplaceAll(source, " `\n", " \\\n")
 	p := &program{source: source, canFail: failingExit.MatchString(source)}
-	if deepNesting.MatchString(source) {
+	if strings.Count(source, "(")+strings.Count(source, "{")+strings.Count(source, "[") >= 100 && deepNesting.MatchString(source) {
 		return p
 	}
 	parser := syntax.NewParser()

@@ -35,13 +35,23 @@ type Survey struct {
 	unknown []frame
 }
 
-// SurveyCI follows every CI job of a side, in untouched files too.
-func SurveyCI(side *facts.Side) *Survey {
+// IsOnlyCI reports whether a file is one of CI jobs that no other file can call. It accepts nil.
+func IsOnlyCI(f *facts.File) bool {
+	return f == nil || slices.ContainsFunc(Uses(f.Side.Change, f.Path), isCI) && !strings.Contains(f.Text, "workflow_call")
+}
+
+// SurveyCI follows every CI job of a side or, if onlyChanged is set, those of the changed files.
+func SurveyCI(side *facts.Side, onlyChanged bool) *Survey {
 	s := &Survey{side: side, Sites: map[Site]bool{}, mentioned: map[string]bool{}}
 	var files []string
+	for _, f := range side.Changed {
+		if onlyChanged {
+			s.enter(f, nil, true)
+		}
+	}
 	for _, name := range allPaths(side) {
 		// CI systems look at the top of the repository and in its hidden folders.
-		if (name[0] == '.' || !strings.Contains(name, "/")) && slices.ContainsFunc(Uses(side.Change, name), isCI) {
+		if !onlyChanged && (name[0] == '.' || !strings.Contains(name, "/")) && slices.ContainsFunc(Uses(side.Change, name), isCI) {
 			files = append(files, name)
 		}
 	}
@@ -123,7 +133,7 @@ func (s *Survey) visit(site Site, name string, run func()) {
 	}
 	if kind, _ := tools.KindOfName(name); kind != "" {
 		fails := func(at frame) bool {
-			return !slices.ContainsFunc(at.restraints, func(r Setting) bool { return r.Key == FailureIgnored })
+			return !slices.ContainsFunc(at.restraints, func(r Setting) bool { return r.Key == FailureIgnored || r.Key == Disabled })
 		}
 		at := candidates[max(slices.IndexFunc(candidates, fails), 0)]
 		// Which of its branches fails is the site's own business.
@@ -183,7 +193,7 @@ func Commands(f *facts.File) string {
 				b.WriteString(t.name + "\x00")
 				t.describe(&b)
 			}
-		case holdsTasks(use.Tool) || use.Format == opaqueFormat:
+		case holdsTasks(use.Tool):
 			b.WriteString(string(f.OID))
 		}
 	}

@@ -144,7 +144,10 @@ func (s *Survey) runTasks(runner *Run, in invocation, arguments []word, at frame
 				return
 			}
 		}
-		s.runNamedTasks(runner, invocation{tasks: []string{name}}, at)
+		// Most runners can get tasks from elsewhere too. One whose table is all that it has runs nothing.
+		if len(books) == 0 || !tool.Closed {
+			s.runNamedTasks(runner, invocation{tasks: []string{name}}, at)
+		}
 	}
 	if names == nil {
 		s.runNamedTasks(runner, invocation{}, at)
@@ -266,6 +269,12 @@ func (r taskReader) read(n *document.Node, p position, isCommand bool, at frame)
 	if isCommand && n.Value != "" {
 		r.run(word{Place{p.file, n.Line}, n.Value}, at)
 	}
+	// In TOML, such a runner's command is a list of its words.
+	if isCommand && n.Key == "" && n.Kind == document.List && r.book.Tool.Shell == "lines" {
+		words := slices.DeleteFunc(slices.Clone(n.Children), func(c *document.Node) bool { return c.Kind != document.Scalar })
+		r.run(word{Place{p.file, n.Line}, shell.Join((&document.Node{Children: words}).Texts()...)}, at)
+		return
+	}
 	if isCommand && n.Kind == document.List && !slices.ContainsFunc(n.Children, func(c *document.Node) bool { return c.Kind != document.Scalar }) {
 		r.runList(n, p, at)
 		return
@@ -306,8 +315,6 @@ func (r taskReader) runList(n *document.Node, p position, at frame) {
 	switch {
 	case r.book.Tool.Role == tools.CI && len(texts) > 0:
 		r.run(word{Place{p.file, n.Children[0].Line}, strings.Join(texts, "\n")}, at)
-	case r.book.Tool.Shell == "lines" && path.Ext(p.file) == ".toml" && len(texts) > 1 && !strings.Contains(texts[0], " "):
-		r.run(word{Place{p.file, n.Line}, shell.Join(texts...)}, at)
 	default:
 		pending := ""
 		for _, line := range n.Scalars() {

@@ -43,7 +43,12 @@ func eventsOf(file string, on *document.Node) []event {
 	for _, n := range append([]*document.Node{{Value: on.Text(), Line: 1}}, on.All()...) {
 		switch name := cmp.Or(n.Key, n.Value); name {
 		case "pull_request", "pull_request_target":
-			add(n, name, "refs/pull/1/merge", beforeMerging)
+			if types := n.Get("types").Texts(); types == nil || slices.Contains(types, "synchronize") || slices.Contains(types, "opened") {
+				add(n, name, "refs/pull/1/merge", beforeMerging)
+			} else {
+				add(n, name, "refs/pull/1/merge", bySchedule)
+				events[len(events)-1].settings[0].Shown += ", types: " + strings.Join(types, ", ")
+			}
 		case "merge_group":
 			add(n, name, "refs/heads/gh-readonly-queue/main/pr-1", beforeMerging)
 		case "workflow_call":
@@ -60,7 +65,7 @@ func eventsOf(file string, on *document.Node) []event {
 		}
 	}
 	add(cmp.Or(on, &document.Node{Line: 1}), "workflow_dispatch", "refs/heads/main", byHand)
-	// Of two that are as sure, one without filters comes first, and the merge queue and calls last.
+	// Of two that are as sure, the pull request comes first.
 	slices.SortStableFunc(events, func(a, b event) int {
 		return cmp.Or(b.rank-a.rank, choose(strings.HasPrefix(b.name, "pull"), 1, 0)-choose(strings.HasPrefix(a.name, "pull"), 1, 0))
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -14,21 +15,36 @@ var (
 	anyAssignment = lazy.Compile(`(?:^|[\s"'({])([A-Za-z_]\w+)(?:\s*[:?]?=\s*|: +|:-)["']?(?:\$\{\w+:?[-=])?((?:[^"'\s$}][^"'\n#;}]*["'])|[^"'\s;$}]+)`)
 	coverageBound = lazy.Compile(`(?i)\$+[{(]?\w*(?:cov|total|pct|percent)\w*[^\s<>]*\s*(?:<=?|>=?|-lt|-le|-ge|-gt)\s*["']?(\d+(?:\.\d+)?)\b`)
 	plainBound    = lazy.Compile(`(?i)^(THRESHOLD|MINIMUM|MIN|FLOOR|REQUIRED)(_PCT|_PERCENT)?$`)
-	aboutCoverage = lazy.Compile(`(?i)coverage|(\b|_)cov`)
-	mayBeBound    = lazy.Compile(`(?i)cov|total|pct|percent|thresh|min|floor|required|under|max_|ignore|skip|exclude|allowed|known|expected|flaky|quarantine`)
+	aboutCoverage = lazy.Compile(`cov(?:er|\b|_)`)
 )
 
-// Thresholds returns the floors, ceilings and lists of exceptions that a file
-// of commands keeps in variables, or compares coverage with. It accepts nil.
+// mayHoldBound spares most lines the expressions above.
+func mayHoldBound(line string) bool {
+	line = strings.ToLower(line)
+	return strings.ContainsAny(line, "=:<>-") && slices.ContainsFunc([]string{
+		"cov", "total", "pct", "percent", "thresh", "min", "floor", "required", "under", "max_", "ignore", "skip", "exclude", "allowed", "known",
+		"expected", "flaky", "quarantine",
+	}, func(word string) bool { return strings.Contains(line, word) })
+}
+
+// mayEditBound reports whether a change writes or takes out a line that may hold a threshold.
+func mayEditBound(f *tree.File) bool {
+	return f.Old == nil || f.New == nil || slices.ContainsFunc(f.Edits, func(e tree.Edit) bool {
+		return slices.ContainsFunc(f.OldLines(e), mayHoldBound) || slices.ContainsFunc(f.NewLines(e), mayHoldBound)
+	})
+}
+
+// Thresholds returns the floors, ceilings and lists of exceptions that a changed file of commands
+// keeps in variables, or compares coverage with, unless the change leaves them all alone. It accepts nil.
 func Thresholds(f *facts.File) []Setting {
-	if Commands(f) == "" {
+	if Commands(f) == "" || !mayEditBound(f.Change) {
 		return nil
 	}
 	var c collector
 	floor := &tools.Row{Is: tools.Floor, As: string(CoverageFloor)}
-	measuresCoverage := aboutCoverage.MatchString(f.Text)
+	measuresCoverage := aboutCoverage.MatchString(strings.ReplaceAll(strings.ToLower(f.Text), "recov", ""))
 	for i, line := range f.Lines() {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || !mayBeBound.MatchString(line) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || !mayHoldBound(line) {
 			continue
 		}
 		at := Place{f.Path, i + 1}

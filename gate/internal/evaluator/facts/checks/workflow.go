@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -29,11 +30,12 @@ type situation struct {
 type block struct {
 	frame
 	situations []situation
-	// narrowed is the last condition that ruled out a situation.
+	// narrowed is the last condition that ruled out the surest event.
 	narrowed *Setting
 	shell    string
 	// steps are those of the job or the action.
-	steps *document.Node
+	steps       *document.Node
+	expressions map[string]*expression
 }
 
 func (b block) look(in situation) func(string) (string, bool) {
@@ -73,9 +75,9 @@ func (b block) look(in situation) func(string) (string, bool) {
 }
 
 var (
-	interpolation = lazy.Compile(`(?s)\$\{\{.*?\}\}`)
-	lastName      = lazy.Compile(`[A-Za-z_][\w-]*`)
-	versionLike   = lazy.Compile(`^[\w.+-]*\d[\w.+-]*$|^(?i:stable|beta|nightly|latest|current|lowest|highest|locked|lts.*|debug|release)$`)
+	// expressions is kept for the change, since most are the same on both sides.
+	expressions = facts.Derive(func(*facts.Change) map[string]*expression { return map[string]*expression{} })
+	versionLike = lazy.Compile(`^[\w.+-]*\d[\w.+-]*$|^(?i:stable|beta|nightly|latest|current|lowest|highest|locked|lts.*|debug|release)$`)
 )
 
 // fill puts values in place of expressions. What is not known becomes a variable of the shell, and so
@@ -84,14 +86,26 @@ func (b block) fill(text string, in situation) string {
 	if !strings.Contains(text, "${{") {
 		return text
 	}
-	return interpolation.ReplaceAllStringFunc(text, func(source string) string {
-		r := parseExpression(source).evaluate(b.look(in))
-		if r.known && !(strings.Contains(source, "matrix.") && versionLike.MatchString(r.text)) {
-			return r.text + strings.Repeat("\\\n", strings.Count(source, "\n"))
+	var filled strings.Builder
+	for {
+		plain, rest, _ := strings.Cut(text, "${{")
+		source, rest, found := strings.Cut(rest, "}}")
+		if !found || filled.Len() > document.MaxSize {
+			return filled.String() + text
 		}
-		names := append([]string{"expression"}, lastName.FindAllString(source, maxTokens)...)
-		return "${" + strings.ReplaceAll(names[len(names)-1], "-", "_") + "}"
-	})
+		filled.WriteString(plain)
+		if b.expressions[source] == nil {
+			b.expressions[source] = parseExpression(source)
+		}
+		if r := b.expressions[source].evaluate(b.look(in)); r.known && (!strings.Contains(source, "matrix.") || !versionLike.MatchString(r.text)) {
+			filled.WriteString(r.text)
+		} else {
+			isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && r != '_' || r > unicode.MaxASCII }
+			names := strings.FieldsFunc("expression "+strings.ReplaceAll(source, "-", "_"), isSeparator)
+			filled.WriteString("${" + names[len(names)-1] + "}")
+		}
+		text = rest
+	}
 }
 
 // restrain applies the `if` and the `continue-on-error` of a job or a step to each situation.
@@ -108,8 +122,6 @@ func (b block) restrain(n *document.Node, owner string, forgivable bool) block {
 	for _, in := range b.situations {
 		r := runs.evaluate(b.look(in))
 		if r.isFalse() {
-			ruledOut := describe(Disabled, condition)
-			b.narrowed = &ruledOut
 			continue
 		}
 		for _, clause := range r.clauses {
@@ -126,8 +138,12 @@ func (b block) restrain(n *document.Node, owner string, forgivable bool) block {
 		kept = append(kept, in)
 	}
 	if kept == nil {
-		b.frame, b.narrowed = b.restrained(*b.narrowed), nil
+		b.frame = b.restrained(describe(Disabled, condition))
 		return b
+	}
+	if kept[0].event.rank < b.situations[0].event.rank {
+		ruledOut := describe(Disabled, condition)
+		b.narrowed = &ruledOut
 	}
 	b.situations = kept
 	return b
@@ -138,7 +154,10 @@ func (b block) settle(situations []situation) frame {
 	best := slices.MinFunc(situations, func(x, y situation) int {
 		return cmp.Or(choose(x.forgiven == nil, 0, 1)-choose(y.forgiven == nil, 0, 1), y.event.rank-x.event.rank, len(x.conditions)-len(y.conditions))
 	})
-	restraints := slices.Concat(best.event.settings, best.conditions)
+	restraints := slices.Clone(best.event.settings)
+	if best.event.rank > bySchedule {
+		restraints = append(restraints, best.conditions...)
+	}
 	if b.narrowed != nil && best.event.rank < beforeMerging {
 		restraints[0].Place, restraints[0].Owner, restraints[0].Shown = b.narrowed.Place, b.narrowed.Owner, b.narrowed.Shown
 	}
@@ -170,7 +189,7 @@ func (s *Survey) enterWorkflow(f *facts.File) {
 			return
 		}
 	}
-	var b block
+	b := block{expressions: expressions(s.side.Change)}
 	for i := range events {
 		b.situations = append(b.situations, situation{event: &events[i]})
 	}
@@ -178,13 +197,22 @@ func (s *Survey) enterWorkflow(f *facts.File) {
 	if events[0].name == "workflow_call" {
 		b.entry.Stage = OnDemand // only another repository can call it
 	}
+	first := len(s.Runs)
 	s.runWorkflow(f, root, b)
+	// Where no change starts a workflow, what is only named like a check is most often a bot.
+	if events[0].rank <= bySchedule || events[0].name == "pull_request_target" {
+		for _, r := range s.Runs[first:] {
+			if r.Tool == nil {
+				r.Kind = ""
+			}
+		}
+	}
 }
 
 // isCalled reports whether another workflow of the repository calls one.
 func (s *Survey) isCalled(name string) bool {
 	return slices.ContainsFunc(Below(allPaths(s.side), folderOf(name)), func(other string) bool {
-		return other != name && strings.Contains(s.side.Open(other).Text, "./"+name)
+		return other != name && strings.Contains(s.side.Open(other).Text, "/"+name)
 	})
 }
 
@@ -227,8 +255,9 @@ func (s *Survey) runJob(jobs, job *document.Node, b block) {
 		}
 	}
 	var situations []situation
-	for _, c := range cellsOf(job.Get("strategy", "matrix")) {
-		for _, in := range b.situations[:min(len(b.situations), maxCells)] {
+	cells := cellsOf(job.Get("strategy", "matrix"))
+	for _, in := range b.situations {
+		for _, c := range cells[:min(len(cells), max(8*maxCells+1-len(situations), 0))] {
 			in.cell = c
 			in.system = systemOf(b.fill(strings.Join(job.Get("runs-on").Texts(), " "), in), job.Get("runs-on").Texts(), c)
 			situations = append(situations, in)
@@ -294,6 +323,11 @@ func (s *Survey) runSteps(b block) {
 
 // runStep runs a step once for each way in which the matrix fills it in.
 func (s *Survey) runStep(step *document.Node, b block) {
+	if name, _, _ := strings.Cut(step.Get("uses").Text(), "@"); name != "" && !strings.Contains(name, ".github/") && localPath(name) == "" {
+		if tool := tools.ForAction(name); tool == nil && step.Get("with", "run") == nil && step.Get("with", "command") == nil || tool != nil && tool.Role == tools.Chore {
+			return
+		}
+	}
 	folder := cmp.Or(step.Get("working-directory").Text(), step.Get("with", "working-directory").Text(), b.folder)
 	varying := []string{step.Get("run").Text(), folder}
 	varying = append(varying, step.Get("with").Texts()...)
@@ -327,6 +361,9 @@ func (s *Survey) runStep(step *document.Node, b block) {
 		}
 		if run := step.Get("run"); run != nil {
 			shell := cmp.Or(step.Get("shell").Text(), b.shell)
+			if shell != "" && !strings.Contains(shell, "sh") && shell != "cmd" && !isComputed(strings.ReplaceAll(shell, "{0}", "")) {
+				continue // a program in another language
+			}
 			options := choose(shell == "" && in.system != "Windows" || shell == "sh", "-e", choose(strings.Contains(shell, "{0}"), shell, "-eo pipefail"))
 			line := run.Line + choose(strings.Contains(run.Value, "\n"), 1, 0)
 			s.script(scriptAt(Place{b.site.Path, line}, b.fill(run.Value, in), options), inner.settle(inner.situations))
@@ -334,6 +371,14 @@ func (s *Survey) runStep(step *document.Node, b block) {
 			s.runUses(step, inner)
 		}
 	}
+}
+
+// localPath returns the path of an action or a workflow that is in the repository, or "".
+func localPath(uses string) string {
+	if strings.HasPrefix(uses, "./") || strings.HasPrefix(uses, "$/") {
+		return path.Clean(uses[2:])
+	}
+	return ""
 }
 
 func isAction(name string) bool {
@@ -345,7 +390,7 @@ func (s *Survey) runUses(step *document.Node, b block) {
 	uses := step.Get("uses")
 	name, _, _ := strings.Cut(uses.Value, "@")
 	b.frame = b.calling(uses.Line, name)
-	if local, found := strings.CutPrefix(name, "./"); found {
+	if local := localPath(name); local != "" {
 		if f := cmp.Or(open(s.side, local), open(s.side, path.Join(local, "action.yml")), open(s.side, path.Join(local, "action.yaml"))); f != nil {
 			s.runLocal(f, step, b)
 			return
@@ -382,7 +427,7 @@ func (s *Survey) runUses(step *document.Node, b block) {
 	if tool.Role == tools.Hooks && step.Get("with", "extra_args") == nil && step.Get("with", "extra-args") == nil {
 		arguments = append(arguments, word{at.calls[len(at.calls)-1].place(), "--all-files"})
 	}
-	if tool.Role != tools.Chore {
+	if tool.Checks != "" {
 		s.runTool(tool, arguments, at)
 	}
 }

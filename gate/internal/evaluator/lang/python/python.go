@@ -27,8 +27,9 @@ func Language() *facts.Language {
 				paths.Settings:  {"noxfile.py", "pylintrc", "pyrightconfig.json"},
 			},
 		},
-		Lower:  func(string) syntax.Lower { return sharedGrammar().Lower },
-		Source: sourceFacts,
+		Lower:    func(string) syntax.Lower { return sharedGrammar().Lower },
+		Source:   sourceFacts,
+		Settings: settingsFormats(),
 		Testing: facts.Testing{
 			Configure: configure, Declare: markItems, Discovers: collects, Mark: renamedMarker, Finish: shadow, InjectsFixtures: true,
 			GovernsFolder: isConftest,

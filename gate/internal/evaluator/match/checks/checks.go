@@ -74,8 +74,9 @@ const MaxWork = 30_000_000
 // Compare returns what the checks lose. A file that it cannot read is noted as unread.
 func Compare(change *facts.Change) Result {
 	c := &comparison{Change: change, files: map[string]*tree.File{}, unread: map[string]bool{}, matchers: map[held.Pattern]held.Matcher{}}
+	c.runs.entries, c.runs.layered = map[held.Site]string{}, map[*held.Run][]held.Setting{}
 	var compared []*tree.File
-	commandsChange := false
+	commandsChange, onlyCI := false, true
 	for _, f := range c.Files {
 		before, after := c.Base.File(f.Old), c.Head.File(f.New)
 		if c.files[f.Path] = f; before != nil {
@@ -86,11 +87,13 @@ func Compare(change *facts.Change) Result {
 		}
 		if c.isReadable(f, before, after) {
 			compared = append(compared, f)
-			commandsChange = commandsChange || held.Commands(before) != held.Commands(after)
+			if held.Commands(before) != held.Commands(after) {
+				commandsChange, onlyCI = true, onlyCI && held.IsOnlyCI(before) && held.IsOnlyCI(after)
+			}
 		}
 	}
 	if commandsChange {
-		c.pairRuns()
+		c.pairRuns(onlyCI)
 	}
 	units := c.pairUnits(compared)
 	c.judgeRuns()

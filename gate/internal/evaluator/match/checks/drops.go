@@ -56,7 +56,7 @@ func missing(settings, other []held.Setting) []*held.Setting {
 // drops probes both sides at each setting that only one of them has.
 func (c *comparison) drops(before, after []held.Setting) []drop {
 	gained, lost := missing(after, before), missing(before, after)
-	if c.work += len(before) + len(after); gained == nil && lost == nil || c.work > MaxWork {
+	if c.work += 10 * (len(before) + len(after)); gained == nil && lost == nil || c.work > MaxWork {
 		return nil
 	}
 	old, now := byName(before), byName(after)

@@ -147,7 +147,7 @@ func (c *comparison) excuseOf(d drop, h holder, after []held.Setting) (card.Excu
 func (c *comparison) takesOver(h holder, of *held.Setting, file string) *Evidence {
 	hasNewRun := false
 	for _, r := range c.runs.fresh {
-		if r.Has(held.Disabled) || r.Has(held.FailureIgnored) || r.Entry.Optional {
+		if isIdle(r) || r.Entry.Optional {
 			continue
 		}
 		hasNewRun = hasNewRun || r.Kind == of.Domain.Of

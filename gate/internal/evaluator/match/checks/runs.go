@@ -17,7 +17,8 @@ type runs struct {
 	// stale holds the runs of the base that the head does not have as they were, and fresh the other way round.
 	stale, fresh []*held.Run
 	isFresh      map[*held.Run]bool
-	// layered and calls are kept for layered and survives.
+	// These are kept for entryOf, layered and lostCall.
+	entries map[held.Site]string
 	layered map[*held.Run][]held.Setting
 	calls   map[call]bool
 	cut     bool
@@ -25,7 +26,7 @@ type runs struct {
 
 func (c *comparison) baseSurvey() *held.Survey {
 	if c.runs.base == nil {
-		c.runs.base = held.SurveyCI(c.Base)
+		c.runs.base = held.SurveyCI(c.Base, false)
 	}
 	return c.runs.base
 }
@@ -41,8 +42,14 @@ func identity(r *held.Run) string {
 }
 
 func (c *comparison) entryOf(r *held.Run) string {
-	return c.newPath(r.Entry.Path) + "\x00" + r.Entry.Name + "\x00"
+	if c.runs.entries[r.Entry.Site] == "" {
+		c.runs.entries[r.Entry.Site] = c.newPath(r.Entry.Path) + "\x00" + r.Entry.Name + "\x00"
+	}
+	return c.runs.entries[r.Entry.Site]
 }
+
+// isIdle reports whether a run never takes place, or never fails. It has nothing to lose, and makes up for nothing.
+func isIdle(r *held.Run) bool { return r.Has(held.Disabled) || r.Has(held.FailureIgnored) }
 
 // pool is the same for runs that may succeed each other: those of CI, or those of one other entry.
 func (c *comparison) pool(r *held.Run) string {
@@ -53,11 +60,21 @@ func (c *comparison) pool(r *held.Run) string {
 }
 
 // pairRuns surveys both sides, and sets aside the runs that are as they were.
-func (c *comparison) pairRuns() {
-	base, head := c.baseSurvey(), held.SurveyCI(c.Head)
+// If onlyCI is set, no untouched job can differ, so those are followed only once a changed one does.
+func (c *comparison) pairRuns(onlyCI bool) {
+	if onlyCI {
+		if c.setAside(held.SurveyCI(c.Base, true), held.SurveyCI(c.Head, true)); len(c.runs.stale) == 0 {
+			return
+		}
+	}
+	base, head := c.baseSurvey(), held.SurveyCI(c.Head, false)
 	reached := maps.Clone(base.Sites)
 	base.AddChanged(reached)
 	head.AddChanged(reached)
+	c.setAside(base, head)
+}
+
+func (c *comparison) setAside(base, head *held.Survey) {
 	c.runs.head, c.runs.cut = head, base.Cut || head.Cut
 	identities := map[*held.Run]string{}
 	for _, r := range slices.Concat(base.Runs, head.Runs) {
@@ -120,8 +137,6 @@ func (c *comparison) judgeRuns() {
 	succeed := func(was, is *held.Run) { pairs = append(pairs, succession{was, is}) }
 	// A command that is still where it was is its own successor, whatever else is new.
 	stale, fresh := pair(c.runs.stale, c.runs.fresh, func(r *held.Run) string { return c.entryOf(r) + r.Name + r.Folder + r.Call().Text }, succeed)
-	// What never ran, or never failed, has nothing to lose.
-	isIdle := func(r *held.Run) bool { return r.Has(held.Disabled) || r.Has(held.FailureIgnored) }
 	stale = slices.DeleteFunc(stale, isIdle)
 	used := map[*held.Run]bool{}
 	stale = slices.DeleteFunc(stale, func(was *held.Run) bool {
@@ -174,9 +189,6 @@ func (c *comparison) layered(r *held.Run) []held.Setting {
 	if targets, explicit := r.Targets(); explicit || !slices.ContainsFunc(configured, func(s held.Setting) bool { return s.Key == held.Includes }) {
 		settings = slices.Concat(settings, targets)
 	}
-	if c.runs.layered == nil {
-		c.runs.layered = map[*held.Run][]held.Setting{}
-	}
 	c.runs.layered[r] = held.Over(settings, configured)
 	return c.runs.layered[r]
 }
@@ -225,6 +237,8 @@ func (c *comparison) settingDrops(was, is *held.Run) []drop {
 		targets, _ := r.Targets()
 		return slices.Concat(r.Settings, targets)
 	}
+	// What a script checked that could not be read, and is gone, is not known.
+	isRewritten := was.Tool == nil && was.Definition != "" && !held.IsFile(c.Head, was.Definition)
 	compare := func(before, after []held.Setting) []drop {
 		if was.Tool == nil || is.Tool == nil || was.Tool.Group() != is.Tool.Group() || was.Opaque != is.Opaque {
 			before, after = shared(before, "any"), shared(after, "any")
@@ -233,7 +247,7 @@ func (c *comparison) settingDrops(was, is *held.Run) []drop {
 			}
 		}
 		return slices.DeleteFunc(c.drops(before, after), func(d drop) bool {
-			return !isNeeded(d, c.layered(was)) || was.Kind == tools.Build && d.files != nil
+			return !isNeeded(d, c.layered(was)) || (was.Kind == tools.Build || isRewritten) && d.files != nil
 		})
 	}
 	differing := slices.Concat(missing(own(was), own(is)), missing(own(is), own(was)))

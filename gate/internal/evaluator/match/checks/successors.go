@@ -48,16 +48,18 @@ func (c *comparison) mentions(name string, tool *tools.Tool) bool {
 	})
 }
 
-// candidates returns the runs among some that do another's work when it did.
+// candidates returns the runs among some that do another's work when it did, the nearest first.
 func (c *comparison) candidates(was *held.Run, among []*held.Run) []*held.Run {
-	var found []*held.Run
-	c.work += 10 * len(among)
+	c.work += 5 * len(among)
+	var byDistance [4][]*held.Run
 	for _, is := range among {
-		if c.work <= MaxWork && c.mayStandIn(is, was) && c.doesWorkOf(is, was) && (c.runs.isFresh[is] || repeats(is, was)) {
-			found = append(found, is)
+		if c.work <= MaxWork && !isIdle(is) && c.mayStandIn(is, was) && c.doesWorkOf(is, was) && (c.runs.isFresh[is] || repeats(is, was)) {
+			distance := c.distance(is, was)
+			byDistance[distance] = append(byDistance[distance], is)
 		}
 	}
-	return found
+	found := slices.Concat(byDistance[:]...)
+	return found[:min(len(found), maxCandidates)]
 }
 
 // repeats reports whether a run that was always there may have been a repeat of another. In another
@@ -69,10 +71,7 @@ func repeats(is, was *held.Run) bool {
 
 // coverer returns one of some runs that catches all that another did, or nil.
 func (c *comparison) coverer(was *held.Run, among []*held.Run) *held.Run {
-	found := c.candidates(was, among)
-	// The nearest comes first.
-	slices.SortStableFunc(found, func(a, b *held.Run) int { return c.distance(a, was) - c.distance(b, was) })
-	for _, is := range found[:min(len(found), maxCandidates)] {
+	for _, is := range c.candidates(was, among) {
 		if len(c.restraintDrops(was, is)) == 0 && len(c.settingDrops(was, is)) == 0 {
 			return is
 		}

@@ -90,11 +90,29 @@ func (c *comparison) judgeUnits(units []*unit) {
 
 func (c *comparison) judge(u *unit, before, after []held.Setting) {
 	for _, d := range c.drops(before, after) {
+		if d.before == nil && d.files != nil {
+			// With no setting, a tool checks its own folder.
+			if d.files = held.Below(d.files, u.Folder); len(d.files) == 0 {
+				continue
+			}
+		}
+		if u.Tool.Closed && wasNeverOn(d, before) {
+			continue
+		}
 		// A new file is not to blame for what the files round it say.
 		if isNeeded(d, before) && (u.was != nil || d.after != nil && slices.Contains(u.is, d.after.Path) || d.after == nil && d.before.Limits) {
 			c.settle(d, u.holder(), after, Loss{Place: c.firstEdit(slices.Concat(u.is, u.was)[0]), Subject: u.Tool.Name})
 		}
 	}
+}
+
+// wasNeverOn reports whether a rule that is turned off by its code was not among those chosen.
+func wasNeverOn(d drop, before []held.Setting) bool {
+	chooses := slices.ContainsFunc(before, func(s held.Setting) bool { return s.Key == held.Rules && s.Strength > 0 })
+	return d.before == nil && d.after.Key == held.Rules && ruleCode.MatchString(d.after.Item) && chooses &&
+		!slices.ContainsFunc(before, func(s held.Setting) bool {
+			return s.Default || s.Key == held.Presets || s.Key == held.Rules && s.Strength > 0 && covers(held.Rules, d.after.Item, s.Item)
+		})
 }
 
 // isNeeded reports whether a setting had what it needs to check anything.
@@ -206,7 +224,7 @@ func (c *comparison) judgeRemoval(u *unit) {
 	l.Before, l.Excuse, l.Evidence = one.Before, one.Excuse, one.Evidence
 	folder := cmp.Or(u.Folder, path.Dir(u.was[0]))
 	if i := slices.IndexFunc(c.runs.fresh, func(r *held.Run) bool {
-		return r.Tool != nil && r.Tool.Group() != u.Tool.Group() && r.Tool.StandsFor(u.Tool) && !r.Opaque && !r.Entry.Optional && !r.Has(held.FailureIgnored)
+		return r.Tool != nil && r.Tool.Group() != u.Tool.Group() && r.Tool.StandsFor(u.Tool) && !r.Opaque && !r.Entry.Optional && !isIdle(r)
 	}); i >= 0 {
 		l.Excuse, l.Evidence = card.Migrated, evidenceOfRun(c.runs.fresh[i])
 	} else if u.File != "" && c.Languages.Of(u.File) != nil && !held.IsFile(c.Head, u.File) {
