@@ -52,11 +52,11 @@ gradle:
     -p|--project-dir: folder
     -[DP](.+): setting
   settings:
-    (?:^|>)(?:dependencies|buildscript|repositories|configurations)>.*|reports?>(?:html|xml|csv|junitxml|sarif|txt|md)>.*: ignored
-    (checkstyle|spotbugs|pmd|detekt|ktlint|lint|test)[^>]*>(?:.+>)?(?:is|set)?ignorefailures: {is: lax, as: ignore failures, item: $1}
+    (?:^|>)(?:dependencies|buildscript|repositories|configurations)>.*|(?:reports?|[^>]*testreport[^>]*)>(?:html|xml|csv|junitxml|sarif|txt|md)>.*: ignored
+    ([^>]*(?:checkstyle|spotbugs|pmd|detekt|lint|test)[^>]*)>(?:.+>)?(?:is|set)?ignorefailures: {is: lax, as: ignore failures, item: $1}
     (?:is|set)?ignorefailures: {is: lax, as: ignore failures}
     retry>maxretries: {is: allowance, as: retries}
-    '[^>]*(checkstyle|spotbugs|pmd|jacoco|kover|detekt|ktlint|lint|test|check)[^>]*>(?:configure>|configureeach>)?(?:(?:is|set)?enabled|onlyif)': {is: default-on, as: enabled, item: $1}
+    '([^>]*(?:spotbugs|pmd|jacoco|kover|detekt|lint|test|check)[^>]*)>(?:configure>|configureeach>)?(?:(?:is|set)?enabled|onlyif)': {is: default-on, as: enabled, item: $1}
     kover[^>]*>(?:.+>)?(?:disable|isdisabled): {is: lax, as: kover disabled}
     (?:is)?(?:abortonerror|failon(?:error|violations?|nomatchingtests|nodiscoveredtests)): default-on
     (?:all)?warningsaserrors|allrules|buildupondefaultconfig|explicitapi: strict

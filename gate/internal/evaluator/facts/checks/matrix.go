@@ -1,7 +1,9 @@
 package checks
 
 import (
+	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -88,4 +90,39 @@ func cellsOf(matrix *document.Node) []cell {
 		}
 	}
 	return cells
+}
+
+func (c cell) name() string {
+	var values []string
+	for _, key := range slices.Sorted(maps.Keys(c)) {
+		// Whether a cell may fail does not make it another.
+		if c[key] != "true" && c[key] != "false" {
+			values = append(values, c[key])
+		}
+	}
+	return strings.Join(values, ", ")
+}
+
+// markCells tells a job's first run of tests in which cells of the matrix any test counts. A cell
+// may leave the matrix, but one that stays and tests nothing shows as a pass.
+func markCells(runs []*Run, cells []cell, job string) {
+	tested := map[string]bool{}
+	var first *Run
+	for _, r := range runs {
+		if r.runsTests() && !r.Has(Disabled) && !r.Has(FailureIgnored) {
+			first = cmp.Or(first, r)
+			for _, name := range r.cells {
+				tested[name] = true
+			}
+		}
+	}
+	for _, c := range cells {
+		if name := c.name(); first != nil && len(cells) > 1 {
+			s := Setting{Key: Cells, Item: name + ".", Strength: on, Unset: math.NaN(), Owner: job, Shown: "tests for " + name}
+			if !tested[name] {
+				s.Strength, s.Shown = off, "no tests that count"
+			}
+			first.Restraints = append(first.Restraints, s)
+		}
+	}
 }

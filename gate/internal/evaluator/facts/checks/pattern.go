@@ -35,7 +35,7 @@ func newPattern(base, text string, syntax tools.Syntax) Pattern {
 		return Pattern{base, text, syntax}
 	}
 	text = variable.ReplaceAllString(strings.ReplaceAll(text, `\`, "/"), "*")
-	for _, all := range []string{"/", "/**/*", "/**"} {
+	for _, all := range []string{"/...", "/", "/**/*", "/**"} {
 		text = strings.TrimSuffix(text, all)
 	}
 	if text == "" || text == "**" || text == "**/*" || text == "." {

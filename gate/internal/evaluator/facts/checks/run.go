@@ -59,13 +59,14 @@ type Run struct {
 	Folder string
 	// Settings holds what its flags and variables say, and Restraints what keeps it from running or from failing.
 	Settings, Restraints []Setting
-	// Variables holds the environment that its job and its callers give it, as NAME=value.
+	// Variables holds the environment that its job and its callers give it, as NAME=value, and the job's containers and builds.
 	Variables []string
 	// File is the file of settings that it is pointed to.
 	File string
 
 	side                 *facts.Side
 	positional, doubtful []word
+	cells                []string
 	targets              []Setting
 }
 
@@ -76,6 +77,10 @@ func (r *Run) Call() Call { return r.Calls[len(r.Calls)-1] }
 func (r *Run) Has(key Key) bool {
 	loosens := func(s Setting) bool { return s.Key == key && s.Strength < 0 }
 	return slices.ContainsFunc(r.Restraints, loosens) || slices.ContainsFunc(r.Settings, loosens)
+}
+
+func (r *Run) runsTests() bool {
+	return r.Kind == tools.Tests || r.Kind == tools.Everything || r.Kind == tools.Coverage
 }
 
 // Domain returns the files that the run may check.
@@ -202,6 +207,8 @@ type frame struct {
 	restraints []Setting
 	// extra holds settings that the caller adds to each run's own.
 	extra []Setting
+	// cells names the cells of the matrix in which a failure counts.
+	cells []string
 	// hooked marks a hook, which fails if it changes a file.
 	hooked bool
 }

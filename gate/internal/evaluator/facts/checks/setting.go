@@ -47,6 +47,7 @@ const (
 	Disabled       Key = "disabled"
 	Condition      Key = "condition"
 	Systems        Key = "systems"
+	Cells          Key = "cells"
 	Trigger        Key = "trigger"
 	Branches       Key = "trigger branches"
 	TriggerPaths   Key = "trigger paths"
@@ -95,6 +96,9 @@ const (
 	warning = 1.0
 	on      = 2.0
 )
+
+// ByHand is the strength of the Trigger of a workflow that no change starts.
+const ByHand = byHand
 
 // Unknown is the strength of a value that is computed when the check runs. It is compared with no other.
 const Unknown = math.MaxFloat64

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // The limits on following commands. The first two are for one side as a whole.
@@ -142,13 +143,16 @@ func (s *Survey) visit(site Site, name string, run func()) {
 	}
 }
 
+// incidental matches the names of variables that do not change what a check finds.
+var incidental = lazy.Compile(`COLOR|TOKEN|CACHE|LOG|BACKTRACE|TERM|INCREMENTAL|UNBUFFERED|TELEMETRY|NOLOGO|^CI$`)
+
 // add completes a run from its frame.
 func (s *Survey) add(r *Run, at frame) {
 	if len(s.Runs) >= MaxRuns {
 		s.Cut = true
 		return
 	}
-	r.Entry, r.Calls, r.side = at.entry, at.calls, s.side
+	r.Entry, r.Calls, r.side, r.cells = at.entry, at.calls, s.side, at.cells
 	r.Folder, r.Restraints = at.folder, slices.Clone(at.restraints)
 	for _, extra := range at.extra {
 		if extra.Domain = r.Domain(); r.Tool != nil {
@@ -157,14 +161,14 @@ func (s *Survey) add(r *Run, at frame) {
 		r.Settings = append(r.Settings, extra)
 	}
 	// A check that is no test needs only one system.
-	if r.Kind != tools.Tests && r.Kind != tools.Everything && r.Kind != tools.Coverage {
+	if !r.runsTests() {
 		r.Restraints = slices.DeleteFunc(r.Restraints, func(s Setting) bool { return s.Key == Systems })
 	}
 	for i := range r.Restraints {
 		r.Restraints[i].Domain = domainOf(r.Tool, "")
 	}
 	for name, v := range at.env {
-		if v.exported {
+		if v.exported && !incidental.MatchString(name) {
 			r.Variables = append(r.Variables, name+"="+v.text)
 		}
 	}

@@ -101,13 +101,13 @@ func (in *interpreter) parameter(p *syntax.ParamExp) string {
 		}
 	} else if in.isFile && (name == "@" || name == "*" || name == "#") {
 		set.text, known = choose(name == "#", strconv.Itoa(len(in.arguments)), strings.Join(textsOf(in.arguments), " ")), true
-	} else if name == "CI" && !known && in.at.entry.Stage == InCI {
+	} else if (name == "CI" || name == "GITHUB_ACTIONS") && !known && in.at.entry.Stage == InCI {
 		set.text, known = "true", true
 	}
 	if p.Exp != nil {
 		switch p.Exp.Op {
 		case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
-			if set.text == "" && p.Exp.Word != nil {
+			if known = true; set.text == "" && p.Exp.Word != nil {
 				return in.joined(p.Exp.Word)
 			}
 		default:

@@ -108,6 +108,18 @@ func (b block) fill(text string, in situation) string {
 	}
 }
 
+var boundName = lazy.Compile(`(^|_)(MAX|MIN|CASES|CHECKS|RETRIES)(_|$)`)
+
+// fillVariable is fill for a variable, which keeps a number if its name says that it is a bound, not a version.
+func (b block) fillVariable(name, text string, in situation) string {
+	if strings.Contains(text, "matrix.") && boundName.MatchString(name) {
+		if r := parseExpression(text).evaluate(b.look(in)); r.known {
+			return r.text
+		}
+	}
+	return b.fill(text, in)
+}
+
 // restrain applies the `if` and the `continue-on-error` of a job or a step to each situation.
 func (b block) restrain(n *document.Node, owner string, forgivable bool) block {
 	condition, forgiving := n.Get("if"), n.Get("continue-on-error")
@@ -167,7 +179,7 @@ func (b block) settle(situations []situation) frame {
 	systems := map[string]bool{}
 	for _, in := range situations {
 		if in.event.rank == best.event.rank && in.forgiven == nil {
-			systems[in.system] = true
+			systems[in.system], b.cells = true, append(slices.Clip(b.cells), in.cell.name())
 		}
 	}
 	for _, system := range slices.Sorted(maps.Keys(systems)) {
@@ -268,10 +280,19 @@ func (s *Survey) runJob(jobs, job *document.Node, b block) {
 		return
 	}
 	b.situations = situations
+	first := len(s.Runs)
 	if b = b.restrain(job, b.site.Name, true); job.Get("uses") != nil {
 		s.runStep(job, b)
+		return
 	}
 	s.runSteps(b)
+	surroundings := slices.Concat(job.Get("container").Texts(), job.Get("services").Texts())
+	for _, r := range s.Runs[first:] {
+		if r.Variables = append(r.Variables, surroundings...); r.Kind == tools.Build && len(surroundings) < maxWrapped {
+			surroundings = append(surroundings, r.Call().Text)
+		}
+	}
+	markCells(s.Runs[first:], cells, b.site.Name)
 }
 
 // systemOf names the system of a runner, or returns "" if it is not known.
@@ -331,17 +352,24 @@ func (s *Survey) runStep(step *document.Node, b block) {
 	folder := cmp.Or(step.Get("working-directory").Text(), step.Get("with", "working-directory").Text(), b.folder)
 	varying := []string{step.Get("run").Text(), folder}
 	varying = append(varying, step.Get("with").Texts()...)
+	var bounds []string
 	for name, v := range b.env {
-		if strings.Contains(v.text, "matrix.") && (strings.Contains(varying[0], name) || name == strings.ToUpper(name)) {
+		if strings.Contains(v.text, "matrix.") && boundName.MatchString(name) {
+			bounds = append(bounds, name)
+		} else if strings.Contains(v.text, "matrix.") && (strings.Contains(varying[0], name) || name == strings.ToUpper(name)) {
 			varying = append(varying, v.text)
 		}
 	}
 	slices.Sort(varying)
+	slices.Sort(bounds)
 	source := strings.Join(slices.DeleteFunc(varying, func(text string) bool { return !strings.Contains(text, "${{") }), "\x00")
 	groups := map[string][]situation{}
 	var order []string
 	for _, in := range b.situations {
 		key := b.fill(source, in)
+		for _, name := range bounds {
+			key += "\x00" + b.fillVariable(name, b.env[name].text, in)
+		}
 		// Only the surest event says how a command is filled in.
 		if in.event.rank < b.situations[0].event.rank && groups[key] == nil {
 			continue
@@ -356,7 +384,7 @@ func (s *Survey) runStep(step *document.Node, b block) {
 		inner.situations, inner.folder = groups[key], joinFolder("", b.fill(folder, in))
 		inner.env = maps.Clone(b.env)
 		for name, v := range b.env {
-			v.text = b.fill(v.text, in)
+			v.text = b.fillVariable(name, v.text, in)
 			inner.env[name] = v
 		}
 		if run := step.Get("run"); run != nil {

@@ -208,9 +208,12 @@ func (c *comparison) restraintDrops(was, is *held.Run) []drop {
 		return nil
 	}
 	before, after := has(was, held.Trigger), has(is, held.Trigger)
+	losesSystem := slices.ContainsFunc(found, func(d drop) bool { return d.setting().Key == held.Systems })
 	return slices.DeleteFunc(found, func(d drop) bool {
 		s := d.setting()
 		switch {
+		case s.Key == held.Cells:
+			return losesSystem || c.entryOf(was) != c.entryOf(is)
 		case strings.HasPrefix(string(s.Key), string(held.Trigger)):
 			// The filters of a surer event are no loss, and neither are those for files that the run does not check.
 			return before != nil && after != nil && after.Strength > before.Strength ||
@@ -272,9 +275,11 @@ func (c *comparison) judgePair(was, is *held.Run) {
 	first := len(c.losses)
 	drops := c.restraintDrops(was, is)
 	// What is not known to be a check may well run less often.
-	if was.Kind == tools.Build || was.Kind == "" {
+	// So may one that no change starts.
+	byHand := slices.ContainsFunc(was.Restraints, func(s held.Setting) bool { return s.Key == held.Trigger && s.Strength == held.ByHand })
+	if was.Kind == tools.Build || was.Kind == "" || byHand {
 		drops = slices.DeleteFunc(drops, func(d drop) bool {
-			return d.setting().Key != held.FailureIgnored && (d.setting().Key != held.Disabled || was.Kind != "")
+			return d.setting().Key != held.FailureIgnored && (d.setting().Key != held.Disabled || was.Kind != "" || byHand)
 		})
 	}
 	if !is.Has(held.Disabled) && was.Kind != "" {

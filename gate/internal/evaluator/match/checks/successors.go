@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -63,10 +64,11 @@ func (c *comparison) candidates(was *held.Run, among []*held.Run) []*held.Run {
 }
 
 // repeats reports whether a run that was always there may have been a repeat of another. In another
-// folder it may be another project's, and without the other's variables it may check something else.
+// folder it may be another project's, and in another CI system or without the other's variables it may test something else.
 func repeats(is, was *held.Run) bool {
 	return (held.Within(is.Folder, was.Folder) || strings.Contains(is.Folder, "*")) && is.Tool == was.Tool &&
-		(is.Call().Text == was.Call().Text || !slices.ContainsFunc(was.Variables, func(v string) bool { return !slices.Contains(is.Variables, v) }))
+		(was.Entry.Stage != held.InCI || path.Dir(is.Entry.Path) == path.Dir(was.Entry.Path) &&
+			(was.Kind != tools.Tests || !slices.ContainsFunc(was.Variables, func(v string) bool { return !slices.Contains(is.Variables, v) })))
 }
 
 // coverer returns one of some runs that catches all that another did, or nil.
@@ -236,6 +238,9 @@ func (c *comparison) madeUpFor(d drop, was, successor *held.Run) (card.Excuse, E
 			return card.Moved, evidenceOfRun(is), nil
 		}
 		return "", Evidence{}, left
+	}
+	if s.Key == held.Cells {
+		return "", Evidence{}, nil
 	}
 	among := c.runs.fresh
 	if s.Key == held.Systems || s.Key == held.Trigger {
