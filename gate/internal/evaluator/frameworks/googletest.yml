@@ -5,7 +5,7 @@ declarations:
   - {role: group, class: "*"}
   - {role: hook, function: SetUp TearDown SetUpTestSuite TearDownTestSuite SetUpTestCase TearDownTestCase}
   - {role: test, call: TEST TEST_F TEST_P TYPED_TEST TYPED_TEST_P GTEST_TEST GTEST_TEST_F}
-  - {role: test, call: "*_TEST *_TEST_[FP] TEST_METHOD", wrapper: true}
+  - {role: test, call: "*_TEST *_TEST_[FP]", wrapper: true}
 
 markers:
   - {effect: skip, annotation: DISABLED_}

@@ -87,6 +87,9 @@ func (p *Parser) Parse(lower Lower, text string) (*Tree, error) {
 	return t, nil
 }
 
+// Discard takes back what has been spent on the text being parsed, for a Lower that starts again.
+func (p *Parser) Discard() { p.spent = 0 }
+
 // Spend accounts for one node at a depth. It returns an error past a limit.
 func (p *Parser) Spend(depth int) error {
 	switch p.spent++; {

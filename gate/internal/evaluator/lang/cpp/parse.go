@@ -64,6 +64,7 @@ func parse(p *syntax.Parser, tokens []token, defines [][]token) (*syntax.Tree, *
 			}
 		}
 		w.add("}")
+		p.Discard()
 		tree, err := g.Lower(p, string(w.text))
 		switch {
 		case err == nil && !slices.ContainsFunc(tree.Errors, func(s syntax.Span) bool { return attempt == 1 || s.End-s.Start > smallError }),

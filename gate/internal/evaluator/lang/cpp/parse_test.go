@@ -28,6 +28,7 @@ func TestNoDeclarationHidesTheTestAfterIt(t *testing.T) {
 		"#if 0\nit isn't code { (\n#endif",
 		"#if A\nvoid f(int a) {\n#elif B\nvoid f(long a) {\n#else\nvoid f() {\n#endif\n}",
 		"#define OPEN namespace x {\n#define JOIN(a, b) a##b #a",
+		"#if A\n#else\nnamespace x {\n#endif\n#if !A\n}\n#endif",
 		"export module shop;\nimport std;",
 		"template <class T> concept Small = requires(T t) { { t.size() } -> std::same_as<int>; };",
 		"template <class T> requires (sizeof(T) > 1) auto f(this T&& self) -> decltype(auto) { if consteval { return 1; } return m[1, 2]; }",

@@ -48,7 +48,7 @@ type openConditional struct {
 	outer, first *arm
 	// start is the index in code at which the current arm starts.
 	start int
-	// taken is set once an arm has been read that a build may compile.
+	// taken is set once an arm has kept a bracket whose partner is outside it.
 	taken bool
 }
 
@@ -134,22 +134,25 @@ func (s *source) endIncludeGuard(define []token) {
 
 // endArm lets only one arm of a conditional open or close a bracket for the code after it.
 func (s *source) endArm(c *openConditional) {
-	dead := s.arm != nil && s.arm.dead
-	if (c.taken || dead) && len(s.open) <= maxArms {
-		tokens := s.code[c.start:]
-		var unpaired []int
-		for i, t := range tokens {
-			if last := len(unpaired) - 1; last >= 0 && isOpening(tokens[unpaired[last]]) && t.is(closerOf(tokens[unpaired[last]].text)) {
-				unpaired = unpaired[:last]
-			} else if isOpening(t) || isClosing(t) {
-				unpaired = append(unpaired, i)
-			}
-		}
-		for _, i := range unpaired {
-			tokens[i].text = ";"
+	tokens := s.code[c.start:]
+	if c.start = len(s.code); len(s.open) > maxArms {
+		return
+	}
+	var unpaired []int
+	for i, t := range tokens {
+		if last := len(unpaired) - 1; last >= 0 && isOpening(tokens[unpaired[last]]) && t.is(closerOf(tokens[unpaired[last]].text)) {
+			unpaired = unpaired[:last]
+		} else if isOpening(t) || isClosing(t) {
+			unpaired = append(unpaired, i)
 		}
 	}
-	c.start, c.taken = len(s.code), c.taken || !dead
+	if dead := s.arm != nil && s.arm.dead; !dead && !c.taken {
+		c.taken = len(unpaired) > 0
+		return
+	}
+	for _, i := range unpaired {
+		tokens[i].text = ";"
+	}
 }
 
 func defined(name string) *syntax.Node {

@@ -102,7 +102,8 @@ func (w *writer) control(tokens []token, i int) int {
 		}
 		return 2
 	case first.is("case"), first.is("default"):
-		end := slices.IndexFunc(tokens[i:], func(t token) bool { return t.is(":") || t.is(";") })
+		const longest = 64
+		end := slices.IndexFunc(tokens[i:min(i+longest, len(tokens))], func(t token) bool { return t.is(":") || t.is(";") })
 		if end < 0 || tokens[i+end].is(";") {
 			return 0
 		}
