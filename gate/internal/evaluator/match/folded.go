@@ -277,9 +277,6 @@ func (m *matcher) parametrized(u *facts.Unit) *Excuse {
 			}
 		}
 	})
-	if !own.within(left.words) {
-		return nil
-	}
 	maps.DeleteFunc(own, func(word string, _ bool) bool { return left.inTests[word] })
 	return left.shared.cover(own)
 }
