@@ -99,6 +99,12 @@ func prepare(text string) string {
 			d.Blank(i, i+typeArgumentsLength(d.Code[i:]))
 		}
 	}
+	if strings.Contains(text, "constructor(") {
+		for _, m := range primaryConstructor.FindAllStringSubmatchIndex(string(d.Code), -1) {
+			d.Blank(m[2], m[3])
+			d.Put(m[2], "(")
+		}
+	}
 	if strings.Contains(text, " by ") {
 		for _, m := range delegation.FindAllStringSubmatchIndex(string(d.Code), -1) {
 			d.Blank(m[2], m[3])
@@ -113,6 +119,9 @@ func prepare(text string) string {
 	}
 	return string(d.Text)
 }
+
+// The group leads to a constructor's parameters. The grammar loses them where they start on a line of their own.
+var primaryConstructor = lazy.Compile(`\bclass \w+(?:<[^<>]*>)?(\s+(?:@\w+(?:\([^()]*\))?\s+)*(?:\w+\s+)?constructor\()`)
 
 // The group is the `by` of a class's last base, after which the grammar would take the body for a lambda.
 var delegation = lazy.Compile(`(?:\)|\bobject|\b(?:class|object) \w+(?:<[^<>]*>)?)\s*:\s*(?:[\w.]+(?:<[^{}=()]*>)?\s*(?:\([^()]*\)|by \w+)?,\s*)*` +
@@ -189,7 +198,6 @@ var gaps = []struct {
 	{lazy.Compile(`(,)\s*[>]`), ""},
 	{lazy.Compile(`\bcatch\s*\([^()]*(,)\s*\)`), ""},
 	{lazy.Compile(`[=(,]\s*(\[\])`), "__"},
-	{lazy.Compile(`\bclass \w+(\s+(?:@\w+\s+)?(?:\w+ )?constructor\()`), "("},
 	{lazy.Compile(`@(all:)`), ""},
 	{lazy.Compile(`\bvararg\s+(\w+)\s*:`), "_"},
 	{lazy.Compile(`\b(?:break|continue)(@\w+)`), ""},
