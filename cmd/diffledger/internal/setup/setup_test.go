@@ -103,6 +103,8 @@ func TestProposals(t *testing.T) {
 		"jest":     {"package.json yarn.lock a.js __tests__/a.js", `{"devDependencies": {"jest": "3"}}`, []string{"yarn add -D jest-junit", "**/__tests__/**"}},
 		"mocha":    {"package.json a.js", `{"devDependencies": {"mocha": "3"}}`, []string{"npm install", "npx mocha"}},
 		"maven":    {"pom.xml src/main/java/A.java", "", []string{"**/src/test/**", "mvn "}},
+		"kotlin":   {"build.gradle.kts src/commonMain/kotlin/A.kt src/jvmTest/kotlin/ATest.kt", "", []string{"**/src/*Test/**", "gradle "}},
+		"dotnet":   {"Shop.sln Shop/A.cs Shop.Tests/ATests.cs", "", []string{"**/*Tests/**", "dotnet test "}},
 		"gradle":   {"build.gradle gradlew A.java", "", []string{"./gradlew "}},
 		"rust":     {"Cargo.toml Cargo.lock fuzz/Cargo.lock src/lib.rs", "", []string{`["**/Cargo.lock"]`, "cargo test"}},
 		"two":      {"api/go.mod api/a.go it's:#web/package.json it's:#web/a.ts", "", []string{"cd ./api", "go test", "node --test"}},

@@ -2,7 +2,7 @@
 languages: [C#]
 
 assertions:
-  - {style: method, call: "?.VerifyAll ?.VerifyNoOtherCalls ?.VerifySet ?.MustHaveHappened* ?.MustNotHaveHappened Received.InOrder"}
+  - {style: method, call: "*[mM]ock*.Verify ?.VerifyAll ?.VerifyNoOtherCalls ?.VerifySet ?.MustHaveHappened* ?.MustNotHaveHappened Received.InOrder"}
 
 matchers:
   - {relation: equal, names: exactly, variant: times}

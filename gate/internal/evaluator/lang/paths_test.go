@@ -10,7 +10,8 @@ import (
 
 func TestKindsOfPaths(t *testing.T) {
 	for want, names := range map[paths.Kind]string{
-		paths.Test: `a/b_test.go fixtures/e2e/a_test.go test_a.py pkg/a_test.py app/tests.py src/a.test.tsx src/a.spec.js src/__tests__/a.ts
+		paths.Test: `Shop.UnitTests/CartTests.Async.cs test/Shop/CartSpecs.cs m/src/commonTest/kotlin/CartSpec.kt m/src/jvmTest/CartTest.kt
+			a/b_test.go fixtures/e2e/a_test.go test_a.py pkg/a_test.py app/tests.py src/a.test.tsx src/a.spec.js src/__tests__/a.ts
 			test/a.mjs m/src/test/java/p/ATest.java src/it/java/AIT.java src/test/java/TestA.java src/test/java/com/vendor/ATest.java
 			tokio/tests/io.rs src/fs/tests.rs test/cart_test.dart Tests/CartTests/CartTests.swift`,
 		paths.TestSupport: `conftest.py tests/helpers.py src/__mocks__/fs.js src/test/java/Support.java src/testFixtures/java/A.java
@@ -24,7 +25,8 @@ func TestKindsOfPaths(t *testing.T) {
 		paths.Settings:  ".github/workflows/ci.yml vite.config.ts Makefile scripts/release.py .eslintrc tsconfig.json",
 		paths.Sample:    "examples/hello/main.go",
 		paths.Prose:     "README.md docs/testing.md",
-		paths.Product: `latest.go contest.py src/attest.ts src/main/java/test/SpeedTest.java src/lib.rs Testament.java src/stories/feed.js
+		paths.Product: `src/Lab/BloodTest.cs src/Contests/Entry.cs m/src/jvmMain/kotlin/test/ApiSpec.kt src/main/kotlin/SpeedTest.kt
+			latest.go contest.py src/attest.ts src/main/java/test/SpeedTest.java src/lib.rs Testament.java src/stories/feed.js
 			src/fixtures/league.js src/vendor/invoice.py src/scripts/run.ts src/snapshots/store.go src/examples/list.ts`,
 	} {
 		for name := range strings.FieldsSeq(names) {

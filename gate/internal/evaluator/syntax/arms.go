@@ -37,6 +37,21 @@ func repeatable(subject *Node) *Node {
 	return subject
 }
 
+// AnyOf returns the pattern that matches what one of some does, or nil. It nests them no deeper than it must.
+func AnyOf(patterns []*Node) *Node {
+	switch len(patterns) {
+	case 0:
+		return nil
+	case 1:
+		return patterns[0]
+	}
+	half := (len(patterns) + 1) / 2
+	return New(Binary, "||", AnyOf(patterns[:half]), AnyOf(patterns[half:])).At(patterns[0].Start, patterns[len(patterns)-1].End)
+}
+
+// maxNestedArms keeps a long list of arms from making a tree as deep. Past it they stand side by side.
+const maxNestedArms = 200
+
 // NewArm makes an arm for NewArms. Its guard may be nil.
 func NewArm(pattern, guard, body *Node) *Node { return New(If, "", pattern, body, guard) }
 
@@ -48,6 +63,7 @@ func NewArms(subject *Node, arms []*Node) *Node {
 		rest = arms[i].Kids[1]
 	}
 	repeated := repeatable(subject)
+	var apart []*Node
 	for _, arm := range slices.Backward(arms) {
 		if !arm.Is(If) || isDefault(arm) {
 			continue
@@ -56,14 +72,19 @@ func NewArms(subject *Node, arms []*Node) *Node {
 		if guard := arm.Kids[2]; !guard.Is(Block) {
 			when = New(Binary, "&&", when, guard).At(when.Start, guard.End)
 		}
+		if len(arms) > maxNestedArms {
+			apart = append(apart, New(If, "", when, arm.Kids[1], nil).Over(arm))
+			continue
+		}
 		end := arm.End
 		if rest != nil {
 			end = max(end, rest.End)
 		}
 		rest = New(If, "", when, arm.Kids[1], rest).At(arm.Start, end)
 	}
-	if repeated != subject || !rest.Is(If) {
-		return New(Block, "", subject, rest)
+	if repeated != subject || apart != nil || !rest.Is(If) {
+		slices.Reverse(apart)
+		return New(Block, "", slices.Concat([]*Node{subject}, apart, []*Node{rest})...)
 	}
 	return rest
 }

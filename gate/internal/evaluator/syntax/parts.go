@@ -1,10 +1,21 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // AsPart returns the shape of a part that the grammar gives no field name. Its parent finds it by Construct.Part.
 func AsPart(name string) Shape {
 	return func(c *Construct) *Node { return New(Other, name, c.Kids...) }
+}
+
+// AsSuffixedNumber is the shape of a number that may end in the letters of its type, as 18m and 18L do. They are dropped.
+func AsSuffixedNumber(c *Construct) *Node {
+	if strings.ContainsAny(c.Text, "xX") {
+		return New(Number, strings.TrimRight(c.Text, "uUlL"))
+	}
+	return New(Number, strings.TrimRight(c.Text, "uUlLfFdDmM"))
 }
 
 // Part returns the first kid that is an Other of the name, or nil.

@@ -70,9 +70,12 @@ func staticCall(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate)
 				read[0].Variant = frameworks.Digits
 			}
 		}
-	case (c.Relation == assertion.Contains || c.Relation == assertion.Matches) && len(args) > 1 &&
-		(n.Receiver().Last() == "CollectionAssert" && name != "IsSubsetOf" || args[1].Literal() && !args[0].Literal()):
-		c.Subject, c.Expected = args[0], args[1] // MSTest's order
+	case (c.Relation == assertion.Contains || c.Relation == assertion.Matches) && len(args) > 1:
+		// The part comes first, but for MSTest's classes and where a lambda describes it.
+		c.Subject, c.Expected = args[1], args[0]
+		if n.Receiver().Last() == "CollectionAssert" && name != "IsSubsetOf" || args[1].Is(syntax.Func) || args[1].Literal() && !args[0].Literal() {
+			c.Subject, c.Expected = args[0], args[1]
+		}
 	case name == "IsInstanceOfType" && len(args) > 1 && args[0].Local:
 		c.Subject, c.Expected = args[0], args[1]
 	}

@@ -26,8 +26,8 @@ func grammar() *syntax.Grammar {
 		Literals: []string{"string_literal", "verbatim_string_literal", "raw_string_literal", "character_literal", "interpolated_string_expression"},
 		Leaves: syntax.CommonLeaves().With(syntax.Shapes{
 			"identifier implicit_parameter predefined_type implicit_type discard": name,
-			"modifier":     modifier,
-			"real_literal": syntax.AsNumber,
+			"modifier":                     modifier,
+			"integer_literal real_literal": syntax.AsSuffixedNumber,
 			"string_literal verbatim_string_literal raw_string_literal": text,
 			"using_directive extern_alias_directive":                    syntax.AsImport,
 			"file_scoped_namespace_declaration empty_statement":         func(*syntax.Construct) *syntax.Node { return syntax.NewBlock(nil) },

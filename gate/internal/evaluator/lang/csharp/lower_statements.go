@@ -81,7 +81,7 @@ func typePattern(c *syntax.Construct) *syntax.Node {
 
 // section drops the break that every section ends in, which leaves no loop.
 func section(c *syntax.Construct) *syntax.Node {
-	pattern, body := syntax.Word("_"), c.Kids
+	pattern, body := syntax.Word("_").At(c.Start, c.Start), c.Kids
 	if c.Has("case") && len(body) > 0 {
 		pattern, body = body[0], body[1:]
 	}
@@ -101,14 +101,14 @@ func section(c *syntax.Construct) *syntax.Node {
 
 // sections joins a label that has no statements to the next.
 func sections(c *syntax.Construct) *syntax.Node {
-	var arms []*syntax.Node
+	var arms, labels []*syntax.Node
 	for _, arm := range c.Kids {
-		if last := len(arms) - 1; last >= 0 && arms[last].Kid(1).Is(syntax.Other) && arm.Is(syntax.If) {
-			label := arms[last]
-			either := syntax.NewBinary("||", label.Kids[0], arm.Kids[0]).At(label.Start, arm.Kids[0].End)
-			arms, arm = arms[:last], syntax.NewArm(either, arm.Kids[2], arm.Kids[1]).At(label.Start, arm.End)
+		if !arm.Is(syntax.If) {
+			continue
 		}
-		arms = append(arms, arm)
+		if labels = append(labels, arm.Kids[0]); arm.Kids[1].Is(syntax.Block) {
+			arms, labels = append(arms, syntax.NewArm(syntax.AnyOf(labels), arm.Kids[2], arm.Kids[1]).Over(arm)), nil
+		}
 	}
 	return syntax.New(syntax.Other, "sections", arms...)
 }

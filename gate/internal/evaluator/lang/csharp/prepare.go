@@ -90,6 +90,9 @@ type conditional struct {
 	depth int
 }
 
+// maxConditionals is the deepest nesting of conditionals that is followed. Each level may blank those inside it again.
+const maxConditionals = 32
+
 // directives blanks every directive but the conditionals that the grammar reads, or all of them.
 func directives(d syntax.Draft, all bool) {
 	if !bytes.Contains(d.Code, []byte("#")) {
@@ -108,6 +111,8 @@ func directives(d syntax.Draft, all bool) {
 		case !isDirective:
 			depth += bytes.Count(code, []byte("{")) - bytes.Count(code, []byte("}"))
 			last = code[len(code)-1]
+		case len(open) > maxConditionals:
+			return
 		case bytes.HasPrefix(directive, []byte("if")):
 			open = append(open, conditional{[]syntax.Span{at}, between && !all, depth})
 		case len(open) > 0 && (bytes.HasPrefix(directive, []byte("el")) || bytes.HasPrefix(directive, []byte("endif"))):

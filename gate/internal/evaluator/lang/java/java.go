@@ -17,7 +17,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "Java",
 		Importing: importing(),
-		Proposal:  proposal(),
+		Proposal:  Proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".java"},
 			Classify:   Classify,

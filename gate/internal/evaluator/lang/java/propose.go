@@ -2,7 +2,8 @@ package java
 
 import "github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 
-func proposal() facts.Proposal {
+// Proposal is also right for the other languages that Maven and Gradle build.
+func Proposal() facts.Proposal {
 	return facts.Proposal{
 		Manifests:  []string{"pom.xml", "settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"},
 		Companions: []string{"**/src/test/**"},

@@ -29,13 +29,20 @@ func discovers(_ *facts.Walker, u *facts.Unit) bool {
 	return u.Role != facts.Test || !hasMark(u.At, "private", "static")
 }
 
-// readBDDMockito reads then(mock).should(mode).method(arguments) as the verify that it stands for.
 func readBDDMockito(_ *facts.File, r *assertion.Reader) {
 	r.Refine = func(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []assertion.Predicate {
-		should := n.Receiver()
-		if !n.Is(syntax.Call) || should.Last() != "should" || should.Receiver().Last() != "then" {
-			return read
+		if calls := BDDVerification(r, n); calls != nil {
+			return calls
 		}
-		return r.Called(syntax.New(syntax.Member, n.Last(), should.Receiver().Arg(0)), n.Args(), should.Arg(0))
+		return read
 	}
+}
+
+// BDDVerification reads Mockito's then(mock).should(mode).method(arguments) as the verify that it stands for, or returns nil.
+func BDDVerification(r *assertion.Reader, n *syntax.Node) []assertion.Predicate {
+	should := n.Receiver()
+	if !n.Is(syntax.Call) || should.Last() != "should" || should.Receiver().Last() != "then" {
+		return nil
+	}
+	return r.Called(syntax.New(syntax.Member, n.Last(), should.Receiver().Arg(0)), n.Args(), should.Arg(0))
 }

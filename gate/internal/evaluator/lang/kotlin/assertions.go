@@ -5,6 +5,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/java"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -20,6 +21,9 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 	if !n.Is(syntax.Call) {
 		return read
 	}
+	if calls := java.BDDVerification(r, n); calls != nil {
+		return calls
+	}
 	name, code := n.Last(), n.Kids[len(n.Kids)-1]
 	switch matcher := n.Arg(0); {
 	case groups.Has(name):
@@ -28,10 +32,12 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 		return verification(r, n, code.Kids[1])
 	case facts.Words("should shouldNot shouldHave shouldNotHave").Has(name) && n.Receiver() != nil && matcher != nil && !matcher.Is(syntax.Func):
 		read = r.Apply(matcher, n.Receiver(), matcher.Args(), strings.Contains(name, "Not"))
+	case name == "forAll" && n.Receiver() == nil && result(code).Is(syntax.Binary): // a property
+		return r.Condition(result(code), false)
 	case read == nil:
 		return nil
 	case (name == "assertTrue" || name == "assertFalse") && code.Is(syntax.Func) && (len(n.Args()) == 1 || matcher.Is(syntax.String)):
-		return r.Condition(code.Kids[1].Kid(len(code.Kids[1].Kids)-1), name == "assertFalse")
+		return r.Condition(result(code), name == "assertFalse")
 	case strings.HasPrefix(name, "assert"):
 		if plain := assertion.Positional(n, "expected", "actual", "absoluteTolerance"); plain != nil {
 			return r.Read(plain)
@@ -59,6 +65,14 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 		all = append(all, c)
 	}
 	return r.WithInner(all)
+}
+
+// result returns the last statement of a lambda, or nil.
+func result(lambda *syntax.Node) *syntax.Node {
+	if !lambda.Is(syntax.Func) {
+		return nil
+	}
+	return lambda.Kids[1].Kid(len(lambda.Kids[1].Kids) - 1)
 }
 
 // verification reads MockK's verify(exactly = 2) { mock.save(1) }, which demands each call in its block.

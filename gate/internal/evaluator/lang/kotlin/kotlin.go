@@ -14,7 +14,7 @@ import (
 
 var sharedGrammar = sync.OnceValue(grammar)
 
-// Language returns Kotlin. Its builds are Java's, and so are its manifests and what `init` proposes for it.
+// Language returns Kotlin. Its builds are Java's, and so are its manifests.
 func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "Kotlin",
@@ -23,7 +23,14 @@ func Language() *facts.Language {
 		Testing:   facts.Testing{Holds: holdsTests, Configure: configure, Declare: declare, Discovers: discovers, Mark: mark, Hides: hides},
 		Source:    source(),
 		Importing: importing(),
+		Proposal:  proposal(),
 	}
+}
+
+func proposal() facts.Proposal {
+	p := java.Proposal()
+	p.Companions, p.LockFiles = append(p.Companions, "**/src/*Test/**"), nil
+	return p
 }
 
 // classify goes by Gradle's source sets, such as commonTest and jvmMain, which need no folder named kotlin.

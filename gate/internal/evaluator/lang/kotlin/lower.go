@@ -29,7 +29,7 @@ func grammar() *syntax.Grammar {
 		Literals: []string{"string_literal", "multiline_string_literal", "character_literal"},
 		Leaves: syntax.Shapes{}.With(syntax.Shapes{
 			"identifier":                   name,
-			"number_literal float_literal": syntax.AsNumber,
+			"number_literal float_literal": syntax.AsSuffixedNumber,
 			"character_literal":            syntax.AsString,
 			"import package_header":        syntax.AsImport,
 			"this_expression":              func(*syntax.Construct) *syntax.Node { return syntax.Word("this") },

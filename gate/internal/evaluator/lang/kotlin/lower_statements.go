@@ -53,13 +53,18 @@ func dropped(statement *syntax.Node) *syntax.Node {
 	if facts.Words("getOrNull getOrDefault").Has(call.Last()) {
 		call = call.Receiver()
 	}
-	if call.Last() == "onFailure" && call.Arg(0).Is(syntax.Func) {
-		call, handler = call.Receiver(), call.Arg(0).Kids[1]
+	var success *syntax.Node
+	for range 2 {
+		if call.Last() == "onFailure" && call.Arg(0).Is(syntax.Func) {
+			call, handler = call.Receiver(), call.Arg(0).Kids[1]
+		} else if call.Last() == "onSuccess" && call.Arg(0).Is(syntax.Func) {
+			call, success = call.Receiver(), call.Arg(0).Kids[1]
+		}
 	}
 	if call.Last() != "runCatching" || !call.Arg(0).Is(syntax.Func) || call.Receiver().Is(syntax.Call) {
 		return statement
 	}
-	return syntax.New(syntax.Try, "", call.Arg(0).Kids[1], syntax.New(syntax.Catch, "", nil, handler).Over(statement)).Over(statement)
+	return syntax.New(syntax.Try, "", call.Arg(0).Kids[1], syntax.New(syntax.Catch, "", nil, handler).Over(statement), success).Over(statement)
 }
 
 func lambda(c *syntax.Construct) *syntax.Node {
@@ -109,12 +114,8 @@ func when(c *syntax.Construct) *syntax.Node {
 
 func whenEntry(c *syntax.Construct) *syntax.Node {
 	pattern := syntax.Word("_")
-	for i, n := range c.Kids[:max(len(c.Kids)-1, 0)] {
-		if i == 0 {
-			pattern = n
-		} else {
-			pattern = syntax.NewBinary("||", pattern, n).At(pattern.Start, n.End)
-		}
+	if len(c.Kids) > 1 {
+		pattern = syntax.AnyOf(c.Kids[:len(c.Kids)-1])
 	}
 	return syntax.NewArm(pattern, nil, c.Last())
 }

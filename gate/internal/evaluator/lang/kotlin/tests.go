@@ -27,7 +27,7 @@ func declare(w *facts.Walker, n *syntax.Node) *facts.Unit {
 		u := facts.NewUnit(facts.Test, n) // it switches an inherited test off
 		u.Overrides = true
 		return u
-	case w.Unit.Role == facts.Test || !code.Is(syntax.Func):
+	case !code.Is(syntax.Func) || !inSpec(w):
 	case n.Is(syntax.Call) && n.Kids[0].Is(syntax.String):
 		return titled(facts.Test, n.Kids[0].Name, n)
 	case n.Named(syntax.Binary, "-") && n.Kids[0].Is(syntax.String):
@@ -50,6 +50,16 @@ func declare(w *facts.Walker, n *syntax.Node) *facts.Unit {
 	}
 	return nil
 }
+
+// inSpec reports whether a call here may declare a test. Inside a test, or a function of
+// a file that has no spec, a call such as group("a") { } is the product's own language.
+func inSpec(w *facts.Walker) bool {
+	return w.Unit.Role == facts.Group || w.Unit.Role == facts.Helper && importsSpec(w.File.File)
+}
+
+var importsSpec = facts.Derive(func(f *facts.File) bool {
+	return strings.Contains(f.Head(), "io.kotest.core.") || strings.Contains(f.Head(), ".spek")
+})
 
 func isRow(n *syntax.Node) bool { return n.Is(syntax.Call) && n.Kids[0].Named(syntax.Ident, "row") }
 
@@ -77,7 +87,7 @@ func discovers(w *facts.Walker, u *facts.Unit) bool {
 		if skip := at.Arg(1); skip.Last() == "Yes" && skip.Receiver().Last() == "Skip" { // Spek's
 			u.Skips = append(u.Skips, facts.Skip{At: skip, Always: true})
 		}
-		return w.Unit.Role != facts.Test || at.Last() == "dynamicTest"
+		return inSpec(w) || at.Last() == "dynamicTest"
 	case at.Is(syntax.Class) && at.Marked("inner") && !at.Marked("Nested", "abstract", "open") && strings.Contains(w.File.Head(), "org.junit.jupiter"):
 		u.Skips = append(u.Skips, facts.Skip{At: at, When: syntax.Word("undiscovered")})
 	}
