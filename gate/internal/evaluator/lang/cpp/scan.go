@@ -151,9 +151,10 @@ func (s *scanner) quotedLength(text string, prefix int) int {
 		return lengthThrough(text, open, ")"+text[prefix+1:open]+quote)
 	}
 	for i := prefix + 1; i < len(text) && text[i] != '\n'; i++ {
-		if text[i] == quote[0] {
+		switch text[i] {
+		case quote[0]:
 			return i + 1
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}
