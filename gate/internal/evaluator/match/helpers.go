@@ -93,7 +93,8 @@ func (s *side) assertionsOf(u *facts.Unit, depth int) []*facts.Assertion {
 
 // examines reports whether an assertion is about a result, and not only that a step worked.
 func examines(a *facts.Assertion) bool {
-	return !a.Incidental && a.Relation != assertion.Fails && !a.Token() && !(a.Exact() && a.Expected.Named(syntax.Const, "null"))
+	noError := a.Exact() && a.Expected.Named(syntax.Const, "null")
+	return !a.Incidental && a.Relation != assertion.Fails && !a.Token() && !noError
 }
 
 // canFail reports whether a unit asserts anything, itself or through what it calls.

@@ -102,6 +102,8 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		return nil
 	case (a.Token() || a.Relation == assertion.Type && a.Expected.Is(syntax.Other) && r.repinned[a.Subject.Deep] != nil) && r.examined[a.Subject.Deep] != nil:
 		return r.examined[a.Subject.Deep]
+	case a.Relation == assertion.Contains && !a.Negated && r.pinned[syntax.New(syntax.Index, "", a.Subject, a.Expected).Deep] != nil:
+		return r.pinned[syntax.New(syntax.Index, "", a.Subject, a.Expected).Deep] // the value under that key
 	case a.Variant == frameworks.Arguments && r.lists[a.Subject.Deep] != nil:
 		return r.lists[a.Subject.Deep] // the list of all the mock's calls
 	case a.Relation == assertion.Contains && r.repinned[a.Subject.Deep] != nil:

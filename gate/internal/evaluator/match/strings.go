@@ -61,22 +61,30 @@ func (p *product) loadTexts() *texts {
 }
 
 func readStrings(before, after *facts.File, addOld func(string, textSite), addNew func(string)) {
-	balance := map[string]int{}
-	eachString := func(f *facts.File, visit func(n *syntax.Node, function string)) {
+	// A function's strings and its throws are counted apart: an error that becomes a warning is gone.
+	type group struct {
+		function string
+		thrown   bool
+	}
+	balance := map[group]int{}
+	eachString := func(f *facts.File, visit func(*syntax.Node, group)) {
+		var throw *syntax.Node
 		visitProduct(f, func(n *syntax.Node, in scope) {
-			if n.Is(syntax.String) {
-				visit(n, nameOf(in.owner))
+			if n.Named(syntax.Jump, "throw") {
+				throw = n
+			} else if n.Is(syntax.String) {
+				visit(n, group{nameOf(in.owner), throw != nil && throw.Start <= n.Start && n.End <= throw.End})
 			}
 		})
 	}
-	eachString(after, func(n *syntax.Node, function string) {
-		balance[function]--
+	eachString(after, func(n *syntax.Node, g group) {
+		balance[g]--
 		addNew(n.Name)
 	})
-	eachString(before, func(_ *syntax.Node, function string) { balance[function]++ })
-	eachString(before, func(n *syntax.Node, function string) {
+	eachString(before, func(_ *syntax.Node, g group) { balance[g]++ })
+	eachString(before, func(n *syntax.Node, g group) {
 		if line := before.Line(n); after == nil || before.Change.Removes(line, before.LineAt(n.End)) {
-			addOld(n.Name, textSite{file: before, line: line, reworded: balance[function] <= 0})
+			addOld(n.Name, textSite{file: before, line: line, reworded: balance[g] <= 0})
 		}
 	})
 }

@@ -21,7 +21,7 @@ var _ = define(definition{
 })
 
 func testDeleted(r *testReport) {
-	r.result.Detail = fmt.Sprintf("the changed files had %s, and have %s", countTests(r.Result.Base), countTests(r.Result.Head))
+	r.result.Detail = fmt.Sprintf("the changed files had %s, and have %s", countTests(r.Base), countTests(r.Head))
 	for _, lost := range r.LostFiles {
 		reportLostFile(r, lost)
 	}
