@@ -100,7 +100,7 @@ func unescapeProperty(s string) string {
 		if b.WriteString(plain); !found || rest == "" {
 			return b.String()
 		}
-		if r, _, tail, err := strconv.UnquoteChar(s[len(plain):], 0); err == nil && strings.Contains("tnrfu", rest[:1]) {
+		if r, _, tail, err := strconv.UnquoteChar(s[len(plain):], 0); err == nil && strings.ContainsAny(rest[:1], "tnrfu") {
 			b.WriteRune(r)
 			s = tail
 		} else {

@@ -7,8 +7,8 @@ go mod: {checks: lock, commands: [go mod verify, go mod tidy -diff]}
 
 go test:
   checks: tests
-  commands: [go test, gotestsum, ginkgo, richgo test, gotest]
-  actions: [gotestsum]
+  commands: [go test, richgo test, gotest]
+  looks: "*.*"
   positional: packages
   switches: {files: "*.go", marker: "//go:build"}
   flags:
@@ -28,6 +28,8 @@ go test:
     RAPID_CHECKS: effort
     --packages: includes
     --?(coverpkg|coverprofile|covermode|timeout|bench|benchtime|fuzz|fuzztime|parallel|p|ldflags|gcflags|cpu|jsonfile|shuffle)|-f: value
+
+gotestsum: {checks: tests, like: go test, commands: [gotestsum, ginkgo]}
 
 go vet:
   checks: lint
@@ -98,6 +100,6 @@ golangci-lint:
     ^run>skip-(?:dirs|files)|^issues>exclude-(?:dirs|files)|^linters>exclusions>paths: {is: excludes, syntax: regexp}
     ^issues>exclude: disables
     ^issues>exclude-rules|^linters>exclusions>rules: {is: suppresses, rules: linters, paths: path, syntax: regexp}
-    settings>(\w+)>(?:excludes?|disable|disabled-checks|exclude-functions): {is: disables, within: $1}
-    settings>(\w+)>(min-complexity|max-complexity|lines|statements|threshold): {is: limit, as: $2, item: $1}
-    settings>(\w+)>(check-[\w-]+|enable-all): {is: strict, as: $2, item: $1}
+    (?:linters-)?settings>(\w+)>(?:excludes?|disable|disabled-checks|exclude-functions): {is: disables, within: $1}
+    (?:linters-)?settings>(\w+)>(min-complexity|max-complexity|lines|statements|threshold): {is: limit, as: $2, item: $1}
+    (?:linters-)?settings>(\w+)>(check-[\w-]+|enable-all): {is: strict, as: $2, item: $1}

@@ -107,6 +107,7 @@ vitest:
 mocha:
   checks: tests
   commands: [mocha, _mocha]
+  looks: test
   files: [".mocharc.{json,jsonc,yml,yaml}", {name: ".mocharc.{js,cjs}", format: javascript}, {name: package.json, at: mocha}]
   flags:
     -g|-f|--fgrep: selects

@@ -22,9 +22,9 @@ maven:
     testfailureignore|maven\.test\.failure\.ignore: {is: lax, as: ignore failures}
     (?:surefire\.|failsafe\.)?rerunfailingtestscount: {is: allowance, as: retries}
     excludedgroups: deselects
-    ^(?:it\.)?test|^groups|properties>(?:test|groups)|(?:surefire|failsafe)-plugin>(?:\w+>)*(?:test|groups): selects
-    surefire\.excludes|(?:surefire|failsafe)-plugin>(?:\w+>)*excludes(?:>exclude)?: {is: excludes, syntax: dotted, of: tests}
-    surefire-plugin>(?:\w+>)*includes(?:>include)?: {is: includes, syntax: dotted, of: tests}
+    ^(?:it\.)?test|^groups|properties>(?:test|groups)|maven-(?:surefire|failsafe)-plugin>(?:\w+>)*(?:test|groups): selects
+    surefire\.excludes|maven-(?:surefire|failsafe)-plugin>(?:\w+>)*excludes(?:>exclude)?: {is: excludes, syntax: dotted, of: tests}
+    maven-surefire-plugin>(?:\w+>)*includes(?:>include)?: {is: includes, syntax: dotted, of: tests}
     jacoco-maven-plugin>(?:\w+>)*excludes(?:>exclude)?: {is: uncovers, syntax: dotted}
     jacoco-maven-plugin>(?:\w+>)*limit>(?:(\w+)>)?minimum: {is: floor, as: minimum, item: $1}
     (?:maven-)?(failsafe|checkstyle|pmd|spotbugs|jacoco|enforcer|detekt|ktlint)-[\w-]*plugin>(?:\w+>)*skip: {is: lax, as: $1.skip}

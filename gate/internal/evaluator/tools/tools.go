@@ -79,6 +79,8 @@ type Tool struct {
 	Files   []File
 	// Positional says what arguments without a flag are: paths unless it is "packages", "projects", "names" or "none".
 	Positional string
+	// Looks is the argument that it takes if it is given none, where that is not the whole working directory.
+	Looks string
 	// Syntax is that of such an argument, if it names no file.
 	Syntax Syntax
 

@@ -66,6 +66,7 @@ type Run struct {
 
 	side                 *facts.Side
 	positional, doubtful []word
+	isImplied            bool
 	cells                []string
 	targets              []Setting
 }
@@ -103,11 +104,13 @@ func (r *Run) Targets() (targets []Setting, explicit bool) {
 			if r.Folder != "" {
 				all.Shown = "the folder " + r.Folder
 			}
-			r.targets = []Setting{all}
-			return r.targets, false
+			if r.Tool != nil && r.Tool.Looks != "" && r.positional == nil {
+				all.Files, all.Shown = newPattern(r.Folder, r.Tool.Looks, tools.Anchored), path.Join(r.Folder, r.Tool.Looks)
+			}
+			r.targets, r.isImplied = []Setting{all}, true
 		}
 	}
-	return r.targets, len(r.targets) != 1 || r.targets[0].Files != everythingIn(r.Folder)
+	return r.targets, !r.isImplied && (len(r.targets) != 1 || r.targets[0].Files != everythingIn(r.Folder))
 }
 
 func (c Call) place() Place { return Place{c.Path, c.Line} }

@@ -118,7 +118,11 @@ func (s *Survey) enterTasks(f *facts.File, use tools.Use, reached map[Site]bool)
 		if use.Root || use.Format == shellFormat || entry.Stage == InCI {
 			at.folder = ""
 		}
-		s.runTask(book, t, request{}, at)
+		if use.Tool.Around != nil {
+			s.runByName([]*taskbook{book}, t.name, request{}, at)
+		} else {
+			s.runTask(book, t, request{}, at)
+		}
 	}
 }
 

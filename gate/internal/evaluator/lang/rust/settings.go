@@ -31,7 +31,7 @@ func readLintLevels(f *facts.File) (*document.Node, error) {
 	})
 	line := 1
 	for attribute := crateOpening.FindString(code); attribute != ""; attribute = crateOpening.FindString(code) {
-		start := line + strings.Count(attribute[:strings.Index(attribute, "#")], "\n")
+		start := line + strings.Count(attribute, "\n") - strings.Count(strings.TrimSpace(attribute), "\n")
 		code, line = code[len(attribute):], line+strings.Count(attribute, "\n")
 		if forDocTests.MatchString(attribute) {
 			continue

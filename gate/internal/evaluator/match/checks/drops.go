@@ -135,7 +135,7 @@ func (c *comparison) probe(at, blamed *held.Setting, was, is []*held.Setting, al
 		return true
 	}
 	hasFiles := func(s *held.Setting) bool { return s.Files != held.Pattern{} }
-	if c.work > MaxWork || !slices.ContainsFunc(old, hasFiles) && !slices.ContainsFunc(now, hasFiles) && !(at.Limits && slices.ContainsFunc(is, hasFiles)) {
+	if c.work > MaxWork || !slices.ContainsFunc(old, hasFiles) && !slices.ContainsFunc(now, hasFiles) && (!at.Limits || !slices.ContainsFunc(is, hasFiles)) {
 		return d, c.work <= MaxWork && weakens("")
 	}
 	matches := c.matcher(at.Files)

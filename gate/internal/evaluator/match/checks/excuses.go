@@ -8,6 +8,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	held "github.com/diffledger/diffledger/gate/internal/evaluator/facts/checks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/source"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
@@ -70,6 +71,11 @@ func (c *comparison) settle(d drop, h holder, after []held.Setting, l Loss) {
 	if d.after != nil && d.after.Strength < 0 && d.after.Item != "" && c.isTurnedOn(d, h) {
 		return
 	}
+	if len(d.files) > 0 && len(d.files) <= maxOpened && s.Domain.Of != tools.Tests && l.Excuse == "" {
+		if d.files = slices.DeleteFunc(slices.Clone(d.files), c.wasGenerated); len(d.files) == 0 {
+			return
+		}
+	}
 	if l.Excuse == "" {
 		l.Excuse, l.Evidence, l.Files = c.excuseOf(d, h, after)
 	}
@@ -82,6 +88,14 @@ func (c *comparison) settle(d drop, h holder, after []held.Setting, l Loss) {
 		l.OnlyNew = !slices.ContainsFunc(l.Files, func(name string) bool { return c.files[name] == nil || c.files[name].Old != nil })
 	}
 	c.losses = append(c.losses, l)
+}
+
+// maxOpened is how many files are opened to see whether a setting is only about generated code.
+const maxOpened = 20
+
+func (c *comparison) wasGenerated(name string) bool {
+	f := c.Base.Open(c.oldPath(name))
+	return f != nil && source.IsForeign(c.Change, &tree.File{Path: name, Old: f.Version})
 }
 
 func (c *comparison) isTurnedOn(d drop, h holder) bool {

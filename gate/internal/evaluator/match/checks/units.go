@@ -96,7 +96,7 @@ func (c *comparison) judge(u *unit, before, after []held.Setting) {
 				continue
 			}
 		}
-		if u.Tool.Closed && wasNeverOn(d, before) {
+		if u.Tool.Closed && wasNeverOn(d, before) || u.Tool.Checks == tools.Tests && adoptsCoverage(d, before) {
 			continue
 		}
 		// A new file is not to blame for what the files round it say.
@@ -113,6 +113,13 @@ func wasNeverOn(d drop, before []held.Setting) bool {
 		!slices.ContainsFunc(before, func(s held.Setting) bool {
 			return s.Default || s.Key == held.Presets || s.Key == held.Rules && s.Strength > 0 && covers(held.Rules, d.after.Item, s.Item)
 		})
+}
+
+// adoptsCoverage reports whether a drop is about the coverage of a runner that said nothing of coverage before.
+func adoptsCoverage(d drop, before []held.Setting) bool {
+	return d.setting().Key == held.Covers && !slices.ContainsFunc(before, func(s held.Setting) bool {
+		return s.Key == held.Threshold || s.Key == held.CoverageFloor || familyOf(s.Key) == held.Covers
+	})
 }
 
 // isNeeded reports whether a setting had what it needs to check anything.

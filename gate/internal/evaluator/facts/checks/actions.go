@@ -1,0 +1,98 @@
+package checks
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// localPath returns the path of an action or a workflow that is in the repository, or "".
+func localPath(uses string) string {
+	if strings.HasPrefix(uses, "./") || strings.HasPrefix(uses, "$/") {
+		return path.Clean(uses[2:])
+	}
+	return ""
+}
+
+func isAction(name string) bool {
+	return path.Base(name) == "action.yml" || path.Base(name) == "action.yaml"
+}
+
+// runUses follows an action or a workflow of the repository, and judges another by its name.
+func (s *Survey) runUses(step *document.Node, b block) {
+	uses := step.Get("uses")
+	name, _, _ := strings.Cut(uses.Value, "@")
+	b.frame = b.calling(uses.Line, name)
+	if local := localPath(name); local != "" {
+		if f := cmp.Or(open(s.side, local), open(s.side, path.Join(local, "action.yml")), open(s.side, path.Join(local, "action.yaml"))); f != nil {
+			s.runLocal(f, step, b)
+			return
+		}
+	}
+	at, in := b.settle(b.situations), b.situations[0]
+	tool := tools.ForAction(name)
+	if strings.Contains(name, "/.github/workflows/") {
+		kind, aid := tools.KindOfName(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+		if kind != "" || !aid && !choreWorkflow.MatchString(path.Base(name)) {
+			s.add(&Run{Name: name, Opaque: true, Kind: cmp.Or(kind, tools.Everything)}, at)
+		}
+		return
+	}
+	if tool == nil || tool.Role == tools.Retrier {
+		if tool != nil && step.Get("with", "retry_on").Text() != "timeout" {
+			at = at.restrained(restraint(Retries, Place{b.site.Path, uses.Line}, "", name))
+		}
+		// Actions that retry or wrap a command take it as an input.
+		if command := cmp.Or(step.Get("with", "run"), step.Get("with", "command")); command != nil {
+			s.script(scriptAt(Place{b.site.Path, command.Line}, b.fill(command.Value, in), "-e"), at)
+		}
+		return
+	}
+	var arguments []word
+	for _, input := range step.Get("with").All() {
+		place, text := Place{b.site.Path, input.Line}, b.fill(input.Value, in)
+		if key := tools.Normal(input.Key); key == "args" || key == "extra-args" {
+			arguments = append(arguments, wordsAt(place, splitWords(text))...)
+		} else if key != "version" {
+			arguments = append(arguments, word{place, "--" + key + "=" + text})
+		}
+	}
+	if tool.Role == tools.Hooks && step.Get("with", "extra_args") == nil && step.Get("with", "extra-args") == nil {
+		arguments = append(arguments, word{at.calls[len(at.calls)-1].place(), "--all-files"})
+	}
+	if tool.Checks != "" {
+		s.runTool(tool, arguments, at)
+	}
+}
+
+// choreWorkflow matches the file names of called workflows that check nothing, unless the name says so too.
+var choreWorkflow = lazy.Compile(`(?i)release|deploy|notif|label|stale|announce|triage|assign|docs|pages|image|docker`)
+
+func (s *Survey) runLocal(f *facts.File, step *document.Node, b block) {
+	root, _ := parse(f, "") // Unreadable tells of an error
+	declared := cmp.Or(root.Get("inputs"), root.Get("on", "workflow_call", "inputs"))
+	situations := slices.Clone(b.situations)
+	for i, in := range situations {
+		inputs := cell{}
+		for _, input := range declared.All() {
+			inputs[strings.ToLower(input.Key)] = input.Get("default").Text()
+		}
+		for _, input := range step.Get("with").All() {
+			inputs[strings.ToLower(input.Key)] = b.fill(input.Value, in)
+		}
+		situations[i].inputs = inputs
+	}
+	b.situations, b.shell, b.folder = situations, "", ""
+	if !isAction(f.Path) {
+		s.runWorkflow(f, root, b)
+	} else if b.site, b.steps = (Site{f.Path, "the action"}), root.Get("runs", "steps"); b.steps != nil && !b.isInside(b.site) {
+		s.Sites[b.site] = true
+		s.runSteps(b)
+	}
+}
