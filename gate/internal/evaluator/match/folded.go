@@ -114,61 +114,6 @@ func (m *matcher) addTable(d *unitDiff) {
 	}
 }
 
-// duplicate finds a running test that has the same body or, beside it, one that takes the same steps up to the same assertions.
-func (m *matcher) duplicate(u *facts.Unit) *Excuse {
-	if same := m.foldTargets().bodies[u.Body.Hash]; same != nil && (m.predecessor[same] == nil || m.runsAlike(u, same)) {
-		return excuseIn(card.Moved, same)
-	}
-	if len(u.Assertions) == 0 || len(u.Tables) > 0 {
-		return nil
-	}
-	for _, other := range m.folds.asserting[u.Assertions[len(u.Assertions)-1].DeepKey()] {
-		if m.runsAlike(u, other) && !other.Body.Large() && takesSteps(other, u) {
-			return excuseIn(card.Folded, other)
-		}
-	}
-	return nil
-}
-
-// takesSteps reports whether a test has all of another's statements, with nothing but assertions among them.
-func takesSteps(wider, u *facts.Unit) bool {
-	asserts := map[*syntax.Node]bool{}
-	for _, a := range wider.Assertions {
-		asserts[a.At] = true
-	}
-	rest := u.Body.Kids
-	for _, n := range wider.Body.Kids {
-		switch {
-		case len(rest) == 0:
-		case n.Deep == rest[0].Deep:
-			rest = rest[1:]
-		case !asserts[n]:
-			return false
-		}
-	}
-	return len(rest) == 0
-}
-
-// dispersed finds all of a test's assertions again, as when it is split up or merged into others.
-func (m *matcher) dispersed(u *facts.Unit) *Excuse {
-	var excuse *Excuse
-	inputs, left := wordsOf(u.Values...), m.remains(u)
-	for _, a := range u.Assertions {
-		if !isOwnAssertion(a) {
-			continue
-		}
-		next := m.movedTo(a)
-		if next == nil && inputs.within(left.words) {
-			next = m.gains.assertions.take(looseKey(a))
-		}
-		if next == nil {
-			return nil
-		}
-		excuse = cmp.Or(excuse, excuseBy(card.Moved, next))
-	}
-	return excuse
-}
-
 // folded finds a test's values in a new table, or in the calls of a new helper. In a
 // table that stands where the test stood, and makes the same calls, half of them are enough.
 func (m *matcher) folded(u *facts.Unit) *Excuse {
@@ -203,18 +148,6 @@ func (m *matcher) folded(u *facts.Unit) *Excuse {
 	return excuseIn(card.Folded, t.test)
 }
 
-// flattened finds that a test's only subtest becomes a test of its own, with room for the assertions of both.
-func (m *matcher) flattened(u *facts.Unit) *Excuse {
-	if len(u.Children) != 1 {
-		return nil
-	}
-	heir := m.successor[u.Children[0]]
-	if heir == nil || heir.Parent.Role == facts.Test || len(heir.Assertions) < len(u.Assertions)+len(u.Children[0].Assertions) {
-		return nil
-	}
-	return excuseIn(card.Moved, heir)
-}
-
 // unfolded finds each row of a test's table in a new test of its file.
 func (m *matcher) unfolded(u *facts.Unit) *Excuse {
 	var excuse *Excuse
@@ -247,15 +180,6 @@ func (f *folds) callsAny(u *facts.Unit) bool {
 		}
 	}
 	return len(calls) == 0 || slices.ContainsFunc(calls, func(call *syntax.Node) bool { return f.called[call.Last()] })
-}
-
-// runsAlike reports whether a test of the head gets the same set-up as one of the base: the same fixtures,
-// annotations and rows, and the same group or the same name in another file.
-func (m *matcher) runsAlike(old, next *facts.Unit) bool {
-	setting := func(u *facts.Unit) uint64 {
-		return syntax.New(syntax.List, "", slices.Concat(u.Fixtures(), u.At.Marks, u.Tables)...).Deep
-	}
-	return setting(old) == setting(next) && (next.Parent == m.successor[old.Parent] || old.Title() == next.Title())
 }
 
 // parametrized finds what set a test apart from those that stay in new code round them: the

@@ -121,3 +121,14 @@ func literalsOf(code *syntax.Node) words {
 	}
 	return w
 }
+
+var namesOfUnits = facts.Derive(func(*facts.File) map[*facts.Unit]words { return map[*facts.Unit]words{} })
+
+// namesOf returns the words of a unit's code, its parameters included.
+func namesOf(u *facts.Unit) words {
+	known := namesOfUnits(u.File.File)
+	if known[u] == nil {
+		known[u] = wordsOf(u.At)
+	}
+	return known[u]
+}
