@@ -2,6 +2,7 @@ package kotlin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -19,13 +20,14 @@ func statements() syntax.Shapes {
 		"catch_block": func(c *syntax.Construct) *syntax.Node {
 			return syntax.New(syntax.Catch, "", c.Kid(len(c.Kids)-2), c.Last())
 		},
-		"finally_block labeled_expression": last,
-		"throw_expression":                 syntax.AsJump,
-		"return_expression":                returning,
-		"when_expression":                  when,
-		"when_subject":                     syntax.AsPart(subject),
-		"when_entry":                       whenEntry,
-		"range_test type_test":             func(c *syntax.Construct) *syntax.Node { return test(c, nil) },
+		"finally_block":        last,
+		"labeled_expression":   labeled,
+		"throw_expression":     syntax.AsJump,
+		"return_expression":    returning,
+		"when_expression":      when,
+		"when_subject":         syntax.AsPart(subject),
+		"when_entry":           whenEntry,
+		"range_test type_test": func(c *syntax.Construct) *syntax.Node { return test(c, nil) },
 	}
 }
 
@@ -91,6 +93,14 @@ func whileLoop(c *syntax.Construct) *syntax.Node {
 		code = c.Kid(i - 1)
 	}
 	return syntax.New(syntax.Loop, "", c.Kid(i), nil, resultless(code))
+}
+
+// labeled also reads break@outer, which the grammar takes for a label and a name.
+func labeled(c *syntax.Construct) *syntax.Node {
+	if label, _, _ := strings.Cut(c.Text, "@"); label == "break" || label == "continue" {
+		return syntax.New(syntax.Jump, label)
+	}
+	return c.Last()
 }
 
 func returning(c *syntax.Construct) *syntax.Node {

@@ -198,13 +198,22 @@ var gaps = []struct {
 	{lazy.Compile(`(,)\s*[>]`), ""},
 	{lazy.Compile(`\bcatch\s*\([^()]*(,)\s*\)`), ""},
 	{lazy.Compile(`[=(,]\s*(\[\])`), "__"},
+	{lazy.Compile(`\b(suspend)\s*\{`), "_"},
+	// After a line end, the grammar takes these calls and names for keywords.
+	{lazy.Compile(`(?m)^[ \t]*([gs]et)\((?:\)\.|[^\w)@]|\w+[^\w):])`), "_"},
+	{lazy.Compile(`(?m)^[ \t]*(get)\(\w`), "_"},
+	{lazy.Compile(`(?m)^[ \t]*(in|as|by|where|else|get|set)[_\d]`), "_"},
 	{lazy.Compile(`@(all:)`), ""},
 	{lazy.Compile(`\bvararg\s+(\w+)\s*:`), "_"},
 	{lazy.Compile(`\b(?:break|continue)(@\w+)`), ""},
-	{lazy.Compile(`(?m)(?:^|[\s(!])(open|final|abstract|sealed|external|internal|public|private|protected|override|inline|infix|suspend|dynamic|init|where|out|by|import|property|field|file)(?:\(\)|[.,)]|\?[.:]|\s+=)`), "_"},
+	{lazy.Compile(`(?m)(?:^|[\s(!])(open|final|abstract|sealed|external|internal|public|private|protected|override|inline|infix|dynamic|init|where|out|import)(?:[(.,)]|\?[.:]|\s+=)`), "_"},
 }
 
-var multiDollar = lazy.Compile(`\$\$+"`)
+var (
+	multiDollar = lazy.Compile(`\$\$+"`)
+	// The grammar misses the end of a statement where the next line has a comment before its code.
+	leadingComment = lazy.Compile(`(?m)^[ \t]*(/\*[^*"\n]*\*/)[ \t]*\w`)
+)
 
 // repair closes the gaps of a text that did not parse. It also empties the strings
 // with a $, whose templates the grammar often misreads. Their text is still the file's.
@@ -224,6 +233,9 @@ func repair(text string) string {
 	d = draft(string(d.Text))
 	for _, at := range multiDollar.FindAllStringIndex(string(d.Code), -1) {
 		d.Blank(at[0], at[1]-1)
+	}
+	for _, m := range leadingComment.FindAllStringSubmatchIndex(string(d.Text), -1) {
+		d.Blank(m[2], m[3])
 	}
 	for _, gap := range gaps {
 		for _, m := range gap.code.FindAllStringSubmatchIndex(string(d.Code), -1) {
