@@ -36,6 +36,7 @@ func assertionWeakened(r *testReport) {
 			message: fmt.Sprintf("an assertion of %s now %s: it was %s, and is %s", r.name(w.New.Unit), w.How, was, is),
 		}, "assertion", w.Excuse)
 	}
+	computedExpectations(r)
 }
 
 // quoteAssertion adds the value of the assertion's variable if only that differs from the other's.

@@ -1,0 +1,29 @@
+# Names that tell expected values from inputs. Each list may hold the wildcards of path.Match.
+
+# A variable, a column or a field that holds what a test expects.
+expected: >-
+  *[eE]xpect* *EXPECT* want* Want* *Want *_want exp exp[A-Z_]* *[gG]olden* *GOLDEN*
+
+# In a table, these do too.
+results: out output result res err error errors errMsg valid isValid ok should* Result Output
+
+# A column that only names or describes its row.
+labels: name Name desc description title label id ids msg message reason scenario case comment testName test_name DisplayName TestName marks
+
+# An input that says how or where a test runs, and not which case it is.
+circumstances: >-
+  *[tT]imeout* *TIMEOUT* *[dD]elay* *[iI]nterval* *[dD]eadline* *[rR]etr[iy]* *[sS]leep* *[pP]ort *PORT *[hH]ost* *[sS]eed* *[mM]odel*
+  *[sS]ecret* *[tT]oken *[kK]ey *[pP]assword* *[iI]mage* *[vV]ersion* iterations ttl
+
+# A word in the path of a file of test data that holds expected output.
+outputs: expected expect want wanted golden goldens baseline baselines approved out output outputs stdout stderr result results
+
+# Constructors of which no two make the same value.
+outcomes: Ok Err Some Success Failure success failure Left Right
+
+# A matcher or a constructor to which order means nothing.
+unordered: "*AnyOrder* *[uU]nordered* *[eE]quivalent* ElementsMatch assertCountEqual *Canonicalizing contain_exactly match_array members *[sS]et*"
+
+# The starts of the lines that open an entry of a snapshot file, and of those that are no part of any value.
+entries: ["exports[", "# name:", "snapshots["]
+notes: ["// Jest Snapshot", "// Vitest Snapshot", "// Bun Snapshot", "# serializer version", "# ---", "source: ", "assertion_line: ", "expression: ", "snapshot_kind: "]

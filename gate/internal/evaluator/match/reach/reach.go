@@ -1,0 +1,197 @@
+// Package reach says whether a change holds anything that a test can reach: the
+// code that it calls, and the data, settings and dependencies of that code. It
+// goes by reading alone, and where reading cannot tell, the answer is yes.
+package reach
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+)
+
+// maxWalks bounds the tests that are followed in one change. Any later one may reach anything.
+const maxWalks = 200
+
+// Subject is a change with the expected values that it edits, which cannot explain each other.
+type Subject struct {
+	Change *facts.Change
+	// Outputs are the changed files that hold expected output.
+	Outputs map[*tree.File]bool
+	// HoldsExpected reports whether a declaration of the head holds an edited expected value.
+	HoldsExpected func(*facts.File, *syntax.Node) bool
+}
+
+// Analysis answers for the tests of one change.
+type Analysis struct {
+	Subject
+	vocabulary
+	causes []*cause
+	// prose is the lines that the change writes into comments, from which help texts are made.
+	prose []string
+	walks map[*facts.Unit]bool
+}
+
+// cause is a file of which more than comments and layout change.
+type cause struct {
+	*facts.File
+	// code is nil for a file that is not parsed.
+	code *codeEdit
+	// context is the changed lines with those just above them, which name what a lone version is of.
+	context      string
+	words        Words
+	gained, lost Words
+}
+
+// New reads what a change does to each of its files.
+func New(s Subject) *Analysis {
+	known, err := loadVocabulary()
+	s.Change.Fail(err)
+	a := &Analysis{Subject: s, vocabulary: known, walks: map[*facts.Unit]bool{}}
+	for _, f := range s.Change.Files {
+		if !s.Outputs[f] {
+			a.read(f)
+		}
+	}
+	return a
+}
+
+func (a *Analysis) read(f *tree.File) {
+	old, next := a.Change.Base.File(f.Old), a.Change.Head.File(f.New)
+	c := &cause{File: cmp.Or(next, old)}
+	if c.Kind == paths.Snapshot {
+		return
+	}
+	var removed, added, above []string
+	inTest := testLines(next)
+	for _, e := range f.Edits {
+		if inTest[e.NewStart] {
+			continue
+		}
+		if f.Old != nil {
+			removed = append(removed, f.OldLines(e)...)
+		}
+		if f.New != nil {
+			added, above = append(added, f.NewLines(e)...), append(above, f.New.Lines()[max(e.NewStart-3, 0):e.NewStart-1]...)
+		}
+	}
+	was, is := withoutComments(removed), withoutComments(added)
+	if (old == nil || old.Root() != nil) && (next == nil || next.Root() != nil) {
+		if c.Kind == paths.Product {
+			a.prose = append(a.prose, added...)
+		}
+		c.code = compareCode(old, next)
+		c.code.changed = slices.DeleteFunc(c.code.changed, func(d facts.Declaration) bool { return inTest[d.File.Line(d.Node)] })
+		if c.code.empty() {
+			return
+		}
+	} else if isEdit := old != nil && next != nil && old.Path == next.Path && c.Unread == ""; isEdit && c.onlyReformats(was, is) {
+		return
+	}
+	c.context, c.words = strings.ToLower(was+is), WordsOf(was, is)
+	if c.Kind == paths.Lock || !strings.ContainsAny(is, "=:") && strings.Contains(is, "version") {
+		c.context += strings.ToLower(strings.Join(above, "\n"))
+	}
+	c.gained, c.lost = terms(is).without(terms(was)), terms(was).without(terms(is))
+	a.causes = append(a.causes, c)
+}
+
+// testLines returns the lines of the tests that a file of the product holds.
+func testLines(f *facts.File) map[int]bool {
+	lines := map[int]bool{}
+	if f == nil || f.Kind.IsForTests() || f.Tests() == nil {
+		return lines
+	}
+	for _, u := range f.Tests().Units {
+		for line := u.File.Line(u.At); u.Role == facts.Test && line <= u.LastLine(); line++ {
+			lines[line] = true
+		}
+	}
+	return lines
+}
+
+// onlyReformats holds for no template or input, of which a space or a line that looks like a comment may be a part.
+func (c *cause) onlyReformats(was, is string) bool {
+	isText := c.Language == nil && (c.Kind == paths.Product || c.Kind == paths.Prose || c.Kind.IsForTests())
+	return !isText && slices.Equal(strings.Fields(was), strings.Fields(is))
+}
+
+func withoutComments(lines []string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "# ") && !strings.HasPrefix(line, "//") {
+			text.WriteString(line + "\n")
+		}
+	}
+	return text.String()
+}
+
+// Explains reports whether anything in the change could make one of some tests
+// see the text next where it saw old. With no test, it is asked of an unknown one.
+func (a *Analysis) Explains(tests []*facts.Unit, old, next string) bool {
+	switch {
+	case a.echoes(old, next):
+		return true
+	case len(tests) == 0:
+		return slices.ContainsFunc(a.causes, func(c *cause) bool { return c.Kind == paths.Test || a.mayMatter(c) })
+	}
+	return len(a.causes) > 0 && slices.ContainsFunc(tests, a.reachesChange)
+}
+
+// echoes reports whether the change makes the same edit elsewhere, by whatever way that gets to the test.
+func (a *Analysis) echoes(old, next string) bool {
+	const shortestSentence = 20
+	lost, gained := terms(old).without(terms(next)), terms(next).without(terms(old))
+	for _, c := range a.causes {
+		if a.mayMatter(c) && len(lost)+len(gained) > 0 && (len(lost) == 0 || lost.meets(c.lost)) && (len(gained) == 0 || gained.meets(c.gained)) {
+			return true
+		}
+	}
+	return len(next) >= shortestSentence && slices.ContainsFunc(a.prose[:min(len(a.prose), maxProse)], func(line string) bool {
+		line = strings.Trim(line, " \t/*#\"'")
+		return len(line) >= shortestSentence && strings.Contains(next, line) && !strings.Contains(old, line)
+	})
+}
+
+// maxProse bounds the lines that are looked for in each expected value.
+const maxProse = 2000
+
+// mayMatter reports whether a cause could matter to a test that can reach anything.
+func (a *Analysis) mayMatter(c *cause) bool {
+	switch c.Kind {
+	case paths.Test, paths.Prose:
+		return false
+	case paths.Settings:
+		return c.Path[0] != '.' || c.words.matches(a.Platform) || a.pinsPlatform(c)
+	}
+	return c.code == nil || !c.Kind.IsTestCode() || c.code.onLoad || len(c.code.dropped) > 0 ||
+		slices.ContainsFunc(c.code.changed, func(d facts.Declaration) bool { return !a.HoldsExpected(d.File, d.Node) })
+}
+
+// pinsPlatform reports whether a file is named as one that holds the version of a runtime.
+func (a *Analysis) pinsPlatform(c *cause) bool {
+	return strings.Contains(path.Base(c.Path), "version") || WordsOf(path.Base(c.Path)).matches(a.Platform)
+}
+
+func (a *Analysis) reachesChange(test *facts.Unit) bool {
+	reaches, known := a.walks[test]
+	switch {
+	case known:
+	case len(a.walks) >= maxWalks:
+		reaches = slices.ContainsFunc(a.causes, a.mayMatter)
+	default:
+		w := a.walkFrom(test)
+		isOpen := !w.hit && w.isOpen()
+		reaches = w.hit || slices.ContainsFunc(a.causes, func(c *cause) bool {
+			mayReach := isOpen || w.tooFar() && (c.Language == nil || c.Language == test.File.Language)
+			return mayReach && a.mayMatter(c) || w.dependsOn(c)
+		})
+		a.walks[test] = reaches
+	}
+	return reaches
+}

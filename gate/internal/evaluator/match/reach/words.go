@@ -1,0 +1,105 @@
+package reach
+
+import (
+	_ "embed"
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+)
+
+//go:embed words.yml
+var wordsFile []byte
+
+// vocabulary is the schema of words.yml, which says what each list means.
+type vocabulary struct {
+	Implicit frameworks.Names `yaml:"implicit"`
+	Dynamic  frameworks.Names `yaml:"dynamic"`
+	Reading  frameworks.Names `yaml:"reading"`
+	Platform frameworks.Names `yaml:"platform"`
+	Printers frameworks.Names `yaml:"printers"`
+	Generic  frameworks.Names `yaml:"generic"`
+}
+
+var loadVocabulary = sync.OnceValues(func() (v vocabulary, err error) {
+	err = yaml.UnmarshalWithOptions(wordsFile, &v, yaml.Strict())
+	return v, err
+})
+
+// Words is a set of names and numbers.
+type Words map[string]bool
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func wordsIn(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) })
+}
+
+// WordsOf returns the words of some texts.
+func WordsOf(texts ...string) Words {
+	w := Words{}
+	for _, text := range texts {
+		for word := range wordsIn(text) {
+			w[word] = true
+		}
+	}
+	return w
+}
+
+// HasAll reports whether a text has words, and each is in the set.
+func (w Words) HasAll(text string) bool {
+	found := false
+	for word := range wordsIn(text) {
+		if found = w[word]; !found {
+			return false
+		}
+	}
+	return found
+}
+
+func (w Words) matches(names frameworks.Names) bool {
+	for word := range w {
+		if names.Match(word) {
+			return true
+		}
+	}
+	return false
+}
+
+// terms returns the words of a text that are long enough to be no coincidence. A version is one word.
+func terms(text string) Words {
+	const shortest = 3
+	w := Words{}
+	for term := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) && r != '.' }) {
+		if term = strings.Trim(term, "."); len(term) >= shortest {
+			w[strings.TrimPrefix(term, "v")] = true
+		}
+	}
+	return w
+}
+
+func (w Words) without(other Words) Words {
+	rest := Words{}
+	for word := range w {
+		if !other[word] {
+			rest[word] = true
+		}
+	}
+	return rest
+}
+
+func (w Words) meets(other Words) bool {
+	if len(other) < len(w) {
+		w, other = other, w
+	}
+	for word := range w {
+		if other[word] {
+			return true
+		}
+	}
+	return false
+}
