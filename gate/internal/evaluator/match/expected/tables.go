@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
@@ -202,9 +203,10 @@ func comparedNames(u *facts.Unit) map[string]bool {
 		if !calls(subject) && calls(value) && subject.Last() != "" && subject.Resolve() == subject {
 			subject, value = value, subject
 		}
-		for _, part := range []*syntax.Node{value, a.Detail} {
+		isBound := a.Relation == assertion.Below || a.Relation == assertion.Above
+		for part, isValue := range map[*syntax.Node]bool{value: !isBound, a.Detail: a.Relation == assertion.Throws} {
 			for n := range part.Expanded() {
-				if _, known := names[n.Last()]; !known {
+				if _, known := names[n.Last()]; !known && isValue {
 					names[n.Last()] = true
 				}
 			}
