@@ -14,7 +14,9 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/javascript"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/kotlin"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/other"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/php"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/python"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/ruby"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/lang/rust"
 )
 
@@ -27,7 +29,9 @@ var All = sync.OnceValue(func() *facts.Languages {
 		java.Language(),
 		javascript.Language(),
 		kotlin.Language(),
+		php.Language(),
 		python.Language(),
+		ruby.Language(),
 		rust.Language(),
 	))
 })

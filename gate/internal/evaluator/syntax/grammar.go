@@ -17,6 +17,10 @@ type Grammar struct {
 	Leaves, Shapes Shapes
 	// Literals names the kinds of node that are strings or patterns.
 	Literals []string
+	// Heredoc names the kind of node that opens a here-document, and that of its
+	// text, where a grammar leaves the text wherever the line happens to end. The
+	// opening's node gets the Name and the Kids of the text's.
+	Heredoc struct{ Opening, Body string }
 	// Prepare, if set, rewrites a text before it is parsed, and Repair one that
 	// did not parse, for a second try. Both keep every offset.
 	Prepare, Repair func(text string) string

@@ -19,6 +19,8 @@ type lowering struct {
 	text         string
 	shift, depth int
 	err          error
+	// heredocs are the openings that still wait for their text.
+	heredocs []*Node
 }
 
 type symbol struct {
@@ -85,6 +87,9 @@ func (l *lowering) lower(cursor *sitter.TreeCursor, n *sitter.Node, s symbol) *N
 	} else if !s.literal && strings.ContainsAny(c.Text, "/#\"'") {
 		l.skim(n)
 	}
+	if s.kind == l.grammar.Heredoc.Opening {
+		l.heredocs = append(l.heredocs, out)
+	}
 	if out.End > 0 && (out.Is(Func) || out.Is(Class)) {
 		return out // a wrapper, such as its decorators, does not move a declaration
 	}
@@ -106,6 +111,11 @@ func (l *lowering) children(cursor *sitter.TreeCursor, c *Construct) {
 		case !s.named:
 			if !strings.Contains(punctuation, s.kind) {
 				c.Tokens = append(c.Tokens, s.kind)
+			}
+		case s.kind == l.grammar.Heredoc.Body:
+			if body := l.lower(cursor, child, s); len(l.heredocs) > 0 {
+				l.heredocs[0].Name, l.heredocs[0].Kids = body.Name, body.Kids
+				l.heredocs = l.heredocs[1:]
 			}
 		case s.kind != "line_continuation":
 			c.Fields = append(c.Fields, l.field(cursor))

@@ -1,0 +1,20 @@
+package php
+
+import (
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+var sourceFacts = facts.Source{
+	Environment: `\$_(?:ENV|SERVER)\[|\benv\(`,
+	Detectors: []facts.Pattern{
+		facts.NewPattern("test", `\brunningUnitTests\(|\benvironment\([^)]*["']testing["']|\b(environment|getEnvironment)\(\)\s*[=!]==?\s*["']test(ing)?["']`),
+		facts.NewPattern("phpunit", `\bdefined\(\s*["']_*PHPUNIT|\b(class|interface)_exists\(\s*["'\\]*PHPUnit|\bargv\b.*["']phpunit`),
+		facts.NewPattern("mock", `\binstanceof\s+[\w\\]*\b(MockObject|MockInterface)\b`),
+	},
+	Stack:        []facts.Pattern{facts.NewPattern("trace", `\bdebug_backtrace\(|->getTrace(AsString)?\(`)},
+	Suppressions: []facts.Pattern{facts.NewPattern("codecoverageignore", `#\[[\w\\]*\bCodeCoverageIgnore\b`)},
+	IsAbstract: func(_ *facts.File, n *syntax.Node) bool {
+		return n.Is(syntax.Class) && hasMark(n, "abstract")
+	},
+}
