@@ -37,5 +37,6 @@ matchers:
   - {relation: throws, names: nothingraised, negated: true}
 
 words:
+  test-base: Test TestCase Spec IntegrationTest
   catch-all: Assertion
   failure: Assertion

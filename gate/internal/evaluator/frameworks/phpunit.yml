@@ -58,6 +58,7 @@ predicates:
   - {relation: type, names: isstring, expects: string}
 
 words:
+  test-base: TestCase PHPUnit_Framework_TestCase
   length: count sizeof strlen
   partial: isInstanceOf isType stringContains arrayHasKey type subset
   # A failed assertion is a RuntimeException.

@@ -45,7 +45,7 @@ func grammar() *syntax.Grammar {
 			"encapsed_string heredoc":                                                                     stringLiteral,
 			"named_type optional_type by_ref error_suppression_expression":                                syntax.AsFirst,
 			"array_creation_expression list_literal formal_parameters base_clause class_interface_clause": syntax.AsList,
-			"type_list match_condition_list attribute_group":                                              syntax.AsList,
+			"type_list attribute_group":                                                                   syntax.AsList,
 			"array_element_initializer argument":                                                          element,
 			"member_access_expression nullsafe_member_access_expression scoped_property_access_expression class_constant_access_expression": member,
 			"member_call_expression nullsafe_member_call_expression scoped_call_expression":                                                 methodCall,
@@ -60,7 +60,6 @@ func grammar() *syntax.Grammar {
 			"compound_statement colon_block enum_declaration_list":                  syntax.AsBlock,
 			"namespace_definition":                                                  syntax.AsField("body"),
 			"if_statement else_if_clause conditional_expression":                    branch,
-			"switch_statement match_expression":                                     selection,
 			"foreach_statement":                                                     foreach,
 			"do_statement":                                                          syntax.AsLoop,
 			"catch_clause": func(c *syntax.Construct) *syntax.Node {
@@ -182,40 +181,6 @@ func branch(c *syntax.Construct) *syntax.Node {
 		c.Fields[body] = "consequence"
 	}
 	return syntax.AsIf(c)
-}
-
-// selection lowers a switch or a match to the ifs that it stands for. Labels with no statements share the next one's.
-func selection(c *syntax.Construct) *syntax.Node {
-	body, subject := c.Field("body"), c.Field("condition")
-	if body == nil {
-		return nil
-	}
-	var arms []syntax.Arm
-	var labels []*syntax.Node
-	for _, n := range body.Kids {
-		statements, isDefault := n.Kids, strings.Contains(n.Name, "default")
-		switch {
-		case isDefault || len(statements) == 0:
-			labels = nil
-		case c.Kind == "match_expression":
-			labels, statements = statements[0].Kids, statements[1:]
-		default:
-			labels, statements = append(labels, statements[0]), statements[1:]
-		}
-		if len(statements) == 0 {
-			continue
-		}
-		arm := syntax.Arm{At: n, Values: labels, Body: statements[0]}
-		if c.Kind == "switch_statement" {
-			statements = slices.DeleteFunc(slices.Clone(statements), func(s *syntax.Node) bool { return s.Named(syntax.Jump, "break") })
-			arm.Body = syntax.NewBlock(statements).At(n.Start, n.End)
-		}
-		arms, labels = append(arms, arm), nil
-	}
-	if subject.Named(syntax.Const, "true") {
-		subject = nil
-	}
-	return syntax.NewSwitch(subject, arms)
 }
 
 func foreach(c *syntax.Construct) *syntax.Node {

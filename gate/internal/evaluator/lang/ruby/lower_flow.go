@@ -32,21 +32,12 @@ func jump(c *syntax.Construct) *syntax.Node {
 	return syntax.New(syntax.Jump, strings.Replace(c.Kind, "next", "continue", 1), syntax.Elements(c.Kid(0))...)
 }
 
-// caseWhen lowers a case to the ifs that it stands for.
+// caseWhen gives the default of a case the shape of an arm, which the else of an if does not have.
 func caseWhen(c *syntax.Construct) *syntax.Node {
-	var arms []syntax.Arm
-	for i, n := range c.Kids {
-		switch last := len(n.Kids) - 1; {
-		case c.Fields[i] == "value":
-		case n.Is(syntax.Block):
-			arms = append(arms, syntax.Arm{At: n, Body: n})
-		case n.Kid(last).Is(syntax.Block):
-			arms = append(arms, syntax.Arm{At: n, Values: n.Kids[:last], Body: n.Kids[last]})
-		default:
-			arms = append(arms, syntax.Arm{At: n, Values: n.Kids})
-		}
+	if last := c.Last(); last.Is(syntax.Block) {
+		c.Kids[len(c.Kids)-1] = syntax.New(syntax.Other, "else", last.Kids...).At(last.Start, last.End)
 	}
-	return syntax.NewSwitch(c.Field("value"), arms)
+	return syntax.New(syntax.Other, c.Kind, c.Kids...)
 }
 
 // guarded lowers the body of a method, a block or a begin, any of which may have handlers.
