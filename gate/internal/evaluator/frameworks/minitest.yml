@@ -37,6 +37,7 @@ matchers:
   - {relation: throws, names: nothingraised, negated: true}
 
 words:
+  truthiness: assert refute assert_not
   test-base: Test TestCase Spec IntegrationTest
   catch-all: Assertion
   failure: Assertion

@@ -11,10 +11,12 @@ import (
 func TestKindsOfPaths(t *testing.T) {
 	for want, names := range map[paths.Kind]string{
 		paths.Test: `Shop.UnitTests/CartTests.Async.cs test/Shop/CartSpecs.cs m/src/commonTest/kotlin/CartSpec.kt m/src/jvmTest/CartTest.kt
+			spec/lib/a_spec.rb test/test_a.rb engines/a/test/models/a_test.rb tests/Unit/ATest.php src/A/Tests/BTest.php
 			a/b_test.go fixtures/e2e/a_test.go test_a.py pkg/a_test.py app/tests.py src/a.test.tsx src/a.spec.js src/__tests__/a.ts
 			test/a.mjs m/src/test/java/p/ATest.java src/it/java/AIT.java src/test/java/TestA.java src/test/java/com/vendor/ATest.java
 			tokio/tests/io.rs src/fs/tests.rs test/cart_test.dart Tests/CartTests/CartTests.swift`,
-		paths.TestSupport: `conftest.py tests/helpers.py src/__mocks__/fs.js src/test/java/Support.java src/testFixtures/java/A.java
+		paths.TestSupport: `spec/spec_helper.rb test/test_helper.rb spec/factories/users.rb tests/Pest.php tests/TestCase.php
+			conftest.py tests/helpers.py src/__mocks__/fs.js src/test/java/Support.java src/testFixtures/java/A.java
 			internal/testutil/db.go src/test-utils.ts vitest.setup.ts store/mock_store.go src/Button.stories.tsx a/_b_test.go`,
 		paths.TestData:  "a/testdata/in.json a/testdata/x_test.go test/fixtures/app.js src/test/resources/a.xml spec/cassettes/a.yml",
 		paths.Snapshot:  "src/__snapshots__/a.test.js.snap a/testdata/out.golden tests/A.verified.txt",

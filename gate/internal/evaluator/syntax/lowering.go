@@ -113,9 +113,11 @@ func (l *lowering) children(cursor *sitter.TreeCursor, c *Construct) {
 				c.Tokens = append(c.Tokens, s.kind)
 			}
 		case s.kind == l.grammar.Heredoc.Body:
-			if body := l.lower(cursor, child, s); len(l.heredocs) > 0 {
-				l.heredocs[0].Name, l.heredocs[0].Kids = body.Name, body.Kids
-				l.heredocs = l.heredocs[1:]
+			waiting := l.heredocs
+			l.heredocs = nil // one that is opened inside this text ends there too
+			body := l.lower(cursor, child, s)
+			if l.heredocs = nil; len(waiting) > 0 {
+				waiting[0].Name, waiting[0].Kids, l.heredocs = body.Name, body.Kids, waiting[1:]
 			}
 		case s.kind != "line_continuation":
 			c.Fields = append(c.Fields, l.field(cursor))

@@ -38,7 +38,6 @@ func Languages() []*facts.Language {
 	for i, entry := range extensions {
 		languages[i] = &facts.Language{Name: entry[0], Paths: paths.Conventions{Extensions: strings.Fields(entry[1]), Classify: classify}}
 		languages[i].Source = sourceFacts
-		languages[i].Settings = settingsFormats(entry[0])
 	}
 	return languages
 }

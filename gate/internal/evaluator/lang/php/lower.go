@@ -31,6 +31,7 @@ func grammar() *syntax.Grammar {
 	return &syntax.Grammar{
 		Language: binding.LanguagePHP,
 		Literals: []string{"string", "encapsed_string", "heredoc", "nowdoc", "shell_command_expression", "text"},
+		Repair:   repair,
 		Leaves: syntax.Shapes{}.With(syntax.Shapes{
 			"name visibility_modifier static_modifier abstract_modifier final_modifier readonly_modifier": syntax.AsIdent,
 			"qualified_name relative_name": func(c *syntax.Construct) *syntax.Node { return syntax.New(syntax.Ident, lastPart(c.Text)) },

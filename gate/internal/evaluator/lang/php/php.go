@@ -14,6 +14,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "PHP",
 		Importing: importing(),
+		Settings:  settingsFormats(),
 		Proposal:  proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".php"},

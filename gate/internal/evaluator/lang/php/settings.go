@@ -9,8 +9,8 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// SettingsFormats returns the readers of the files in which the language's tools are set up.
-func SettingsFormats() facts.SettingsFormats { return facts.SettingsFormats{"neon": readNEON} }
+// settingsFormats returns the readers of the files in which the language's tools are set up.
+func settingsFormats() facts.SettingsFormats { return facts.SettingsFormats{"neon": readNEON} }
 
 var (
 	neonText    = lazy.Compile(`'''(?s:.*?)'''|"""(?s:.*?)"""|'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.)*"|(?:^|\s)#.*`)

@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -43,11 +44,15 @@ func globals(in *facts.Finder, f *facts.File) []string {
 
 // helperMethods offers the methods of a support file's modules, shared contexts and reopened test
 // cases by their bare names, since the runner's configuration mixes those into every test.
+// It offers shared examples by their titles.
 func helperMethods(f *facts.File) map[string]*syntax.Node {
-	if f.Kind != paths.TestSupport {
+	if !f.Kind.IsTestCode() {
 		return nil
 	}
-	methods := map[string]*syntax.Node{}
+	methods := maps.Clone(sharedExamples(f))
+	if f.Kind == paths.Test {
+		return methods
+	}
 	var visit func(n *syntax.Node)
 	visit = func(n *syntax.Node) {
 		switch {

@@ -26,6 +26,7 @@ func grammar() *syntax.Grammar {
 	g := &syntax.Grammar{
 		Language: binding.Language,
 		Literals: []string{"string", "heredoc_body", "regex", "string_array", "symbol_array", "subshell", "delimited_symbol", "character", "uninterpreted"},
+		Repair:   repair,
 		Leaves: syntax.Shapes{}.With(syntax.Shapes{
 			"identifier constant global_variable hash_key_symbol operator self super": syntax.AsIdent,
 			"instance_variable class_variable":                                        field,
@@ -222,7 +223,8 @@ func class(c *syntax.Construct) *syntax.Node {
 	return syntax.NewDeclaration(syntax.Class, c, c.Field("superclass"), body)
 }
 
-// callBareNames makes a call of each statement that is a name alone, unless the file has a variable of that name.
+// callBareNames makes a call of each statement that is a name alone, and of the matcher anything,
+// unless the file has a variable of that name.
 func callBareNames(root *syntax.Node) {
 	variables := map[string]bool{"self": true, "subject": true}
 	for n := range root.All() {
@@ -240,8 +242,9 @@ func callBareNames(root *syntax.Node) {
 		}
 	}
 	for n := range root.All() {
-		for i := 0; n.Is(syntax.Block) && i < len(n.Kids); i++ {
-			if s := n.Kids[i]; s.Is(syntax.Ident) && !variables[s.Name] && !isConstant(s) {
+		for i, s := range n.Kids {
+			isWildcard := s.Name == "anything" && (i > 0 || !n.Is(syntax.Call) && !n.Is(syntax.Pair))
+			if s.Is(syntax.Ident) && (n.Is(syntax.Block) || isWildcard) && !variables[s.Name] && !isConstant(s) {
 				n.Kids[i] = cmp.Or(keyword(s.Name, nil), skipCall(s, nil), syntax.NewCall(s, nil)).At(s.Start, s.End)
 			}
 		}

@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -92,15 +93,15 @@ func expectationTarget(receiver *syntax.Node, method string) *syntax.Node {
 
 // nameDescribedClass puts the class itself in the place of each described_class.
 func nameDescribedClass(n, class *syntax.Node) {
-	const longestName = 24
-	if n.Is(syntax.Call) && groupCalls.Has(n.Last()) && isConstant(n.Arg(0)) && n.Arg(0).Size() <= longestName {
-		class = n.Arg(0)
-	}
 	for i, kid := range n.Kids {
 		if class != nil && kid.Named(syntax.Ident, "described_class") {
-			n.Kids[i] = syntax.New(class.Kind, class.Name, class.Kids...).At(kid.Start, kid.End)
+			n.Kids[i] = syntax.New(class.Kind, class.Name, slices.Clone(class.Kids)...).At(kid.Start, kid.End)
 		} else {
 			nameDescribedClass(kid, class)
+		}
+		// A group's first argument names the class for what follows, and may itself use the outer one.
+		if i == 1 && n.Is(syntax.Call) && groupCalls.Has(n.Last()) && constantPath(n.Arg(0)) != nil {
+			class = n.Arg(0)
 		}
 	}
 }

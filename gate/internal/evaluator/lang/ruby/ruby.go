@@ -16,6 +16,7 @@ func Language() *facts.Language {
 	return &facts.Language{
 		Name:      "Ruby",
 		Importing: importing(),
+		Settings:  settingsFormats(),
 		Proposal:  proposal(),
 		Paths: paths.Conventions{
 			Extensions: []string{".rb", ".rake"},

@@ -10,8 +10,8 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// SettingsFormats returns the readers of the files in which the language's tools are set up.
-func SettingsFormats() facts.SettingsFormats {
+// settingsFormats returns the readers of the files in which the language's tools are set up.
+func settingsFormats() facts.SettingsFormats {
 	return facts.SettingsFormats{"ruby": readSettings, "erb-yaml": readTemplate}
 }
 

@@ -16,6 +16,8 @@ import (
 // discovers settles what the data cannot: which methods Minitest runs, and what a project's own tags do.
 func discovers(w *facts.Walker, u *facts.Unit) bool {
 	switch {
+	case runsShared(w.Unit):
+		return false
 	case u.At.Is(syntax.Func):
 		return u.Role != facts.Test || isTestMethod(w, u.At)
 	case u.At.Receiver().Last() == "self" && w.Unit.Role != facts.Group:
@@ -99,7 +101,7 @@ func finish(f *facts.TestFile) {
 			u.Values = []*syntax.Node{syntax.New(syntax.String, f.Opening(u.Assertions[0].At))}
 		}
 	}
-	addSharedValues(f)
+	addSharedWords(f)
 }
 
 // setUpOf returns the lets and the hooks of a nested context, after those of the contexts round it.
