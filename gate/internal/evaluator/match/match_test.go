@@ -87,3 +87,24 @@ func BenchmarkRewrite(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkExcuses deletes every test of a file and a branch of every function, so that each excuse is tried for each test.
+func BenchmarkExcuses(b *testing.B) {
+	for _, tests := range []int{500, 2000, 8000} {
+		var before, after, suite strings.Builder
+		for i := range tests {
+			fmt.Fprintf(&before, "def price_%d(o):\n    if o.rush_%[1]d:\n        charge(o, 'rush fee %[1]d')\n    return %[1]d\n", i)
+			fmt.Fprintf(&after, "def price_%d(o):\n    return %[1]d\n", i)
+			fmt.Fprintf(&suite, "def test_rush_%d():\n    assert price_%[1]d(order()) == %[1]d\n", i)
+		}
+		b.Run(fmt.Sprint(tests), func(b *testing.B) {
+			c := treetest.Change(b, files{"a.py": before.String(), "test_a.py": suite.String()}, files{"a.py": after.String(), "test_a.py": "import a\n"})
+			b.ReportAllocs()
+			for b.Loop() {
+				if lost := match.Tests(treetest.Facts(b, c)).LostTests; len(lost) != tests {
+					b.Fatal(len(lost))
+				}
+			}
+		})
+	}
+}
