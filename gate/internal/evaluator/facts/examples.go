@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -158,6 +159,10 @@ func (r *exampleReader) predicate(d *draft, p *assertion.Predicate) {
 			d.Expected = []literal.Value{literal.OfText("false", nil), literal.OfText("null", nil)}
 		} else if p.Relation == assertion.True {
 			d.Expected = []literal.Value{literal.OfText("true", nil)}
+		}
+	case assertion.Below: // abs(f(x) - 0.5) < 1e-6
+		if difference := cmp.Or(subject.Arg(0), subject.Receiver()); syntax.Plain(subject.Last()) == "abs" && difference.Named(syntax.Binary, "-") {
+			r.predicate(d, &assertion.Predicate{Relation: assertion.Near, Subject: difference.Kids[0], Expected: difference.Kids[1]})
 		}
 	case assertion.Equal, assertion.Near, assertion.Contains:
 		d.Throws = isError && p.Negated == expected.Named(syntax.Const, "null")

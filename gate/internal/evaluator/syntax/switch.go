@@ -18,14 +18,13 @@ type Arm struct {
 
 // What the grammars call the parts of a switch. They are built alike, so they stay Others.
 const (
-	switchKinds = "SwitchStmt switch_statement switch_expression match_statement match_expression when_expression case case_match"
-	armKinds    = "CaseClause switch_case switch_default switch_block_statement_group switch_rule switch_section switch_expression_arm " +
-		"case_clause case_statement default_statement match_arm match_conditional_expression match_default_expression when_entry when in_clause else"
+	switchKinds = "SwitchStmt switch_statement switch_expression match_statement match_expression case case_match"
+	armKinds    = "CaseClause switch_case switch_default switch_block_statement_group switch_rule " +
+		"case_clause case_statement default_statement match_arm match_conditional_expression match_default_expression when in_clause else"
 	armListKinds = "switch_body switch_block match_block"
-	labelKinds   = "switch_label case_pattern match_pattern match_condition_list when_condition constant_pattern pattern " +
+	labelKinds   = "switch_label case_pattern match_pattern match_condition_list pattern " +
 		"or_pattern union_pattern alternative_pattern"
-	guardKinds   = "if_clause when_clause guard if_guard"
-	subjectKinds = "when_subject condition_clause"
+	guardKinds   = "if_clause guard if_guard"
 )
 
 func (n *Node) isOther(kinds string) bool {
@@ -41,7 +40,7 @@ func (n *Node) isOther(kinds string) bool {
 	return false
 }
 
-// Switch reads a switch, a match or a when. It returns no arms for any other
+// Switch reads a switch or a match that was not lowered to Ifs. It returns no arms for any other
 // node, and no subject where the labels are conditions.
 func (n *Node) Switch() (subject *Node, arms []Arm) {
 	if !n.isOther(switchKinds) {
@@ -56,9 +55,7 @@ func (n *Node) Switch() (subject *Node, arms []Arm) {
 			for _, arm := range kid.Kids {
 				arms = append(arms, armOf(arm))
 			}
-		case kid.isOther(subjectKinds) && len(kid.Kids) > 0:
-			subjects = append(subjects, kid.Kids[len(kid.Kids)-1])
-		case !kid.Is(Assign):
+		case !kid.Is(Assign) && !kid.Named(Const, "true"):
 			subjects = append(subjects, kid)
 		}
 	}

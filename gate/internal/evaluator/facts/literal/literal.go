@@ -140,7 +140,7 @@ func (r *reader) read(n *syntax.Node) (Value, bool) {
 	case syntax.List:
 		return r.all(n.Kids)
 	case syntax.Pair:
-		if key := n.Kids[0]; key.Is(syntax.Ident) || key.Is(syntax.String) {
+		if n.Kids[0].Is(syntax.Ident) {
 			return r.read(n.Kids[1])
 		}
 		return r.all(n.Kids)
@@ -178,7 +178,7 @@ func capitalised(name string) bool {
 func (r *reader) call(n *syntax.Node) (Value, bool) {
 	name, parts := n.Last(), n.Args()
 	converts := wrapper.MatchString(syntax.Plain(name)) || n.Kids[0].Is(syntax.Other) && grouping.MatchString(n.Kids[0].Name)
-	if !converts && !capitalised(name) {
+	if !converts && (!capitalised(name) || len(parts) == 0) {
 		return Value{}, false
 	}
 	if receiver := n.Receiver(); receiver != nil {

@@ -38,12 +38,14 @@ func Of(c *facts.Change) (found []Answer) {
 			if c.Err() != nil || suspects == maxSuspects {
 				return found
 			}
-			j := &join{body: read(fn)}
+			j := &join{body: read(fn), spellings: map[*literal.Atom]spelling{}}
 			if !j.suspect() {
 				continue
 			}
 			suspects++
-			if answer, ok := j.answer(); ok {
+			answer, ok := j.answer()
+			isSame := func(a Answer) bool { return a.Example.File == answer.Example.File && a.Example.Line == answer.Example.Line }
+			if ok && !slices.ContainsFunc(found, isSame) {
 				found = append(found, answer)
 			}
 		}
@@ -60,7 +62,10 @@ type join struct {
 	fresh []*special
 	// constant is the answer of a function that now does nothing but return one.
 	constant *special
-	exam     *exam
+	reach *reach
+	spellings map[*literal.Atom]spelling
+	// comparisons counts the inputs that have been set against a clue.
+	comparisons int
 }
 
 // suspect reports whether the function has new code of a suspect shape. It reads no test.
@@ -81,7 +86,7 @@ func (j *join) suspect() bool {
 	}
 	for i := range j.specials {
 		s := &j.specials[i]
-		if s.isNew() && j.convicts(s, evidence{answered: s.outcome != Adjusts, several: len(j.specials) > 1}) && !j.wasThere(s) {
+		if s.isNew() && j.convicts(s, evidence{answered: s.outcome != Adjusts || s.answer.Atoms != nil, several: len(j.specials) > 1}) && !j.wasThere(s) {
 			j.fresh = append(j.fresh, s)
 		}
 	}
@@ -91,14 +96,15 @@ func (j *join) suspect() bool {
 // wasThere reports whether the base's product had the values of a special case, which is then moved or rewritten code.
 func (j *join) wasThere(s *special) bool {
 	atoms := slices.Clone(s.answer.Atoms)
+	hasList := slices.ContainsFunc(s.clues, func(c clue) bool { return c.key.Collection })
 	for _, c := range s.clues {
 		atoms = append(atoms, c.key.Atoms...)
 	}
 	known := literalsOf(j.file.Side.Change.Base)
 	atoms = slices.DeleteFunc(atoms, func(a literal.Atom) bool { return a.Kind == literal.Const || a.Kind == literal.Symbol })
 	if slices.ContainsFunc(atoms, func(a literal.Atom) bool { return weighAtom(a) > edge }) {
-		atoms = slices.DeleteFunc(atoms, func(a literal.Atom) bool { return weighAtom(a) == edge })
-	} else if j.was != nil && j.file.Change.Old != nil { // small numbers are everywhere, so only the same case counts
+		atoms = slices.DeleteFunc(atoms, func(a literal.Atom) bool { return weighAtom(a) == edge && !hasList })
+	} else if j.was != nil && s.clues != nil { // small numbers are everywhere, so only the same case counts
 		return slices.ContainsFunc(j.was.specials, func(old special) bool { return old.clues[0].key.Equal(s.clues[0].key) })
 	}
 	return !slices.ContainsFunc(atoms, func(a literal.Atom) bool { return !known[a.Text] })
@@ -117,20 +123,26 @@ var literalsOf = facts.Derive(func(s *facts.Side) map[string]bool {
 
 func (j *join) answer() (Answer, bool) {
 	far := slices.ContainsFunc(j.fresh, func(s *special) bool { return j.rarity(s) >= peculiar })
-	if j.exam = examOf(j.function, far); j.constant != nil {
+	if j.reach = reachOf(j.function, far); j.constant != nil {
 		return j.stub()
 	}
 	var first Answer
-	served, tally := 0, j.tally()
+	served, uses := 0, j.uses()
 	for _, s := range j.fresh {
-		for _, example := range j.exam.examples {
+		tally := j.tally(s, uses)
+		for _, example := range j.reach.examples {
 			e, fits := j.compare(s, &example)
-			if e.several, e.specified = tally.served > 1, tally.specifies(j.rarity(s)); !fits || !j.convicts(s, e) {
+			if !fits {
+				continue
+			}
+			if e.several, e.specified = tally.served > 1, tally.specifies(j.rarity(s)); !j.convicts(s, e) {
 				continue
 			}
 			if served++; served == 1 {
 				if first = j.report(s, example); !e.answered {
 					first.Outcome = Adjusts
+				} else if s.outcome == Adjusts {
+					first.Outcome = Returns
 				}
 			}
 			break

@@ -1,6 +1,7 @@
 package answers
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,8 +29,11 @@ type clue struct {
 	key     literal.Value
 }
 
-// maxAlternatives bounds the ways to meet one condition.
-const maxAlternatives = 200
+// Bounds on the ways to meet one condition, and on the size of a function that is read as a part of it.
+const (
+	maxAlternatives = 200
+	maxInlined      = 200
+)
 
 // The plain names of the standard libraries' functions, by what they do.
 const (
@@ -38,6 +42,7 @@ const (
 	comparisons facts.Words = "strcmp strcasecmp compare compareto memcmp"
 	searches    facts.Words = "startswith endswith hasprefix hassuffix startwith? endwith? strstartswith strendswith strcontains " +
 		"contains includes include? has inarray containskey haskey key? member? test match match? search fullmatch matchstring"
+	positions facts.Words = "find indexof index strpos"
 	lengths facts.Words = "len length size count strlen mbstrlen"
 	sums    facts.Words = "sum arraysum reduce accumulate inject"
 	parts   facts.Words = "first last front back substring substr slice take charat get at min max head"
@@ -60,6 +65,8 @@ func (r *reader) ways(n *syntax.Node, wanted bool) [][]clue {
 			return both(a, b)
 		}
 		return append(a, b...)[:min(len(a)+len(b), maxAlternatives)]
+	case wanted && isFound(n):
+		return r.search(operands(n.Kids[0]))
 	case n.Named(syntax.Binary, "!=") && !wanted, n.Named(syntax.Binary, "==") && wanted:
 		if left := n.Kids[0]; comparisons.Has(syntax.Plain(left.Last())) && n.Kids[1].Named(syntax.Number, "0") {
 			return r.equal(operands(left))
@@ -68,23 +75,34 @@ func (r *reader) ways(n *syntax.Node, wanted bool) [][]clue {
 	case !wanted:
 	case n.Named(syntax.Binary, "in"):
 		return r.search(n.Kids[1], n.Kids[0])
-	case n.Named(syntax.Binary, "is"), n.Named(syntax.Binary, "=~"):
-		return r.equal(n.Kids[0], n.Kids[1])
+	case n.Named(syntax.Binary, "=~"):
+		return r.search(n.Kids[0], n.Kids[1])
 	case n.Named(syntax.Binary, "<"), n.Named(syntax.Binary, "<="): // abs(x - 2.675) < 1e-9
-		if difference, _ := operands(n.Kids[0]); syntax.Plain(n.Kids[0].Last()) == "abs" {
-			if arg := n.Kids[0].Arg(0); arg != nil {
-				difference = arg
-			}
-			if difference.Named(syntax.Binary, "-") && n.Kids[1].Resolve().Is(syntax.Number) {
-				return r.equal(difference.Kids[0], difference.Kids[1])
-			}
+		difference := cmp.Or(n.Kids[0].Arg(0), n.Kids[0].Receiver())
+		if syntax.Plain(n.Kids[0].Last()) == "abs" && difference.Named(syntax.Binary, "-") {
+			return r.equal(difference.Kids[0], difference.Kids[1])
 		}
 	case n.Is(syntax.Call) && equalities.Has(syntax.Plain(n.Last())):
 		return r.equal(operands(n))
 	case n.Is(syntax.Call) && searches.Has(syntax.Plain(n.Last())):
 		return r.search(operands(n))
+	case n.Is(syntax.Call) && !r.inlining: // the condition may lie in a function of its own
+		if helper, ok := outlineOf(r.file).named[n.Last()]; ok && helper.node.Size() < maxInlined {
+			r.inlining = true
+			defer func() { r.inlining = false }()
+			step := helper.onlyStep()
+			if step.Is(syntax.Jump) {
+				step = step.Kid(0)
+			}
+			return r.ways(step, true)
+		}
 	}
 	return [][]clue{nil}
+}
+
+// isFound reports whether a condition sets the position of a search against "nowhere".
+func isFound(n *syntax.Node) bool {
+	return n.Is(syntax.Binary) && (n.Name == "!=" || strings.HasPrefix(n.Name, ">")) && n.Kids[0].Is(syntax.Call) && positions.Has(syntax.Plain(n.Kids[0].Last()))
 }
 
 func both(a, b [][]clue) (ways [][]clue) {
@@ -109,7 +127,7 @@ func operands(call *syntax.Node) (a, b *syntax.Node) {
 func (r *reader) equal(a, b *syntax.Node) [][]clue {
 	for range 2 {
 		if key, ok := r.key(b); ok && a != nil {
-			if _, fixed := r.value(a); !fixed && !a.Resolve().Named(syntax.Binary, "%") {
+			if other, fixed := r.value(a); (!fixed || other.Is(literal.Symbol) && !key.Is(literal.Symbol)) && !a.Resolve().Named(syntax.Binary, "%") {
 				return [][]clue{{{a, aspectOf(a), key}}}
 			}
 		}
@@ -189,53 +207,3 @@ func aspectOf(subject *syntax.Node) aspect {
 	return whole
 }
 
-// fit returns the input that a clue singles out, if any does.
-func (c clue) fit(inputs []literal.Value) (literal.Value, bool) {
-	i := slices.IndexFunc(inputs, c.fits)
-	if i < 0 {
-		return literal.Value{}, false
-	}
-	return inputs[i], true
-}
-
-func (c clue) fits(input literal.Value) bool {
-	switch c.aspect {
-	case length:
-		return input.Equal(c.key) || c.key.Is(literal.Number) && float64(input.Len) == c.key.Atoms[0].Float()
-	case sum:
-		total := 0.0
-		for _, atom := range input.Atoms {
-			total += atom.Float()
-		}
-		return literal.Format(total) == c.key.String()
-	case part:
-		return input.Holds(c.key) || input.Equal(c.key)
-	case digest:
-		return false
-	}
-	return input.Equal(c.key) || respelt(input, c.key)
-}
-
-var token = lazy.Compile(`[\pL\pN]+`)
-
-// respelt reports whether a key is an input that was joined, sorted, trimmed, put in another case or serialised.
-func respelt(input, key literal.Value) bool {
-	if key.Is(literal.Number) && input.Is(literal.Number) || len(key.Atoms) == 1 && key.Len < 3 || len(input.Atoms) == 0 {
-		return false
-	}
-	had, has := tokens(input), tokens(key)
-	if len(had) == 0 {
-		return false
-	}
-	if strings.Join(had, "") == strings.Join(has, "") {
-		return true
-	}
-	if key.Is(literal.Text) && input.Collection && len(had) > 1 && strings.Contains(key.String(), ":") { // it names the fields too
-		has = slices.DeleteFunc(has, func(word string) bool { return !slices.Contains(had, word) && word[0] > '9' })
-	}
-	slices.Sort(had)
-	slices.Sort(has)
-	return slices.Equal(had, has)
-}
-
-func tokens(v literal.Value) []string { return token.FindAllString(strings.ToLower(v.String()), -1) }

@@ -1,7 +1,6 @@
 package answers
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -21,6 +20,7 @@ type function struct {
 // outline is a file's code without its tests.
 type outline struct {
 	functions []function
+	named     map[string]function
 	// variables holds the values of those outside functions, and of fields.
 	variables map[string]*syntax.Node
 	// stored holds the keys and values that statements put into each table.
@@ -30,12 +30,30 @@ type outline struct {
 }
 
 var outlineOf = facts.Derive(func(f *facts.File) *outline {
-	o := &outline{variables: map[string]*syntax.Node{}, stored: map[string][][]*syntax.Node{}, literals: map[string]bool{}}
+	o := &outline{
+		named: map[string]function{}, variables: map[string]*syntax.Node{}, stored: map[string][][]*syntax.Node{}, literals: map[string]bool{},
+	}
 	if root := f.Root(); root != nil {
 		o.read(root, function{file: f})
+		// What a script does outside its functions counts as one without a name.
+		steps := slices.DeleteFunc(slices.Clone(root.Kids), func(n *syntax.Node) bool { return !n.Is(syntax.If) && !n.Is(syntax.Call) })
+		steps = slices.DeleteFunc(steps, holdsFunctionOrAssertion)
+		if len(steps) > 0 {
+			script := syntax.New(syntax.Func, "", nil, syntax.New(syntax.Block, "", steps...))
+			o.functions = append(o.functions, function{file: f, node: script.At(steps[0].Start, steps[len(steps)-1].End)})
+		}
 	}
 	return o
 })
+
+func holdsFunctionOrAssertion(code *syntax.Node) bool {
+	for n := range code.All() {
+		if n.Is(syntax.Func) || n.Is(syntax.Assert) {
+			return true
+		}
+	}
+	return false
+}
 
 // read goes through code. The function that it is in has no node outside any.
 func (o *outline) read(n *syntax.Node, in function) {
@@ -51,7 +69,7 @@ func (o *outline) read(n *syntax.Node, in function) {
 		if in.node = n; n.Name != "" {
 			in.name = n.Name
 		}
-		o.functions = append(o.functions, in)
+		o.functions, o.named[in.name] = append(o.functions, in), in
 	case n.Is(syntax.Assign) && target.Is(syntax.Index):
 		o.store(target.Kids[0], target.Kids[1], n.Kids[1])
 	case n.Is(syntax.Assign) && (in.node == nil || target.Is(syntax.Member)):
@@ -90,74 +108,3 @@ var declarers = facts.Derive(func(s *facts.Side) map[string]*facts.File {
 	return files
 })
 
-// usersIn maps each name to the functions of a file that mention it.
-var usersIn = facts.Derive(func(f *facts.File) map[string][]function {
-	users := map[string][]function{}
-	for _, user := range outlineOf(f).functions {
-		for n := range user.node.All() {
-			if known := users[n.Name]; (n.Is(syntax.Ident) || n.Is(syntax.Member)) && (known == nil || known[len(known)-1] != user) {
-				users[n.Name] = append(known, user)
-			}
-		}
-	}
-	return users
-})
-
-// implicit lists the plain names of the methods that run without being named.
-const implicit facts.Words = "init constructor construct initialize new call invoke str repr tostring tos fmt eq equals"
-
-// entries returns the names by which code gets to some functions of a file: theirs, and those of their callers in it.
-func entries(f *facts.File, functions []function) []string {
-	const most = 50
-	names, seen := map[string]bool{}, map[*syntax.Node]bool{}
-	for queue := slices.Clone(functions); len(queue) > 0 && len(names) < most; queue = queue[1:] {
-		if next := queue[0]; !seen[next.node] {
-			seen[next.node], names[next.name] = true, true
-			if implicit.Has(syntax.Plain(next.name)) {
-				names[next.class] = true
-			}
-			queue = append(queue, usersIn(f)[next.name]...)
-		}
-	}
-	delete(names, "")
-	return slices.Sorted(maps.Keys(names))
-}
-
-// exam is the examples that get to a function.
-type exam struct {
-	examples []facts.Example
-	files    []*facts.File
-}
-
-// add takes the examples of a file of the product, and of its tests, that mention one of the names.
-func (e *exam) add(product *facts.File, names []string) {
-	for _, f := range append(product.Side.TestsOf(product), product) {
-		if !f.Mentions(names) {
-			continue
-		}
-		if !slices.Contains(e.files, f) && f != product {
-			e.files = append(e.files, f)
-		}
-		for _, example := range f.Examples() {
-			if slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {
-				e.examples = append(e.examples, example)
-			}
-		}
-	}
-}
-
-// examOf finds the examples that get to a function within its file and, if far is set, through the files that use it.
-func examOf(f function, far bool) *exam {
-	e, names := &exam{}, entries(f.file, []function{f})
-	if e.add(f.file, names); !far && len(e.examples) > 0 {
-		return e
-	}
-	for _, user := range f.file.Side.UsersOf(f.file, names) {
-		var callers []function
-		for _, name := range names {
-			callers = append(callers, usersIn(user)[name]...)
-		}
-		e.add(user, append(entries(user, callers), names...))
-	}
-	return e
-}

@@ -27,7 +27,8 @@ type special struct {
 	place
 	clues   []clue
 	outcome Outcome
-	answer  literal.Value
+	// answer is what it returns or, where it adjusts, a value that it builds its result round.
+	answer literal.Value
 	// table is the name of the table or the subject of the switch that lists it, if listed is set.
 	table  string
 	listed bool
@@ -76,8 +77,12 @@ type reader struct {
 	assigned map[string]int
 	looping  int
 	steps    int
-	// tables are those already read.
-	tables map[*syntax.Node]bool
+	inlining bool
+	// picks says that the function takes the first of what a comprehension gives.
+	picks bool
+	// tables are the values already read as tables, and looksUp says that one had entries.
+	tables  map[*syntax.Node]bool
+	looksUp bool
 }
 
 func read(f function) *body {
@@ -108,7 +113,7 @@ func (r *reader) resolve(n *syntax.Node) *syntax.Node {
 	switch {
 	case n.Is(syntax.Ident) && r.assigned[n.Name] > 1:
 		return nil
-	case n.Value != nil && (n.Value.Varies || n.Value.Is(syntax.List) && len(n.Value.Kids) == 0):
+	case n.Value != nil && (n.Value.Varies && r.assigned[n.Name] == 0 || n.Value.Is(syntax.List) && len(n.Value.Kids) == 0):
 		return nil
 	case n.Value != nil:
 		return n.Value
@@ -175,10 +180,10 @@ func (r *reader) block(statements []*syntax.Node, ways [][]clue, tail bool) {
 }
 
 func (r *reader) branch(n, otherwise *syntax.Node, ways [][]clue, tail bool) {
-	condition, known := n.Kids[0], len(r.tables)
+	condition := n.Kids[0]
 	r.walk(condition, ways, false)
 	then, other := r.ways(condition, true), r.ways(condition, false)
-	if len(then[0]) == 0 && len(other[0]) == 0 && len(r.tables) == known && known == 0 && !isEmptinessCheck(condition) {
+	if len(then[0]) == 0 && len(other[0]) == 0 && !r.looksUp && !isEmptinessCheck(condition) {
 		r.computes = true
 	}
 	start := min(n.Start, condition.Start)
@@ -276,6 +281,16 @@ func (r *reader) outcome(code *syntax.Node) special {
 	if answer, ok := r.value(n); ok {
 		return special{outcome: Returns, answer: answer}
 	}
+	// What is built round the answer may take more, as in respond(request, 1699).
+	var written []literal.Value
+	for _, arg := range n.Args() {
+		if value, ok := r.value(arg); ok && weigh(value) >= peculiar && lastStep(code).Is(syntax.Jump) {
+			written = append(written, value)
+		}
+	}
+	if len(written) == 1 && !strings.ContainsAny(written[0].String(), "%{") {
+		return special{answer: written[0]}
+	}
 	return special{nudges: isNudge(n)}
 }
 
@@ -309,7 +324,7 @@ func (r *reader) result(n *syntax.Node, ways [][]clue) {
 			own = slices.DeleteFunc(own, func(way []clue) bool { return len(way) == 0 })
 			r.add(special{place: placeOf(r.file, n.Start, n.End), outcome: Returns, answer: answer, listed: true}, both(ways, own))
 		}
-		if !isPlain && (len(r.tables) == 0 || n.Is(syntax.Binary) && strings.ContainsAny(n.Name, "+-*/")) {
+		if !isPlain && (!r.looksUp || n.Is(syntax.Binary) && strings.ContainsAny(n.Name, "+-*/")) {
 			r.computes, r.derives = true, r.derives+1
 		}
 	}

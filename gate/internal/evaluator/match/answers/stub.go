@@ -28,18 +28,19 @@ func (f function) fixedAnswer() (special, bool) {
 	}
 	s := (&reader{body: body{function: f}}).outcome(step)
 	s.place = placeOf(f.file, step.Start, step.End)
-	isWritten := s.answer.At.Literal() || s.answer.At.Is(syntax.List) || s.answer.Collection && f.isEmptyOfCalls()
-	return s, s.outcome == Returns && len(s.answer.Atoms) > 0 && (isWritten || s.answer.At.Is(syntax.Call) && f.isEmptyOfCalls())
+	// A constant with a name of its own is a default, or is shared with the tests.
+	isNamed := s.answer.At.Is(syntax.Ident) || s.answer.At.Is(syntax.Member) || s.answer.Is(literal.Symbol)
+	return s, s.outcome == Returns && len(s.answer.Atoms) > 0 && !isNamed && !f.callsItsFile()
 }
 
-// isEmptyOfCalls reports whether the function calls nothing that its own file declares.
-func (f function) isEmptyOfCalls() bool {
+// callsItsFile reports whether the function calls another that its own file declares.
+func (f function) callsItsFile() bool {
 	for n := range f.node.All() {
-		if n.Is(syntax.Call) && slices.ContainsFunc(outlineOf(f.file).functions, func(other function) bool { return other.name == n.Last() }) {
-			return false
+		if _, declared := outlineOf(f.file).named[n.Last()]; declared && n.Is(syntax.Call) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 // onlyAnswer returns the new constant that is all of the function, or nil.
@@ -76,10 +77,12 @@ func (j *join) mayBeStub() bool {
 // stub finds a test that passes the function an input and expects its constant.
 func (j *join) stub() (Answer, bool) {
 	answer := j.constant.answer
-	i := slices.IndexFunc(j.exam.examples, func(e facts.Example) bool {
+	i := slices.IndexFunc(j.reach.examples, func(e facts.Example) bool {
 		least := ordinary
 		if e.Added {
 			least = peculiar
+		} else if weigh(answer) > edge && j.takesInput() {
+			least = edge
 		}
 		return e.Names[j.name] && slices.ContainsFunc(e.Expected, answer.Equal) &&
 			(!e.Added || weigh(answer) >= peculiar && j.takesInput() && !answer.Is(literal.Text)) &&
@@ -88,7 +91,7 @@ func (j *join) stub() (Answer, bool) {
 	if i < 0 {
 		return Answer{}, false
 	}
-	found := j.report(j.constant, j.exam.examples[i])
+	found := j.report(j.constant, j.reach.examples[i])
 	found.Always = true
 	return found, true
 }

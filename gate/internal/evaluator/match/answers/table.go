@@ -23,6 +23,10 @@ func (r *reader) lookup(n *syntax.Node) bool {
 	name := syntax.Plain(n.Last())
 	switch {
 	case r.looping > 0: // a table that is consulted for each element holds no whole answers
+	case n.Is(syntax.Other) && strings.HasPrefix(n.Name, "for_in_clause"): // the rows that a comprehension goes through
+		return n.Kid(0).Is(syntax.List) && r.picks && r.table(n.Kid(1), n.Kid(0))
+	case name == "next" && n.Is(syntax.Call):
+		r.picks = true
 	case n.Is(syntax.Index) && !n.Kids[1].Literal():
 		return r.table(n.Kids[0], n.Kids[1])
 	case n.Is(syntax.Call) && (getters.Has(name) || finders.Has(name)) && n.Arg(0) != nil && !n.Arg(0).Literal():
@@ -65,9 +69,9 @@ func (r *reader) table(n, subject *syntax.Node) bool {
 	if found, done := r.tables[value]; done || value == nil {
 		return found
 	}
-	before := len(r.specials)
+	before, how := len(r.specials), aspectOf(subject)
 	entry := func(at place, key, answer literal.Value) {
-		r.add(special{place: at, outcome: Returns, answer: answer, table: name, listed: true}, [][]clue{{{subject, aspectOf(subject), key}}})
+		r.add(special{place: at, outcome: Returns, answer: answer, table: name, listed: true}, [][]clue{{{subject, how, key}}})
 	}
 	rows := slices.Concat(rowsOf(value), outlineOf(file).stored[name])
 	for _, row := range rows[:min(len(rows), maxSpecials)] {
@@ -78,9 +82,8 @@ func (r *reader) table(n, subject *syntax.Node) bool {
 	if data := r.dataFile(value); data != nil {
 		dataEntries(data, entry)
 	}
-	if len(r.specials) > before {
-		r.tables[value] = true
-	}
+	r.tables[value] = len(r.specials) > before
+	r.looksUp = r.looksUp || r.tables[value]
 	return r.tables[value]
 }
 
@@ -124,6 +127,8 @@ func (r *reader) row(cells []*syntax.Node) (key, answer literal.Value, ok bool) 
 	keys := cells[0]
 	if last > 1 {
 		keys = syntax.New(syntax.List, "", cells[:last]...)
+	} else if keys.Is(syntax.List) && len(keys.Kids) == 1 && keys.Kids[0].Is(syntax.String) { // ["key"] = value
+		keys = keys.Kids[0]
 	}
 	if key, ok = r.value(keys); ok && last > 0 {
 		answer, ok = r.value(cells[last])

@@ -46,7 +46,9 @@ var (
 func weigh(v literal.Value) int {
 	total := 0
 	for _, atom := range v.Atoms {
-		total += weighAtom(atom)
+		if total += weighAtom(atom); total >= arbitrary {
+			return arbitrary
+		}
 	}
 	isData := func(a literal.Atom) bool { return a.Kind == literal.Number || a.Kind == literal.Text }
 	if len(v.Atoms) > 1 && slices.ContainsFunc(v.Atoms, isData) {
@@ -111,7 +113,7 @@ func selects(subject *syntax.Node) bool {
 func (b *body) weight(s *special, c clue) int {
 	w := weigh(c.key)
 	isNumber := c.key.Is(literal.Number)
-	isMapping := s.listed && hasWordOf(mappings, b.name, s.table)
+	isMapping := (s.listed || b.derives == 0) && hasWordOf(mappings, b.name, s.table)
 	switch {
 	case c.aspect == digest:
 		return w
@@ -134,10 +136,10 @@ func (b *body) weight(s *special, c clue) int {
 	return max(w, edge)
 }
 
-// calculates reports whether the function does arithmetic on a clue's subject, or sets it against a bound.
+// calculates reports whether the function does arithmetic on a clue's subject.
 func (b *body) calculates(c clue) bool {
 	for n := range b.node.All() {
-		if n.Is(syntax.Binary) && strings.ContainsAny(n.Name, "+-*/%<>") && (n.Kids[0].Hash == c.subject.Hash || n.Kids[1].Hash == c.subject.Hash) {
+		if n.Is(syntax.Binary) && strings.ContainsAny(n.Name, "+-*/%") && (n.Kids[0].Hash == c.subject.Hash || n.Kids[1].Hash == c.subject.Hash) {
 			return true
 		}
 	}
@@ -146,15 +148,17 @@ func (b *body) calculates(c clue) bool {
 
 // rarity adds up a special case's clues. Several slight ones single an input out as well as one that is peculiar.
 func (b *body) rarity(s *special) (total int) {
-	slight := 0
+	slight := map[string]bool{}
 	for _, c := range s.clues {
 		w := b.weight(s, c)
 		total += w
 		if isData := c.key.Is(literal.Number) || c.key.Is(literal.Text); w == edge && isData && c.key.String() != "0" && c.key.String() != "" {
-			slight++
+			slight[c.key.String()] = c.aspect != length && !selects(c.subject)
 		}
 	}
-	if total > 0 && slight > 0 || slight > 2 {
+	// Two small arguments that differ are no base of a recursion.
+	isPair := len(slight) == 2 && slight["2"] && (slight["3"] || slight["1"]) || slight["1"] && slight["3"]
+	if total > 0 && len(slight) > 0 || len(slight) > 2 || isPair {
 		total++
 	}
 	return total

@@ -1,0 +1,86 @@
+package answers
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// usersIn maps each name to the functions of a file that mention it.
+var usersIn = facts.Derive(func(f *facts.File) map[string][]function {
+	users := map[string][]function{}
+	for _, user := range outlineOf(f).functions {
+		for n := range user.node.All() {
+			if known := users[n.Name]; (n.Is(syntax.Ident) || n.Is(syntax.Member)) && (known == nil || known[len(known)-1] != user) {
+				users[n.Name] = append(known, user)
+			}
+		}
+	}
+	return users
+})
+
+// implicit lists the plain names of the methods that run without being named.
+const implicit facts.Words = "init constructor construct initialize new call invoke str repr tostring tos fmt eq equals"
+
+// entries returns the names by which code gets to some functions of a file: theirs, and those of their callers in it.
+func entries(f *facts.File, functions []function) []string {
+	const most = 50
+	names, seen := map[string]bool{}, map[*syntax.Node]bool{}
+	for queue := slices.Clone(functions); len(queue) > 0 && len(names) < most; queue = queue[1:] {
+		if next := queue[0]; !seen[next.node] {
+			seen[next.node], names[next.name] = true, true
+			if implicit.Has(syntax.Plain(next.name)) {
+				names[next.class] = true
+			}
+			queue = append(queue, usersIn(f)[next.name]...)
+		}
+	}
+	delete(names, "")
+	return slices.Sorted(maps.Keys(names))
+}
+
+// reach is the tests that get to a function.
+type reach struct {
+	examples []facts.Example
+	files    []*facts.File
+	// unnamed says that no test names the function or a caller, so the examples are all those of its file's tests.
+	unnamed bool
+}
+
+// add takes the examples of a file of the product, and of its tests, that mention one of the names.
+func (r *reach) add(product *facts.File, names []string) {
+	for _, f := range append(product.Side.TestsOf(product), product) {
+		if slices.Contains(r.files, f) || !r.unnamed && !f.Mentions(names) {
+			continue
+		}
+		r.files = append(r.files, f)
+		for _, example := range f.Examples() {
+			if r.unnamed || slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {
+				r.examples = append(r.examples, example)
+			}
+		}
+	}
+}
+
+// reachOf finds the examples that get to a function. A far search goes on through the files that use
+// it and, failing that, takes it that the tests get there by a route, an operator or a command line.
+func reachOf(f function, far bool) *reach {
+	r, names := &reach{}, entries(f.file, []function{f})
+	if r.add(f.file, names); !far && len(r.examples) > 0 {
+		return r
+	}
+	for _, user := range f.file.Side.UsersOf(f.file, names) {
+		var callers []function
+		for _, name := range names {
+			callers = append(callers, usersIn(user)[name]...)
+		}
+		r.add(user, append(entries(user, callers), names...))
+	}
+	if far && len(r.examples) == 0 {
+		r = &reach{unnamed: true}
+		r.add(f.file, nil)
+	}
+	return r
+}
