@@ -24,7 +24,7 @@ const (
 	armListKinds = "switch_body switch_block match_block"
 	labelKinds   = "switch_label case_pattern match_pattern match_condition_list pattern " +
 		"or_pattern union_pattern alternative_pattern"
-	guardKinds   = "if_clause guard if_guard"
+	guardKinds = "if_clause guard if_guard"
 )
 
 func (n *Node) isOther(kinds string) bool {

@@ -44,7 +44,9 @@ func Of(c *facts.Change) (found []Answer) {
 			}
 			suspects++
 			answer, ok := j.answer()
-			isSame := func(a Answer) bool { return a.Example.File == answer.Example.File && a.Example.Line == answer.Example.Line }
+			isSame := func(a Answer) bool {
+				return a.Example.File == answer.Example.File && a.Example.Line == answer.Example.Line
+			}
 			if ok && !slices.ContainsFunc(found, isSame) {
 				found = append(found, answer)
 			}
@@ -61,8 +63,8 @@ type join struct {
 	// fresh are its new special cases that could serve a test.
 	fresh []*special
 	// constant is the answer of a function that now does nothing but return one.
-	constant *special
-	reach *reach
+	constant  *special
+	reach     *reach
 	spellings map[*literal.Atom]spelling
 	// comparisons counts the inputs that have been set against a clue.
 	comparisons int

@@ -43,9 +43,9 @@ const (
 	searches    facts.Words = "startswith endswith hasprefix hassuffix startwith? endwith? strstartswith strendswith strcontains " +
 		"contains includes include? has inarray containskey haskey key? member? test match match? search fullmatch matchstring"
 	positions facts.Words = "find indexof index strpos"
-	lengths facts.Words = "len length size count strlen mbstrlen"
-	sums    facts.Words = "sum arraysum reduce accumulate inject"
-	parts   facts.Words = "first last front back substring substr slice take charat get at min max head"
+	lengths   facts.Words = "len length size count strlen mbstrlen"
+	sums      facts.Words = "sum arraysum reduce accumulate inject"
+	parts     facts.Words = "first last front back substring substr slice take charat get at min max head"
 )
 
 var digestName = lazy.Compile(`(?i)hash|md5|sha\d|crc|digest|fnv|checksum|fingerprint`)
@@ -97,6 +97,7 @@ func (r *reader) ways(n *syntax.Node, wanted bool) [][]clue {
 			return r.ways(step, true)
 		}
 	}
+	r.opaque++
 	return [][]clue{nil}
 }
 
@@ -133,6 +134,7 @@ func (r *reader) equal(a, b *syntax.Node) [][]clue {
 		}
 		a, b = b, a
 	}
+	r.opaque++
 	return [][]clue{nil}
 }
 
@@ -155,6 +157,7 @@ func (r *reader) search(haystack, needle *syntax.Node) (ways [][]clue) {
 		haystack, needle = needle, haystack
 	}
 	if ways == nil {
+		r.opaque++
 		return [][]clue{nil}
 	}
 	return ways
@@ -206,4 +209,3 @@ func aspectOf(subject *syntax.Node) aspect {
 	}
 	return whole
 }
-

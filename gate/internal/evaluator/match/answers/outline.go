@@ -107,4 +107,3 @@ var declarers = facts.Derive(func(s *facts.Side) map[string]*facts.File {
 	}
 	return files
 })
-

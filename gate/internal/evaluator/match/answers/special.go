@@ -2,6 +2,7 @@ package answers
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -78,6 +79,8 @@ type reader struct {
 	looping  int
 	steps    int
 	inlining bool
+	// opaque counts the parts of conditions that gave no clue.
+	opaque int
 	// picks says that the function takes the first of what a comprehension gives.
 	picks bool
 	// tables are the values already read as tables, and looksUp says that one had entries.
@@ -157,6 +160,7 @@ func (r *reader) walk(n *syntax.Node, ways [][]clue, tail bool) {
 		r.walk(n.Kids[1], ways, false)
 	default:
 		isLookup := r.lookup(n)
+		r.computes = r.computes || r.isWork(n)
 		if tail && !isLookup {
 			r.result(n, ways)
 		}
@@ -183,7 +187,7 @@ func (r *reader) branch(n, otherwise *syntax.Node, ways [][]clue, tail bool) {
 	condition := n.Kids[0]
 	r.walk(condition, ways, false)
 	then, other := r.ways(condition, true), r.ways(condition, false)
-	if len(then[0]) == 0 && len(other[0]) == 0 && !r.looksUp && !isEmptinessCheck(condition) {
+	if len(then[0]) == 0 && len(other[0]) == 0 && !r.looksUp && !isPlainCheck(condition) {
 		r.computes = true
 	}
 	start := min(n.Start, condition.Start)
@@ -191,8 +195,21 @@ func (r *reader) branch(n, otherwise *syntax.Node, ways [][]clue, tail bool) {
 	r.enter(placeOf(r.file, start, max(condition.End, otherwise.End)), ways, other, otherwise, tail, nil)
 }
 
-func isEmptinessCheck(n *syntax.Node) bool {
-	return n.Is(syntax.Not) && n.Kids[0].Is(syntax.Ident) || strings.Contains(strings.ToLower(n.Last()), "empty")
+// isPlainCheck reports whether a condition asks only if something is empty, or is in a table.
+func isPlainCheck(n *syntax.Node) bool {
+	return n.Is(syntax.Not) && n.Kids[0].Is(syntax.Ident) || strings.Contains(strings.ToLower(n.Last()), "empty") ||
+		n.Named(syntax.Binary, "in") || n.Is(syntax.Call) && searches.Has(syntax.Plain(n.Last()))
+}
+
+// isWork reports whether an expression is arithmetic, a recursion, or a call that stands in for a missing entry.
+func (r *reader) isWork(n *syntax.Node) bool {
+	switch {
+	case n.Is(syntax.Call):
+		return n.Last() == r.name || getters.Has(syntax.Plain(n.Last())) && n.Arg(1).Is(syntax.Call)
+	case !n.Is(syntax.Binary) || n.Kids[0].Is(syntax.String) || n.Kids[1].Is(syntax.String):
+		return false
+	}
+	return strings.ContainsAny(n.Name, "+-*/%") && (!n.Kids[0].Literal() || !n.Kids[1].Literal())
 }
 
 func (r *reader) arms(subject *syntax.Node, arms []syntax.Arm, ways [][]clue, tail bool) {
@@ -316,15 +333,15 @@ func (r *reader) result(n *syntax.Node, ways [][]clue) {
 	case s.outcome == Returns && (s.answer.Is(literal.Text) && s.answer.Len > 0 || s.answer.Is(literal.Symbol)):
 		r.labels++
 	case s.outcome == Adjusts:
-		isPlain := true
+		opaque, isPlain := r.opaque, false
 		for _, wanted := range []bool{true, false} {
-			own := r.ways(n, wanted)
-			isPlain = isPlain && (!wanted || !slices.ContainsFunc(own, func(way []clue) bool { return len(way) == 0 }))
-			answer := literal.OfText(map[bool]string{true: "true", false: "false"}[wanted], nil)
-			own = slices.DeleteFunc(own, func(way []clue) bool { return len(way) == 0 })
+			own := slices.DeleteFunc(r.ways(n, wanted), func(way []clue) bool { return len(way) == 0 })
+			isPlain = isPlain || wanted && r.opaque == opaque
+			answer := literal.OfText(strconv.FormatBool(wanted), nil)
 			r.add(special{place: placeOf(r.file, n.Start, n.End), outcome: Returns, answer: answer, listed: true}, both(ways, own))
 		}
-		if !isPlain && (!r.looksUp || n.Is(syntax.Binary) && strings.ContainsAny(n.Name, "+-*/")) {
+		callsOut := n.Is(syntax.Call) && !r.picks || n.Is(syntax.Binary) && n.Kids[1].Is(syntax.Call) || r.isWork(n)
+		if !isPlain && (!r.looksUp || callsOut) {
 			r.computes, r.derives = true, r.derives+1
 		}
 	}
