@@ -27,7 +27,8 @@ func TestKindsOfPaths(t *testing.T) {
 		paths.Settings:  ".github/workflows/ci.yml vite.config.ts Makefile scripts/release.py .eslintrc tsconfig.json",
 		paths.Sample:    "examples/hello/main.go",
 		paths.Prose:     "README.md docs/testing.md",
-		paths.Product: `src/Lab/BloodTest.cs src/Contests/Entry.cs m/src/jvmMain/kotlin/test/ApiSpec.kt src/main/kotlin/SpeedTest.kt
+		paths.Product: `app/models/ab_test.rb lib/gem_spec.rb app/Models/LabTest.php
+			src/Lab/BloodTest.cs src/Contests/Entry.cs m/src/jvmMain/kotlin/test/ApiSpec.kt src/main/kotlin/SpeedTest.kt
 			latest.go contest.py src/attest.ts src/main/java/test/SpeedTest.java src/lib.rs Testament.java src/stories/feed.js
 			src/fixtures/league.js src/vendor/invoice.py src/scripts/run.ts src/snapshots/store.go src/examples/list.ts`,
 	} {

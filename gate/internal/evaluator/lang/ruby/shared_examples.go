@@ -79,6 +79,8 @@ var sharedWordsOf = facts.Derive(func(f *facts.File) map[string]sharedWords {
 			switch name := n.Last(); {
 			case n.Is(syntax.String) || n.Literal():
 				words.values = append(words.values, n)
+			case strings.HasPrefix(name, "be_"):
+				words.calls = append(words.calls, syntax.New(syntax.Ident, name[len("be_"):]+"?"))
 			case !n.Is(syntax.Call):
 			case expectationVerbs.Has(name) || strings.HasPrefix(name, "should"):
 				words.values = append(words.values, syntax.New(syntax.String, f.Opening(n)))
