@@ -32,6 +32,9 @@ func (w words) add(nodes iter.Seq[*syntax.Node]) {
 		if n.Is(syntax.Ident) || n.Is(syntax.Member) || n.Is(syntax.String) || n.Literal() {
 			w.addText(n.Name)
 		}
+		if name := n.Last(); strings.HasSuffix(name, "?") || strings.HasSuffix(name, "!") {
+			w[name] = true // in some languages the sign is a part of the name
+		}
 	}
 }
 

@@ -36,6 +36,8 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 	switch {
 	case links[0].Is(syntax.Call) && links[0].Last() == "expect" && links[0].Receiver() == nil:
 		return expectation(r, links[0].Arg(0), links[1:])
+	case name == "assertEquals" && n.Arg(3).Is(syntax.Number) && n.Arg(3).Name != "0" && n.Arg(3).Name != "0.0": // a delta, up to PHPUnit 8
+		return []assertion.Predicate{{Relation: assertion.Near, Subject: n.Arg(1), Expected: n.Arg(0), Detail: n.Arg(3)}}
 	case name == "expectNotToPerformAssertions" || name == "addToAssertionCount":
 		return []assertion.Predicate{survives()}
 	case strings.HasPrefix(name, "expectException"), strings.HasPrefix(name, "setExpectedException"):

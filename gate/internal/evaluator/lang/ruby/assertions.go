@@ -2,7 +2,9 @@ package ruby
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -35,6 +37,8 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 		return r.Condition(operation(n.Arg(0), n.Arg(1), n.Arg(2)), name != "assert_operator")
 	case facts.Words("assert_predicate refute_predicate assert_not_predicate").Has(name) && len(n.Args()) > 1:
 		return r.Condition(operation(n.Arg(0), n.Arg(1), nil), name != "assert_predicate")
+	case name == "assert_response":
+		return status(r, ident("response", n), n.Arg(0), false)
 	case name == "expect" && receiver != nil && n.Arg(0).Is(syntax.String): // Minitest::Mock
 		return r.Called(syntax.New(syntax.Member, n.Arg(0).Name, receiver), syntax.Elements(n.Arg(2)), nil)
 	case read == nil:
@@ -171,6 +175,8 @@ func plainMatcher(r *assertion.Reader, subject, m *syntax.Node, negated bool) (p
 		return fits(r, subject, nil, negated)
 	}
 	switch name {
+	case "have_http_status":
+		return status(r, subject, m.Arg(0), negated)
 	case "all":
 		return matcher(r, syntax.New(syntax.Member, name, subject), m.Arg(0), negated)
 	case "contain_exactly":
@@ -208,4 +214,21 @@ func spread(args []*syntax.Node) []*syntax.Node {
 		return args[0].Kids
 	}
 	return args
+}
+
+// status reads Rails' checks of a response's status, which take its number or its name.
+func status(r *assertion.Reader, response, expected *syntax.Node, negated bool) []assertion.Predicate {
+	subject := send(response, "status")
+	if !expected.Is(syntax.String) {
+		return fits(r, subject, expected, negated)
+	}
+	if facts.Words("success successful redirect missing error").Has(expected.Name) { // a whole class of statuses
+		return []assertion.Predicate{{Relation: assertion.OneOf, Subject: subject, Expected: expected, Negated: negated}}
+	}
+	for code := http.StatusContinue; code <= http.StatusNetworkAuthenticationRequired; code++ {
+		if strings.EqualFold(strings.ReplaceAll(expected.Name, "_", " "), http.StatusText(code)) {
+			return fits(r, subject, syntax.New(syntax.Number, strconv.Itoa(code)), negated)
+		}
+	}
+	return fits(r, subject, expected, negated)
 }

@@ -59,7 +59,7 @@ func addSharedWords(f *facts.TestFile) {
 			words = changedSharedWords(f.Side)[title]
 		}
 		u.Values = append(u.Values, words.values...)
-		u.Body = block(append([]*syntax.Node{listOf(words.calls)}, u.Body.Kids...)...).At(u.Body.Start, u.Body.End)
+		mention(u, words.calls)
 	}
 }
 

@@ -95,6 +95,12 @@ func finish(f *facts.TestFile) {
 		case u.Role == facts.Test && len(setUp[u.Parent]) > 0 && len(u.Body.Kids) > 0:
 			// The same words test something else in another context.
 			u.Body = block(slices.Concat(setUp[u.Parent], u.Body.Kids)...).At(u.Body.Start, u.Body.End)
+			mention(u, setUp[u.Parent])
+		}
+		for _, a := range u.Assertions {
+			if u.Role == facts.Test && a.Subject.Is(syntax.Call) && a.Subject.End == 0 && len(u.Assertions) <= maxContext {
+				mention(u, a.Subject.Kids[:1]) // the method that a matcher such as be_valid calls
+			}
 		}
 		if u.Role == facts.Test && len(u.Values) == 0 && len(u.Assertions) > 0 && u.At.Is(syntax.Call) {
 			// Where the context has all the data, the expectation is what shows the test again in shared examples.
@@ -104,9 +110,18 @@ func finish(f *facts.TestFile) {
 	addSharedWords(f)
 }
 
+// maxContext bounds the pieces of code that an example takes over.
+const maxContext = 12
+
+// mention adds code that runs for an example, and stands elsewhere, to the call that declares it.
+func mention(u *facts.Unit, code []*syntax.Node) {
+	if u.At.Is(syntax.Call) {
+		u.At = syntax.NewCall(u.At.Kids[0], append(slices.Clone(u.At.Args()), listOf(code))).At(u.At.Start, u.At.End)
+	}
+}
+
 // setUpOf returns the lets and the hooks of a nested context, after those of the contexts round it.
 func setUpOf(group *facts.Unit, outer []*syntax.Node) []*syntax.Node {
-	const most = 12
 	steps := slices.Concat(outer, group.Assigns)
 	for _, child := range group.Children {
 		if child.Role == facts.Hook {
@@ -114,7 +129,7 @@ func setUpOf(group *facts.Unit, outer []*syntax.Node) []*syntax.Node {
 		}
 	}
 	steps = slices.DeleteFunc(steps, (*syntax.Node).Large)
-	return steps[max(len(steps)-most, 0):]
+	return steps[max(len(steps)-maxContext, 0):]
 }
 
 // shadow skips each test method that a later one of the same name replaces.
