@@ -104,7 +104,7 @@ func describeLostCheck(p *pass, l checks.Loss) string {
 		return "the settings of " + subject + " are removed"
 	case l.After == nil:
 		return subject + " loses " + before
-	case l.After.Limits:
+	case l.After.Limits && l.After.Key != held.FilterPaths:
 		return subject + " is narrowed to " + after
 	case strings.HasPrefix(l.After.Shown, "if: "):
 	case l.Before != nil && (l.Before.Item == l.After.Item || l.After.Strength >= 0 || l.After.Key != held.Rules):

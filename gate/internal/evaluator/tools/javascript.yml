@@ -1,4 +1,4 @@
-all: {reads: [js, jsx, mjs, cjs, ts, tsx, mts, cts, vue, svelte, astro]}
+all: {reads: [js, jsx, mjs, cjs, ts, tsx, mts, cts, vue, svelte, astro, -d.ts]}
 
 node: {role: wrapper, commands: [node, tsx, ts-node, npx, pnpx, bunx, cross-env, dotenv, dotenvx, npm exec, pnpm exec, pnpm dlx, yarn dlx, yarn exec, bun x, deno run]}
 
@@ -219,6 +219,7 @@ biome:
 
 deno lint: {checks: lint, commands: [deno lint]}
 stylelint: {checks: lint, job: style lint, reads: [css, scss, less], commands: [stylelint]}
+type tests: {checks: types, job: type tests, commands: [tsd, tstyche], positional: none}
 knip: {checks: lint, job: unused code, commands: [knip]}
 prettier: {checks: format, commands: [prettier, oxfmt, dprint check, biome format, deno fmt], flags: {--check|-c|-l|--list-different: {is: strict, as: check}}}
 

@@ -19,7 +19,7 @@ cargo:
     -A([a-z][\w:-]*): {is: disables, item: $1}
     -D|--deny|--forbid: enables
     -A|--allow|--cap-lints: disables
-    --manifest-path|--target|--profile|--cargo-profile|--target-dir|-j|--jobs|-W|-Z|--cfg|--color|--message-format|-C: value
+    --config|--manifest-path|--target|--profile|--cargo-profile|--target-dir|-j|--jobs|-W|-Z|--cfg|--color|--message-format|-C: value
   settings:
     lints>clippy>([\w-]+)(?:>level)?: {is: severity, item: "clippy::$1", order: [allow, unset, warn, deny, forbid]}
     lints>\w+>([\w-]+)(?:>level)?: {is: severity, item: $1, order: [allow, unset, warn, deny, forbid]}

@@ -217,6 +217,9 @@ func (d Domain) Holds(languages *facts.Languages, name string) bool {
 	if d.Reads == "" && languages.Of(name) == nil || d.Reads != "" && (path.Ext(name) == "" || !strings.Contains(d.Reads, path.Ext(name)+" ")) {
 		return false
 	}
+	if _, left, found := strings.Cut(d.Reads, ".-"); found && strings.HasSuffix(name+" ", "."+left) {
+		return false
+	}
 	kind := languages.Paths.Kind(name)
 	switch d.Of {
 	case tools.Tests:

@@ -57,6 +57,8 @@ type Run struct {
 	// Kind is empty for a site that is named like a check and can fail, but runs nothing known.
 	Kind   tools.Kind
 	Folder string
+	// Incidental marks a run that is more likely a bot than a check.
+	Incidental bool
 	// Settings holds what its flags and variables say, and Restraints what keeps it from running or from failing.
 	Settings, Restraints []Setting
 	// Variables holds the environment that its job and its callers give it, as NAME=value, and the job's containers and builds.

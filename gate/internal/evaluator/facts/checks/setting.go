@@ -33,6 +33,7 @@ const (
 	Covers        Key = "covers"
 	Uncovers      Key = "uncovers"
 	Presets       Key = "extends"
+	References    Key = "references"
 	Switches      Key = "switches"
 	Suppressions  Key = "suppresses"
 	CoverageFloor Key = "coverage floor"
@@ -51,6 +52,7 @@ const (
 	Trigger        Key = "trigger"
 	Branches       Key = "trigger branches"
 	TriggerPaths   Key = "trigger paths"
+	FilterPaths    Key = "trigger filter"
 	IgnoredPaths   Key = "trigger ignores"
 )
 

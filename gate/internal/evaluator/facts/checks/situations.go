@@ -31,8 +31,8 @@ type block struct {
 	// narrowed is the last condition that ruled out the surest event.
 	narrowed *Setting
 	shell    string
-	// steps are those of the job or the action.
-	steps       *document.Node
+	// jobs are those of the workflow, and steps those of the job or the action.
+	jobs, steps *document.Node
 	expressions map[string]*expression
 }
 
@@ -135,6 +135,10 @@ func (b block) restrain(n *document.Node, owner string, forgivable bool) block {
 			continue
 		}
 		for _, clause := range r.clauses {
+			if filter := b.pathFilter(clause, describe(Condition, condition)); filter != nil {
+				in.conditions = slices.Concat(in.conditions, filter)
+				continue
+			}
 			// What tells the cells of a matrix apart only spreads a check over them.
 			if s := describe(Condition, condition); !strings.Contains(strings.Join(clause, " "), "matrix.") && !strings.Contains(clause[0], "runner.") {
 				s.Item = strings.Join(slices.Compact(slices.Sorted(slices.Values(clause))), " || ")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // How surely a change meets a workflow.
@@ -106,4 +107,46 @@ func filtersOf(file, name string, n *document.Node) []Setting {
 		}
 	}
 	return settings
+}
+
+var outputTest = lazy.Compile(`^(?:\$\{\{ *)?(needs|steps)\.([\w-]+)\.outputs\.([\w-]+)(?: == 'true')?(?: *\}\})?$`)
+
+// pathFilter returns the paths that a clause stands for, if each of its alternatives asks
+// an action whether certain files have changed. Such a condition is judged as `paths` is.
+func (b block) pathFilter(clause []string, condition Setting) []Setting {
+	var settings []Setting
+	for _, test := range clause {
+		steps, m := b.steps, outputTest.FindStringSubmatch(test)
+		if m != nil && m[1] == "needs" {
+			steps, m = b.jobs.Get(m[2], "steps"), outputTest.FindStringSubmatch(b.jobs.Get(m[2], "outputs", m[3]).Text())
+		}
+		i := slices.IndexFunc(steps.All(), func(step *document.Node) bool { return m != nil && step.Get("id").Text() == m[2] })
+		if i < 0 {
+			return nil
+		}
+		globs := changedGlobs(steps.Children[i].Get("with"), m[3])
+		if len(globs) == 0 || len(globs) > maxEntries {
+			return nil
+		}
+		for _, glob := range globs {
+			s := condition
+			glob, negated := strings.CutPrefix(glob, "!")
+			s.Key, s.Files = IgnoredPaths, newPattern("", glob, tools.Anchored)
+			if !negated {
+				s.Key, s.Strength, s.Limits = FilterPaths, on, true
+			}
+			settings = append(settings, s)
+		}
+	}
+	return settings
+}
+
+// changedGlobs returns the globs behind one output of such an action.
+func changedGlobs(inputs *document.Node, output string) []string {
+	name, asksAny := strings.CutSuffix(strings.Replace(output, "any_modified", "any_changed", 1), "any_changed")
+	if asksAny && name == "" {
+		return strings.Fields(inputs.Get("files").Text())
+	}
+	filters, _ := document.Parse(document.YAML, inputs.Get(choose(asksAny, "files_yaml", "filters")).Text()) // one that is not valid has none
+	return filters.Get(strings.TrimSuffix(name, "_")).Texts()
 }

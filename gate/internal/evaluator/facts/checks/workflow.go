@@ -34,9 +34,7 @@ func (s *Survey) enterWorkflow(f *facts.File) {
 	// Where no change starts a workflow, what is only named like a check is most often a bot.
 	if events[0].rank <= bySchedule || events[0].name == "pull_request_target" {
 		for _, r := range s.Runs[first:] {
-			if r.Tool == nil {
-				r.Kind = ""
-			}
+			r.Incidental = r.Tool == nil
 		}
 	}
 }
@@ -76,7 +74,7 @@ var reactsToFailure = lazy.Compile(`always\(\)|cancelled\(\)|failure\(\)`)
 
 func (s *Survey) runJob(jobs, job *document.Node, b block) {
 	b = b.withDefaults(job)
-	b.steps = cmp.Or(job.Get("steps"), job)
+	b.jobs, b.steps = jobs, cmp.Or(job.Get("steps"), job)
 	// A job is skipped with any that it needs.
 	needed := []*document.Node{job}
 	for i := 0; i < len(needed) && i < maxWrapped; i++ {

@@ -231,7 +231,7 @@ func familyOf(key held.Key) held.Key {
 	switch key {
 	case held.Covers, held.Uncovers:
 		return held.Covers
-	case held.TriggerPaths, held.IgnoredPaths:
+	case held.TriggerPaths, held.FilterPaths, held.IgnoredPaths:
 		return held.TriggerPaths
 	}
 	return held.Includes

@@ -172,6 +172,19 @@ func (c *comparison) takesOver(h holder, of *held.Setting, file string) *Evidenc
 			}
 		}
 	}
+	for _, s := range h.unit.after {
+		if s.Key != held.References {
+			continue
+		}
+		project := held.Unit{Tool: h.tool, Folder: s.Files.Text, File: h.unit.File}
+		settings, _ := project.Around(c.Head, []string{h.unit.File}, true)
+		if held.IsFile(c.Head, s.Files.Text) {
+			project.Folder, settings = strings.TrimPrefix(path.Dir("/"+s.Files.Text), "/"), held.Extended(c.Head, h.tool, held.SettingsIn(c.Head.Open(s.Files.Text), h.tool))
+		}
+		if c.work += 100; c.work <= MaxWork && held.Within(file, project.Folder) && c.reaches(settings, held.Includes, file) {
+			return &Evidence{s.Place, s.Shown}
+		}
+	}
 	// Where the tool finds its own settings, as in a list of projects, no new command is needed.
 	for _, s := range c.elsewhere(c.gained, h, of, held.Includes, false) {
 		if matches := c.matcher(s.Files); matches != nil && matches(file) && (hasNewRun || of.Domain.Of != tools.Tests) {

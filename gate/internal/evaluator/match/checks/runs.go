@@ -86,7 +86,7 @@ func (c *comparison) setAside(base, head *held.Survey) {
 	}
 	// What passes through a file that cannot be read is left to the note on that file.
 	c.runs.stale = slices.DeleteFunc(stale, func(r *held.Run) bool {
-		return slices.ContainsFunc(r.Calls, func(call held.Call) bool { return c.unread[call.Path] })
+		return r.Incidental || slices.ContainsFunc(r.Calls, func(call held.Call) bool { return c.unread[call.Path] })
 	})
 	c.runs.fresh, c.runs.isFresh = fresh, map[*held.Run]bool{}
 	for _, r := range fresh {

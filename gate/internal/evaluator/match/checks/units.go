@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	held "github.com/diffledger/diffledger/gate/internal/evaluator/facts/checks"
@@ -215,6 +216,10 @@ func (c *comparison) judgeSuccession(u *unit) {
 
 // judgeRemoval reports settings that demanded something, if the code that they were for remains.
 func (c *comparison) judgeRemoval(u *unit) {
+	// A file with a name of its own is read only where it is asked for, and missed there loudly.
+	if strings.Count(path.Base(u.File), ".") > 1 {
+		return
+	}
 	before, after := c.inForceFor(u)
 	first := len(c.losses)
 	l := Loss{Place: c.firstEdit(u.was[0]), Subject: u.Tool.Name, Unconfigured: true}
