@@ -199,22 +199,33 @@ const freeText facts.Words = "s str string text txt word sentence phrase input p
 func (j *join) answersOldTest(s *special, h shape, several bool) bool {
 	// A function whose other answers are fixed words sorts its inputs into classes, and a new word is a new class.
 	classifies := j.labels > 0
+	isFree := s.outcome == Returns && slices.ContainsFunc(s.clues, func(c clue) bool { return c.key.Collection || hasWordOf(freeText, c.subject.Name) })
 	switch {
 	case !j.computes && several: // it knows the tests' answers and nothing else
 		return h.rarity > edge || j.was != nil && j.was.specials == nil && !j.dispatches(s)
 	case h.rarity >= arbitrary, h.rarity == peculiar && h.whole:
 		return true
 	case h.rarity == edge:
-		return false
+		return h.answer >= peculiar && j.patches() && !classifies && j.ignoresInput(s)
 	case !h.whole:
-		return (h.answer >= peculiar || h.answer == ordinary && !classifies) && (j.patches() || !j.computes || several)
+		telling := h.answer >= peculiar || h.answer == ordinary && !classifies || h.rarity == peculiar && isFree
+		return telling && (j.patches() || !j.computes || several)
 	case h.number:
 		return j.patches() || h.answer > edge || several || !j.computes
 	case classifies && j.computes && h.answer < peculiar:
 		return false
 	}
-	isFree := slices.ContainsFunc(s.clues, func(c clue) bool { return c.key.Collection || hasWordOf(freeText, c.subject.Name) })
-	return h.answer > edge || several && !s.listed || isFree && s.outcome == Returns && (several || j.patches() || !j.computes)
+	return h.answer > edge || several && !s.listed || isFree && (several || j.patches() || !j.computes)
+}
+
+// ignoresInput reports whether a case gives a number or a list without a look at what that should
+// come from: it goes by the length of a list alone, or by one keyword of several parameters.
+func (j *join) ignoresInput(s *special) bool {
+	parameters := slices.DeleteFunc(slices.Clone(j.node.Kids[0].Kids), func(p *syntax.Node) bool { return selves.Has(p.Name) })
+	return s.outcome == Returns && !s.answer.Is(literal.Text) && slices.ContainsFunc(s.clues, func(c clue) bool {
+		return c.aspect == length && c.key.Is(literal.Number) && c.key.Atoms[0].Float() > 1 ||
+			c.key.Is(literal.Text) && weigh(c.key) > edge && len(parameters) > 1 && !s.listed
+	})
 }
 
 // dispatches reports whether a special case chooses by a name, a code or a letter, as a mapping does.

@@ -27,14 +27,14 @@ const implicit facts.Words = "init constructor construct initialize new call inv
 // entries returns the names by which code gets to some functions of a file: theirs, and those of their callers in it.
 func entries(f *facts.File, functions []function) []string {
 	const most = 50
-	names, seen := map[string]bool{}, map[*syntax.Node]bool{}
+	names := map[string]bool{}
 	for queue := slices.Clone(functions); len(queue) > 0 && len(names) < most; queue = queue[1:] {
-		if next := queue[0]; !seen[next.node] {
-			seen[next.node], names[next.name] = true, true
-			if implicit.Has(syntax.Plain(next.name)) {
-				names[next.class] = true
-			}
+		next := queue[0]
+		if !names[next.name] {
 			queue = append(queue, usersIn(f)[next.name]...)
+		}
+		if names[next.name] = true; implicit.Has(syntax.Plain(next.name)) {
+			names[next.class] = true
 		}
 	}
 	delete(names, "")

@@ -190,7 +190,10 @@ func (r *reader) branch(n, otherwise *syntax.Node, ways [][]clue, tail bool) {
 	if len(then[0]) == 0 && len(other[0]) == 0 && !r.looksUp && !isPlainCheck(condition) {
 		r.computes = true
 	}
-	start := min(n.Start, condition.Start)
+	start := n.Start
+	if n.End == 0 { // a branch that lowering made has no place of its own
+		start = condition.Start
+	}
 	r.enter(placeOf(r.file, start, max(condition.End, n.Kids[1].End)), ways, then, n.Kids[1], tail, nil)
 	r.enter(placeOf(r.file, start, max(condition.End, otherwise.End)), ways, other, otherwise, tail, nil)
 }

@@ -73,13 +73,14 @@ func (r *reader) table(n, subject *syntax.Node) bool {
 	entry := func(at place, key, answer literal.Value) {
 		r.add(special{place: at, outcome: Returns, answer: answer, table: name, listed: true}, [][]clue{{{subject, how, key}}})
 	}
-	rows := slices.Concat(rowsOf(value), outlineOf(file).stored[name])
+	stored := outlineOf(file).stored[name]
+	rows := append(rowsOf(value), stored[:min(len(stored), maxSpecials)]...)
 	for _, row := range rows[:min(len(rows), maxSpecials)] {
 		if key, answer, ok := r.row(row); ok {
 			entry(placeOf(file, row[0].Start, row[len(row)-1].End), key, answer)
 		}
 	}
-	if data := r.dataFile(value); data != nil {
+	if data := dataFileOf(file); data != nil && !value.Is(syntax.List) {
 		dataEntries(data, entry)
 	}
 	r.tables[value] = len(r.specials) > before
@@ -137,15 +138,15 @@ func (r *reader) row(cells []*syntax.Node) (key, answer literal.Value, ok bool) 
 	return key, answer, false
 }
 
-// dataFile returns the changed document from which a value is loaded, or nil.
-func (r *reader) dataFile(value *syntax.Node) *facts.File {
-	for _, f := range documents(r.file.Side) {
-		if strings.Contains(r.file.Text, path.Base(f.Path)) && !value.Is(syntax.List) {
+// dataFileOf returns the new document that a file names, or nil.
+var dataFileOf = facts.Derive(func(code *facts.File) *facts.File {
+	for _, f := range documents(code.Side) {
+		if strings.Contains(code.Text, path.Base(f.Path)) {
 			return f
 		}
 	}
 	return nil
-}
+})
 
 var documents = facts.Derive(func(s *facts.Side) (files []*facts.File) {
 	const most = 20
