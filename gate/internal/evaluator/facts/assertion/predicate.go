@@ -4,6 +4,7 @@ package assertion
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -119,6 +120,11 @@ func (c *Predicate) Vacuous() bool {
 		return slices.ContainsFunc(c.Alternatives, func(a Predicate) bool { return a.Vacuous() })
 	case Custom, Throws, Fails:
 		return false
+	case Contains, Matches:
+		// A constant may be the product's, in a file that holds its own tests.
+		if c.Subject.Is(syntax.Ident) && c.Subject.Name == strings.ToUpper(c.Subject.Name) {
+			return false
+		}
 	case True, Exists:
 		if holds, known := Truth(c.Subject); known {
 			return holds != c.Negated
