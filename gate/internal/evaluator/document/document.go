@@ -1,4 +1,4 @@
-// Package document reads YAML, JSON, TOML, XML, INI and Java properties into
+// Package document reads YAML, JSON, TOML, XML, INI and properties files into
 // one tree, in which every value knows its line. It knows no tool.
 //
 // Input past MaxSize, MaxDepth, MaxValues or MaxExpansion is refused before it

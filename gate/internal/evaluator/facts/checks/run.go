@@ -31,7 +31,7 @@ const (
 type Entry struct {
 	Site
 	Stage Stage
-	// Optional marks an entry that may go as a whole, since nothing depends on it unseen.
+	// Optional marks an entry that may be removed as a whole, since nothing depends on it unseen.
 	Optional bool
 }
 

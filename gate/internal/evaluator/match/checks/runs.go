@@ -250,7 +250,8 @@ func (c *comparison) settingDrops(was, is *held.Run) []drop {
 			}
 		}
 		return slices.DeleteFunc(c.drops(before, after), func(d drop) bool {
-			return !isNeeded(d, c.layered(was)) || (was.Kind == tools.Build || isRewritten) && d.files != nil
+			measuresAnew := was.File != is.File && familyOf(d.setting().Key) == held.Covers && !saysOfCoverage(before)
+			return measuresAnew || !isNeeded(d, c.layered(was)) || (was.Kind == tools.Build || isRewritten) && d.files != nil
 		})
 	}
 	differing := slices.Concat(missing(own(was), own(is)), missing(own(is), own(was)))

@@ -149,8 +149,8 @@ func (c *comparison) judgeRemoved(was *held.Run) {
 	case was.Entry.Optional && !c.runs.head.Sites[held.Site{Path: c.newPath(was.Entry.Path), Name: was.Entry.Name}]:
 		return
 	case was.Kind == "":
-		// What is not known to be a check may go, but not stay behind as a site that cannot fail.
-		isThere := c.runs.head.Sites[held.Site{Path: last.Path, Name: was.Name}]
+		// What is not known to be a check may be removed, but not stay behind as a site that cannot fail.
+		isThere := c.runs.head.Sites[held.Site{Path: last.Path, Name: was.Name}] && c.runs.head.Sites[was.Entry.Site]
 		if !isThere || slices.ContainsFunc(c.runs.fresh, func(r *held.Run) bool { return c.entryOf(r) == c.entryOf(was) }) {
 			return
 		}

@@ -118,7 +118,11 @@ func wasNeverOn(d drop, before []held.Setting) bool {
 
 // adoptsCoverage reports whether a drop is about the coverage of a runner that said nothing of coverage before.
 func adoptsCoverage(d drop, before []held.Setting) bool {
-	return d.setting().Key == held.Covers && !slices.ContainsFunc(before, func(s held.Setting) bool {
+	return d.setting().Key == held.Covers && !saysOfCoverage(before)
+}
+
+func saysOfCoverage(settings []held.Setting) bool {
+	return slices.ContainsFunc(settings, func(s held.Setting) bool {
 		return s.Key == held.Threshold || s.Key == held.CoverageFloor || familyOf(s.Key) == held.Covers
 	})
 }
