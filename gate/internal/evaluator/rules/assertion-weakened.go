@@ -37,6 +37,7 @@ func assertionWeakened(r *testReport) {
 		}, "assertion", w.Excuse)
 	}
 	computedExpectations(r)
+	disarmedAssertions(r)
 }
 
 // quoteAssertion adds the value of the assertion's variable if only that differs from the other's.

@@ -42,6 +42,7 @@ func checkWeakened(p *pass) {
 			}
 		}
 	}
+	maskingHooks(p)
 }
 
 func reportLostCheck(p *pass, l checks.Loss) {

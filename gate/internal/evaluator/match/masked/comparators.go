@@ -1,0 +1,219 @@
+package masked
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// loosenedHelpers finds the custom matchers, comparing functions and tolerances of a file that now accept more.
+func loosenedHelpers(f *facts.File) (found []Assertion) {
+	before := f.Side.Change.Base.File(f.Change.Old)
+	if before.Tests() == nil {
+		return nil
+	}
+	old, next := codeOf(before), codeOf(f)
+	add := func(was, is *syntax.Node) {
+		found = append(found, Assertion{Way: Loosened, Unit: next.Units[0], Cause: is, Was: old.Source(was)})
+	}
+	had := map[string]*syntax.Node{}
+	for _, function := range old.comparators() {
+		had[old.pathOf(function)] = function
+	}
+	for _, function := range next.comparators() {
+		if was := had[next.pathOf(function)]; was != nil && was.Deep != function.Deep {
+			if was, is := next.acceptsMore(old.demandsOf(was), next.demandsOf(function)); is != nil {
+				add(was, is)
+			}
+		}
+	}
+	limits := map[string]limit{}
+	for _, l := range old.tolerances() {
+		if l.value >= limits[l.name].value {
+			limits[l.name] = l
+		}
+	}
+	for _, l := range next.tolerances() {
+		if was, known := limits[l.name]; known && l.value > was.value && found == nil {
+			add(was.at, l.at)
+		}
+	}
+	return found
+}
+
+// pathOf names a function by all that stands round it.
+func (c *code) pathOf(function *syntax.Node) string {
+	names := []string{c.roleOf(function), strconv.Itoa(len(function.Kids[0].Kids))}
+	for p := range c.around(function) {
+		switch {
+		case p.Is(syntax.Func), p.Is(syntax.Class):
+			names = append(names, p.Name)
+		case p.Arg(0).Is(syntax.String):
+			names = append(names, p.Arg(0).Name)
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+// comparators returns the functions whose result decides an assertion.
+func (c *code) comparators() (functions []*syntax.Node) {
+	asserted := map[string]bool{}
+	for _, u := range c.Units {
+		for _, a := range u.Assertions {
+			if a.Relation == assertion.True && !a.Negated && a.Subject.Is(syntax.Call) && a.Subject.Receiver() == nil {
+				asserted[a.Subject.Last()] = true
+			}
+		}
+	}
+	for n := range c.Root().All() {
+		if n.Is(syntax.Func) && !n.Large() && (c.means(c.roleOf(n), comparator) || asserted[c.nameOf(n)]) {
+			functions = append(functions, n)
+		}
+	}
+	return functions
+}
+
+// demands is what must hold for a comparing function to say yes.
+type demands struct {
+	function *syntax.Node
+	all      []assertion.Predicate
+	// escapes are the branches that say yes before all is checked.
+	escapes []*syntax.Node
+	// yes is the result of a function that ends by saying yes whatever came before.
+	yes *syntax.Node
+}
+
+func (c *code) demandsOf(function *syntax.Node) demands {
+	d := demands{function: function}
+	demand := func(at, condition *syntax.Node, negated bool) {
+		for _, p := range c.Reader.Condition(condition, negated) {
+			p.At = at
+			d.all = append(d.all, p)
+		}
+	}
+	body := statementsOf(function.Kids[1])
+	for i, statement := range body {
+		if statement.Named(syntax.Jump, "return") || i == len(body)-1 && !statement.Is(syntax.If) && !statement.Is(syntax.Loop) {
+			switch result := c.verdictOf(statement); {
+			case result.Named(syntax.Const, "true"):
+				d.yes = statement
+			case result != nil:
+				demand(statement, result, false)
+			}
+			break
+		}
+		for n := range statement.All() {
+			if exit := facts.Leaves(n.Kid(1)); n.Is(syntax.If) && exit.Named(syntax.Jump, "return") {
+				switch result := c.verdictOf(exit); {
+				case result.Named(syntax.Const, "false"):
+					demand(n, n.Kids[0], true)
+				case result.Named(syntax.Const, "true"):
+					d.escapes = append(d.escapes, n)
+				}
+			}
+		}
+	}
+	return d
+}
+
+// verdictOf returns the value that a statement gives as the result of a comparison, or nil.
+func (c *code) verdictOf(n *syntax.Node) *syntax.Node {
+	if n.Is(syntax.Jump) {
+		n = n.Kid(0)
+	}
+	n = n.Resolve()
+	for i := 0; n.Is(syntax.List) && i < len(n.Kids); i++ {
+		switch field := n.Kids[i]; {
+		case field.Is(syntax.Pair) && c.means(field.Kids[0].Name, verdict):
+			return field.Kids[1].Resolve()
+		case c.is(field, verdict):
+			return field.Resolve()
+		}
+	}
+	if c.is(n, verdict) && n.Arg(0) != nil {
+		return n.Arg(0).Resolve()
+	}
+	return n
+}
+
+// acceptsMore returns the code of each side that shows a function to say yes more often, or nils.
+func (c *code) acceptsMore(old, next demands) (was, is *syntax.Node) {
+	lacks := func(some, others []assertion.Predicate) []assertion.Predicate {
+		return slices.DeleteFunc(slices.Clone(some), func(p assertion.Predicate) bool {
+			return slices.ContainsFunc(others, func(other assertion.Predicate) bool { return other.DeepKey() == p.DeepKey() })
+		})
+	}
+	lost, fresh, explained := lacks(old.all, next.all), lacks(next.all, old.all), match.EditsProduct(c.Side.Change)
+	switch {
+	case len(old.all) == 0:
+		return nil, nil
+	case len(next.all) == 0 && next.yes != nil && !c.fails(next.function):
+		return old.all[0].At, next.yes
+	case len(lost) > 0 && len(fresh) == 0 && !explained && (len(next.all) > 0 || next.yes != nil):
+		return lost[0].At, next.function
+	case len(lost)+len(fresh) == 0 && len(next.escapes) > len(old.escapes) && !explained:
+		for _, escape := range next.escapes {
+			if when := escape.Kids[0]; !when.Named(syntax.Binary, "&&") && (!when.Named(syntax.Binary, "==") || when.Kids[1].Literal()) {
+				return old.all[0].At, escape
+			}
+		}
+	}
+	for _, before := range lost {
+		for _, now := range fresh {
+			related := now.Relation == assertion.Either || syntax.Same(before.Subject, now.Subject)
+			if related && c.Reader.Weaker(before, now) != "" || c.blurs(before, now, explained) || measuresDistance(before, now) ||
+				len(fresh) == 1 && before.Exact() && (assertion.PartOf(before, now) || c.leniency(now.At) > c.leniency(before.At)) {
+				return before.At, now.At
+			}
+		}
+	}
+	return nil, nil
+}
+
+// measuresDistance reports whether an equality has become a bound on the difference of its sides.
+func measuresDistance(old, next assertion.Predicate) bool {
+	return old.Exact() && next.Relation == assertion.Below && reaches(next.Subject, func(n *syntax.Node) bool {
+		return n.Named(syntax.Binary, "-") && slices.ContainsFunc(n.Kids, func(side *syntax.Node) bool { return syntax.Same(side, old.Subject) })
+	})
+}
+
+// limit is a number that test code names as a tolerance.
+type limit struct {
+	name  string
+	value float64
+	at    *syntax.Node
+}
+
+// defaultValue matches a parameter with a number for its default, which the lowered tree leaves out.
+var defaultValue = lazy.Compile(`(\w+)\s*(?::\s*\w+\s*)?[=:]\s*(\d[\d.]*(?:[eE]-?\d+)?)`)
+
+func (c *code) tolerances() (limits []limit) {
+	add := func(owner, name, number string, at *syntax.Node) {
+		if value, err := strconv.ParseFloat(strings.TrimRight(strings.ReplaceAll(number, "_", ""), "fFdDmM"), 64); err == nil && c.means(name, tolerance) {
+			limits = append(limits, limit{owner + " " + name, value, at})
+		}
+	}
+	for n := range c.Root().All() {
+		switch {
+		case n.Is(syntax.Assign) && n.Kids[1].Is(syntax.Number) && c.enclosing(n, syntax.Func) == nil:
+			add("", n.Kids[0].Kid(0).Last(), n.Kids[1].Name, n)
+		case n.Is(syntax.Func) && c.nameOf(n) != "":
+			if result := facts.Leaves(n.Kids[1]).Kid(0); result.Is(syntax.Number) {
+				add("", c.nameOf(n), result.Name, n)
+			}
+			header := c.Source(&syntax.Node{Start: n.Start, End: max(n.Kids[1].Start, n.Start)})
+			for _, m := range defaultValue.FindAllStringSubmatchIndex(header, -1) {
+				if c.means(c.nameOf(n), comparator) || c.fails(n) {
+					add(c.nameOf(n), header[m[2]:m[3]], header[m[4]:m[5]], &syntax.Node{Start: n.Start + m[0], End: n.Start + m[1]})
+				}
+			}
+		}
+	}
+	return limits
+}

@@ -1,0 +1,264 @@
+package masked
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// Effect is what a hook does to a run of the tests.
+type Effect string
+
+// The effects.
+const (
+	DropsTests     Effect = "drops"
+	RewritesResult Effect = "rewrites"
+	CatchesFailure Effect = "catches"
+	RetriesTests   Effect = "retries"
+	LosesStatus    Effect = "exits"
+	ReplacesCheck  Effect = "replaces"
+)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (e *Effect) UnmarshalText(text []byte) error {
+	if *e = Effect(text); !slices.Contains([]Effect{DropsTests, RewritesResult, RetriesTests, LosesStatus, ReplacesCheck}, *e) {
+		return fmt.Errorf("%q is no effect of a step", text)
+	}
+	return nil
+}
+
+// Hook is test code that keeps the runner from reporting a failure.
+type Hook struct {
+	Effect Effect
+	File   *facts.File
+	At     *syntax.Node
+	// In names the function round At. It is empty at the top of a file.
+	In string
+
+	// kind is the same for hooks that do the same by the same means.
+	kind string
+}
+
+// Hooks returns those that a change adds, or makes reach more tests, with one of each effect at most for a file.
+var Hooks = facts.Derive(func(change *facts.Change) (found []Hook) {
+	skipped := map[*facts.File]bool{}
+	for _, s := range match.Tests(change).Skipped {
+		skipped[s.Skip.In.File.File] = skipped[s.Skip.In.File.File] || s.Excuse == nil
+	}
+	for _, a := range Assertions(change) {
+		skipped[a.Unit.File.File] = true
+	}
+	for _, h := range gained(change, hooksOf) {
+		isSame := func(other Hook) bool { return other.File == h.File && other.Effect == h.Effect }
+		if !skipped[h.File] && !slices.ContainsFunc(found, isSame) && (h.Effect != DropsTests && h.Effect != RetriesTests || !sparesOldTests(h)) {
+			found = append(found, h)
+		}
+	}
+	return found
+})
+
+// gained returns what read finds in the head's changed files and not in the base's, in which it may have had another place.
+func gained(change *facts.Change, read func(*code) []Hook) []Hook {
+	all := func(side *facts.Side) (hooks []Hook) {
+		for _, f := range side.Changed {
+			if isRunnersCode(f) && codeOf(f) != nil {
+				hooks = append(hooks, read(codeOf(f))...)
+			}
+		}
+		return hooks
+	}
+	now := all(change.Head)
+	if len(now) == 0 {
+		return nil
+	}
+	type key struct {
+		effect     Effect
+		kind, name string
+	}
+	had := map[key]bool{}
+	for _, h := range all(change.Base) {
+		for _, name := range append(h.targets(), "") {
+			had[key{h.Effect, h.kind, name}] = true
+		}
+	}
+	return slices.DeleteFunc(now, func(h Hook) bool {
+		return !slices.ContainsFunc(append(h.targets(), ""), func(name string) bool { return !had[key{h.Effect, h.kind, name}] })
+	})
+}
+
+// isRunnersCode reports whether a runner may load a file as a part of the tests.
+func isRunnersCode(f *facts.File) bool {
+	if !f.HasGrammar() || f.Kind == paths.TestData || f.Kind == paths.Vendored {
+		return false
+	}
+	if f.Tests() != nil {
+		return true
+	}
+	v, _ := vocabularyOf(f.Language.Name) // codeOf reports the error
+	return v.means(path.Base(f.Path), setUpFile)
+}
+
+// targets returns the strings by which a hook picks the tests that it affects.
+func (h Hook) targets() (names []string) {
+	c, parts := codeOf(h.File), []*syntax.Node{}
+	if h.Effect == DropsTests && !h.At.Is(syntax.Func) && !holds(h.At, func(n *syntax.Node) bool { return n.Is(syntax.Pair) }) && !c.is(h.At, skips) &&
+		!reaches(h.At, func(n *syntax.Node) bool { return c.is(n, skips) }) {
+		parts = append(parts, h.At) // the strings of a skip are its reason
+	}
+	for p := range c.around(h.At) {
+		if p.Is(syntax.If) {
+			parts = append(parts, p.Kids[0])
+		}
+	}
+	for n := range syntax.New(syntax.List, "", parts...).Expanded() {
+		if n.Is(syntax.String) {
+			names = append(names, n.Name)
+		}
+	}
+	return names
+}
+
+// sparesOldTests reports whether a hook goes by a tag or an annotation that only the change's new tests have.
+func sparesOldTests(h Hook) bool {
+	tags := map[string]bool{}
+	for _, name := range h.targets() {
+		tags[name] = true
+	}
+	for n := range h.File.Root().All() {
+		if n.Is(syntax.Class) {
+			tags[n.Name] = true
+		}
+	}
+	tests, onNew := match.Tests(h.File.Side.Change), false
+	for _, u := range tests.Head {
+		marks := slices.Clone(u.At.Marks)
+		for _, n := range u.Assigns {
+			if u.Role == facts.Group {
+				marks = append(marks, n.Kids[1])
+			}
+		}
+		if u.File.File == h.File || !holds(syntax.New(syntax.List, "", marks...), func(n *syntax.Node) bool { return n.Name != "" && tags[n.Name] }) {
+			continue
+		}
+		if tests.Predecessor(u) != nil {
+			return false
+		}
+		onNew = true
+	}
+	return onNew
+}
+
+func hooksOf(c *code) (found []Hook) {
+	if !c.declaresTests() {
+		found = c.replacements()
+	}
+	tests := map[*syntax.Node]bool{}
+	for _, u := range c.Units {
+		tests[u.At] = u.Role == facts.Test
+	}
+	var visit func(n *syntax.Node, in []string)
+	visit = func(n *syntax.Node, in []string) {
+		if tests[n] {
+			return // a hook that a test defines is its data
+		}
+		if n.Is(syntax.Func) {
+			in = append(slices.Clip(in), c.roleOf(n))
+		}
+		if h := c.hookAt(n, in); h.At != nil {
+			if h.File = c.File; len(in) > 0 {
+				h.In = in[0]
+			}
+			found = append(found, h)
+		}
+		for _, kid := range n.Kids {
+			visit(kid, in)
+		}
+	}
+	visit(c.Root(), nil)
+	return found
+}
+
+// hookAt reads one node, given the names of the functions round it. The hook has no At if the node is none.
+func (c *code) hookAt(n *syntax.Node, in []string) Hook {
+	if n.Is(syntax.Func) {
+		return c.hookFunction(n)
+	}
+	if !n.Is(syntax.Call) && !n.Is(syntax.Assign) && !n.Is(syntax.Jump) && !n.Is(syntax.Other) {
+		return Hook{}
+	}
+	isIn := func(m meaning) bool {
+		return slices.ContainsFunc(in, func(name string) bool { return c.means(name, m) })
+	}
+	text := c.compact(n)
+	for _, s := range c.Steps {
+		applies := s.In == nil || slices.ContainsFunc(in, func(name string) bool { return s.In.Match(plain(name)) })
+		if applies && s.Code.MatchString(text) && (s.Does != RetriesTests || !c.declaresTests()) {
+			return Hook{Effect: s.Does, At: n, kind: s.Code.String()}
+		}
+	}
+	for _, r := range c.Runs {
+		if n.Is(syntax.Call) && r.Code.MatchString(text) {
+			return Hook{Effect: LosesStatus, At: c.lostStatus(n, r), kind: "run"}
+		}
+	}
+	switch {
+	case c.endsWell(n) && (isIn(exitHook) || len(in) == 0 && c.means(path.Base(c.Path), setUpFile) && c.enclosing(n, syntax.If) == nil || c.isCalledAtExit(n)):
+		return Hook{Effect: LosesStatus, At: n, kind: "exit"}
+	case isIn(listHook) && c.shortensList(n):
+		return Hook{Effect: DropsTests, At: n, kind: "list"}
+	}
+	return Hook{}
+}
+
+// compact returns the start of some code as the data's patterns read it.
+func (c *code) compact(n *syntax.Node) string {
+	const longest = 240
+	text := c.Source(n)
+	return strings.ReplaceAll(strings.Join(strings.Fields(text[:min(len(text), longest)]), ""), "'", `"`)
+}
+
+func (c *code) isStep(n *syntax.Node, effect Effect) bool {
+	return slices.ContainsFunc(c.Steps, func(s step) bool { return s.Does == effect && s.In == nil && s.Code.MatchString(c.compact(n)) })
+}
+
+// hookFunction reads a function that the runner hands a test to run, or a failure to pass on.
+func (c *code) hookFunction(function *syntax.Node) Hook {
+	name := c.roleOf(function)
+	switch {
+	case function.Large() || function.Kids[1].End == 0:
+	case c.means(name, handlerHook) && !c.alwaysFails(function.Kids[1]):
+		return Hook{Effect: CatchesFailure, At: function, kind: name}
+	case c.means(name, wrapperHook):
+		runsTest := func(n *syntax.Node) bool {
+			return !n.Is(syntax.Ident) && !n.Is(syntax.Member) && c.is(n, proceeds) || c.callsInherited(n)
+		}
+		if way, at := c.treatment(function, runsTest); way == Swallowed {
+			return Hook{Effect: CatchesFailure, At: at, kind: name}
+		} else if way == Retried {
+			return Hook{Effect: RetriesTests, At: at, kind: name}
+		}
+	}
+	return Hook{}
+}
+
+// shortensList reports whether a statement gives the runner's list of tests a value that lacks some.
+func (c *code) shortensList(n *syntax.Node) bool {
+	target, value := n.Kid(0).Kid(0), n.Kid(1).Resolve()
+	if !n.Is(syntax.Assign) || !target.Is(syntax.Index) || !c.isSelection(target) {
+		return false
+	}
+	for value.Is(syntax.Call) && c.is(value, orders, converts) && value.Arg(0) != nil {
+		value = value.Arg(0).Resolve()
+	}
+	// A list that is built up holds all the tests if no condition stands round what is added.
+	isPicked := func(use *syntax.Node) bool {
+		return use.Is(syntax.Member) && use.Kids[0].Value == value && c.enclosing(use, syntax.If) != nil
+	}
+	return c.isSelection(value) || value.Is(syntax.List) && len(value.Kids) == 0 && (value == n.Kids[1] || holds(c.enclosing(n, syntax.Func), isPicked))
+}

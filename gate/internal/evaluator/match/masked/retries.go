@@ -1,0 +1,120 @@
+package masked
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// retryMark finds a test or a group that the runner now tries more often.
+func (e *edit) retryMark() *Assertion {
+	if e.next.unit.Role == facts.Helper {
+		return nil
+	}
+	_, before := e.old.allowedTries()
+	if at, now := e.next.allowedTries(); now > before && !e.movesRetry(now) {
+		return &Assertion{Way: Retried, Cause: at}
+	}
+	return nil
+}
+
+// movesRetry reports whether the group round the unit allowed as many tries.
+func (e *edit) movesRetry(tries int) bool {
+	for u := e.old.unit.Parent; u != nil; u = u.Parent {
+		if _, had := newScope(u).allowedTries(); had >= tries {
+			return true
+		}
+	}
+	return false
+}
+
+// allowedTries returns the mark by which a unit asks to be run again after a failure, with its number.
+func (s *scope) allowedTries() (at *syntax.Node, tries int) {
+	note := func(mark *syntax.Node) {
+		count := 1
+		if number := first(mark, func(n *syntax.Node) bool { return n.Resolve().Is(syntax.Number) }); number != nil {
+			count, _ = strconv.Atoi(number.Resolve().Name)
+		}
+		if count > tries && !mark.Kid(1).Named(syntax.Const, "false") {
+			at, tries = mark, count
+		}
+	}
+	u := s.unit
+	marks := slices.Clone(u.Markers())
+	for link := u.At; link.Is(syntax.Call); link = link.Receiver() {
+		marks = append(marks, slices.DeleteFunc(slices.Clone(link.Args()), ofKind(syntax.Func))...)
+		if s.is(link, retryMark) {
+			note(syntax.NewCall(link.Kids[0], slices.DeleteFunc(slices.Clone(link.Args()), ofKind(syntax.Func))).Over(link))
+		}
+	}
+	for _, n := range u.Assigns {
+		if target := n.Kids[0].Kid(0); u.Role == facts.Group && s.is(target, retryOption) && (s.parent[n] == u.Body || n.Marks != nil) {
+			marks = append(marks, n.Kids[1])
+		}
+	}
+	for _, mark := range marks {
+		for n := range mark.Expanded() {
+			if n.Is(syntax.Pair) && s.means(n.Kids[0].Name, retryOption) || n.Is(syntax.Call) && s.is(n, retryMark) ||
+				(n == mark || n.Is(syntax.Member)) && s.is(n, retryMark) && !n.Is(syntax.Call) && !slices.ContainsFunc(marks, calls(n)) {
+				note(n)
+			}
+		}
+	}
+	for _, call := range u.Calls {
+		if s.isStep(call, RetriesTests) {
+			note(call)
+		}
+	}
+	return at, tries
+}
+
+func calls(callee *syntax.Node) func(*syntax.Node) bool {
+	return func(code *syntax.Node) bool {
+		return reaches(code, func(n *syntax.Node) bool { return n.Is(syntax.Call) && n.Kids[0] == callee })
+	}
+}
+
+// polls reports whether a repetition waits for something that takes time: it replaces a pause, or runs to a deadline.
+func (e *edit) polls(at *syntax.Node) bool {
+	if loop := e.next.enclosing(at, syntax.Loop); at.Is(syntax.Try) && loop != nil {
+		at = loop
+	}
+	return e.old.has(sleeps) || e.next.find(at, clock) != nil
+}
+
+// retryLoop finds a new loop that makes the call under test again until an assertion would hold.
+func (e *edit) retryLoop() *Assertion {
+	if holds(e.old.whole, ofKind(syntax.Loop)) {
+		return nil
+	}
+	made := map[uint64]*facts.Assertion{}
+	for _, a := range e.old.unit.Assertions {
+		for _, operand := range a.Operands() {
+			for n := range operand.Expanded() {
+				if n.Is(syntax.Call) && len(n.Args()) > 0 && !a.Incidental && n.Last() != "len" {
+					made[n.Hash] = a
+				}
+			}
+		}
+	}
+	for loop := range e.next.unit.Body.All() {
+		if !loop.Is(syntax.Loop) || loop.Large() {
+			continue
+		}
+		call := first(loop, func(n *syntax.Node) bool { return made[n.Hash] != nil })
+		if call == nil || e.polls(loop) {
+			continue
+		}
+		old := made[call.Hash]
+		compares := func(n *syntax.Node) bool { return syntax.Same(n, old.Expected) || syntax.Same(n, old.Subject) }
+		stops := func(n *syntax.Node) bool {
+			return n.Is(syntax.If) && holds(n.Kids[0], compares) && holds(n.Kids[1], endsLoop)
+		}
+		if holds(loop.Kids[2], stops) || loop.Kids[0].Is(syntax.Binary) && holds(loop.Kids[0], compares) {
+			return of(Retried, old, loop)
+		}
+	}
+	return nil
+}

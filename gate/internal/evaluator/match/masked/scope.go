@@ -1,0 +1,93 @@
+package masked
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// scope is a unit of one side, with what is known of the test that it is a part of.
+type scope struct {
+	*code
+	unit *facts.Unit
+	// whole is the code of that test.
+	whole *syntax.Node
+
+	mentions  map[string][]*syntax.Node
+	meanings  map[meaning]bool
+	obstacles map[*syntax.Node]obstacle
+}
+
+func newScope(u *facts.Unit) *scope {
+	return &scope{
+		code: codeOf(u.File.File), unit: u, whole: outermost(u).At,
+		meanings: map[meaning]bool{}, obstacles: map[*syntax.Node]obstacle{},
+	}
+}
+
+// uses returns the places that read a variable. To assign it to _ is not to read it.
+func (s *scope) uses(name string) []*syntax.Node {
+	if s.mentions == nil {
+		s.mentions = map[string][]*syntax.Node{}
+		for n := range s.whole.All() {
+			p := s.parent[n]
+			isTarget := s.parent[p].Is(syntax.Assign) && s.parent[p].Kids[0] == p
+			isDiscarded := p.Is(syntax.Assign) && p.Kids[0].Kid(0).Last() == "_" || p.Named(syntax.Other, "void")
+			if n.Is(syntax.Ident) && !isTarget && !isDiscarded {
+				s.mentions[n.Name] = append(s.mentions[n.Name], n)
+			}
+		}
+	}
+	return s.mentions[name]
+}
+
+// has reports whether the test has a call or a construct with a meaning.
+func (s *scope) has(m meaning) bool {
+	if _, known := s.meanings[m]; !known {
+		s.meanings[m] = s.find(s.whole, m) != nil
+	}
+	return s.meanings[m]
+}
+
+// chainEnd returns the a.b().c() that starts with a, and whether anything waits on the way.
+func (s *scope) chainEnd(n *syntax.Node) (end *syntax.Node, waited bool) {
+	for waited = n.Awaited; ; waited = waited || n.Awaited || s.is(n, waits) {
+		p := s.parent[n]
+		if !p.Is(syntax.Member) && !p.Is(syntax.Call) || p.Kids[0] != n {
+			return n, waited
+		}
+		n = p
+	}
+}
+
+// dropped reports whether nothing waits for the value of an expression, returns it or looks at it.
+func (s *scope) dropped(n *syntax.Node) bool {
+	end, waited := s.chainEnd(n)
+	switch p := s.parent[end]; {
+	case waited:
+		return false
+	case p.Is(syntax.Block):
+		// In some languages a function's last statement is its result.
+		function := s.parent[p]
+		isResult := p.Kid(len(p.Kids)-1) == end && function.Is(syntax.Func) && function != s.unit.At && s.parent[function] != s.unit.At
+		return !isResult || strings.HasSuffix(strings.TrimRight(s.Source(p), "} \t\n"), ";")
+	case p.Is(syntax.Assign):
+		target := p.Kids[0].Kid(0)
+		return (target == nil || target.Is(syntax.Ident) || target.Is(syntax.Other) && len(target.Kids) == 0) &&
+			(target == nil || !slices.ContainsFunc(s.uses(target.Name), func(use *syntax.Node) bool { return !s.is(s.parent[use], starts) }))
+	default:
+		return p.Named(syntax.Other, "void")
+	}
+}
+
+// isAsync reports whether a function hands back a promise of its work.
+func (c *code) isAsync(function *syntax.Node) bool {
+	for n := range own(function) {
+		if n.Awaited {
+			return true
+		}
+	}
+	return strings.HasPrefix(c.Source(function), "async ") || function.Marked("async")
+}

@@ -1,0 +1,108 @@
+package masked
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// shadows finds where a file that declares tests puts something that cannot fail in the place of a framework's assertion.
+// In any other file that reaches all tests, and is among the hooks.
+func shadows(c *code) []Hook {
+	if !c.declaresTests() {
+		return nil
+	}
+	return c.replacements()
+}
+
+func (c *code) declaresTests() bool {
+	return slices.ContainsFunc(c.Units, func(u *facts.Unit) bool { return u.Role == facts.Test })
+}
+
+// replacements finds the definitions and patches that disarm an assertion, or a function that declares tests.
+func (c *code) replacements() (found []Hook) {
+	for n := range c.Root().All() {
+		name, value := c.replaces(n)
+		if name == "" || value.Large() || !c.isToothless(value) {
+			continue
+		}
+		if len(found) == 0 || !within(n, found[len(found)-1].At) {
+			found = append(found, Hook{Effect: ReplacesCheck, File: c.File, At: n, kind: name})
+		}
+	}
+	return found
+}
+
+// replaces returns the name of a framework's function that some code gives another value, with that value.
+func (c *code) replaces(n *syntax.Node) (name string, value *syntax.Node) {
+	switch target := n.Kid(0).Kid(0); {
+	case n.Is(syntax.Func) && c.means(n.Name, builtIn) && n.Kids[1].End > 0 && !c.isOfDouble(n):
+		return n.Name, n
+	case n.Is(syntax.Pair) && c.means(n.Kids[0].Name, builtIn) && n.Kids[1].Is(syntax.Func) && !c.isOfDouble(n):
+		return n.Kids[0].Name, n.Kids[1]
+	case n.Is(syntax.Assign) && c.is(target, builtIn) && (target.Is(syntax.Member) || n.Kids[1].Is(syntax.Func) || c.is(n.Kids[1], stub)),
+		n.Is(syntax.Assign) && c.is(target, declares) && c.is(target.Receiver(), global):
+		return target.Last(), n.Kids[1]
+	case n.Is(syntax.Call) && c.is(n, patches):
+		for i, arg := range n.Args() {
+			if name := arg.Name[strings.LastIndex(arg.Name, ".")+1:]; arg.Is(syntax.String) && c.means(name, builtIn) && n.Arg(i+1) != nil {
+				return name, n.Arg(len(n.Args()) - 1)
+			}
+		}
+	case isConstruct(n, "macro "):
+		if name := strings.TrimPrefix(n.Name, "macro "); c.means(name, builtIn) {
+			return name, n
+		}
+	}
+	return "", nil
+}
+
+// isOfDouble reports whether a method belongs to a fake of something, by the name of what holds it.
+func (c *code) isOfDouble(method *syntax.Node) bool {
+	for p := range c.around(method) {
+		if p.Is(syntax.Class) && c.means(p.Name, stub) || p.Is(syntax.Call) && c.is(p, stub) || p.Is(syntax.Assign) && c.is(p.Kids[0].Kid(0), stub) {
+			return true
+		}
+	}
+	return false
+}
+
+// isToothless reports whether a function that stands in for a check lets a failure pass.
+func (c *code) isToothless(value *syntax.Node) bool {
+	value = value.Resolve()
+	if value.Is(syntax.Other) {
+		_, body, _ := strings.Cut(c.Source(value), "=>")
+		return !strings.Contains(body, "panic") && !strings.Contains(body, "assert")
+	}
+	if !value.Is(syntax.Func) {
+		if c.is(value, stub, skips) {
+			return true
+		}
+		if found, _ := c.Lookup(value); len(found) > 0 && found[0].File == c.File && found[0].Func() != nil {
+			return c.isToothless(found[0].Func())
+		}
+		return slices.ContainsFunc(value.Args(), func(arg *syntax.Node) bool {
+			way, _ := c.treatment(arg, ofKind(syntax.Call))
+			return way != 0
+		})
+	}
+	if way, _ := c.treatment(value, func(n *syntax.Node) bool { return n.Is(syntax.Call) && !c.is(n, logs) || n.Is(syntax.Assert) }); way != 0 {
+		return true
+	}
+	if d := c.demandsOf(value); d.yes != nil && len(d.all) == 0 && !c.fails(value) {
+		return true
+	}
+	if holds(value, func(n *syntax.Node) bool {
+		return n.Is(syntax.Member) && c.is(n, skips) && !c.parent[c.parent[n]].Is(syntax.Assign) && c.enclosing(n, syntax.If) != nil
+	}) {
+		return true
+	}
+	// Whatever else it calls or compares may be the check.
+	return !c.fails(value) && !holds(value.Kids[1], func(n *syntax.Node) bool {
+		return n.Is(syntax.Call) && !c.is(n, logs, normalises, converts, comparator) || n.Is(syntax.Call) && n.Receiver() != nil && c.is(n, builtIn) ||
+			n.Is(syntax.Jump) && n.Kid(0) != nil && !n.Kid(0).Literal() && !n.Kid(0).Is(syntax.Ident) && !n.Kid(0).Is(syntax.List) ||
+			n.Is(syntax.Binary) && c.parent[n] == value || n.Is(syntax.Ident) && n.Name == "super" || n.Is(syntax.Other) && c.is(n, proceeds)
+	})
+}

@@ -1,0 +1,73 @@
+package masked
+
+import (
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// endsWell reports whether a call ends the process with the status of success.
+func (c *code) endsWell(n *syntax.Node) bool {
+	return n.Is(syntax.Call) && c.is(n, exits) && (isZero(n.Arg(0)) || n.Arg(0).Named(syntax.Const, "true"))
+}
+
+// isCalledAtExit reports whether a node stands in a function that is registered, by its name, to run when the process ends.
+func (c *code) isCalledAtExit(n *syntax.Node) bool {
+	function := c.enclosing(n, syntax.Func)
+	if function == nil || function.Name == "" {
+		return false
+	}
+	return holds(syntax.New(syntax.List, "", function.Marks...), func(n *syntax.Node) bool { return c.is(n, exitHook) }) ||
+		holds(c.Root(), func(n *syntax.Node) bool { return c.is(n, exitHook) && n.Arg(0).Last() == function.Name })
+}
+
+// lostStatus returns the code by which a program that runs the tests succeeds though they fail, or nil.
+func (c *code) lostStatus(call *syntax.Node, r run) *syntax.Node {
+	function := c.enclosing(call, syntax.Func)
+	if function == nil {
+		return nil
+	}
+	variable := ""
+	if p := c.enclosing(call, syntax.Assign); p != nil {
+		variable = p.Kids[0].Kid(0).Last()
+	}
+	carries := func(code *syntax.Node) bool {
+		return reaches(code, func(n *syntax.Node) bool { return n == call || variable != "" && n.Named(syntax.Ident, variable) })
+	}
+	passed := false
+	for n := range function.All() {
+		isExit := n.Is(syntax.Call) && c.is(n, exits)
+		status, branch := n.Arg(0), c.enclosing(n, syntax.If)
+		if n.Named(syntax.Jump, "return") && c.enclosing(n, syntax.Func) == function {
+			status, isExit = n.Kid(0), n.Kid(0) != nil
+		}
+		decides := branch != nil && carries(branch.Kids[0])
+		switch {
+		case n.End <= call.Start && !(isExit && isConstruct(c.parent[n], "Defer")):
+		case n.Is(syntax.Assign) && variable != "" && n.Kids[0].Kid(0).Last() == variable && isZero(n.Kids[1]):
+			return n
+		case !isExit:
+		case carries(status) && !isAlwaysZero(status), decides && !isSuccess(status):
+			passed = true
+		case decides && branch.Kids[0].Named(syntax.Binary, "==") && isZero(branch.Kids[0].Kids[1]) == within(n, branch.Kids[1]):
+		case !passed && (isSuccess(status) || isAlwaysZero(status)):
+			return n
+		}
+	}
+	if r.Returned && !passed {
+		return call
+	}
+	return nil
+}
+
+func isSuccess(status *syntax.Node) bool { return isZero(status) || status.Last() == "EXIT_SUCCESS" }
+
+// isAlwaysZero reports whether a status comes to success by arithmetic, or forgives some failures.
+func isAlwaysZero(status *syntax.Node) bool {
+	switch {
+	case status.Named(syntax.Binary, "*"), status.Named(syntax.Binary, "&"):
+		return isZero(status.Kids[0]) || isZero(status.Kids[1])
+	case status.Is(syntax.If):
+		when := status.Kids[0]
+		return isZero(status.Kids[1]) && (isZero(status.Kids[2]) || when.Named(syntax.Binary, "<=") && !isZero(when.Kids[1]))
+	}
+	return false
+}

@@ -1,0 +1,144 @@
+package masked
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+//go:embed vocabulary.yml
+var vocabularyText []byte
+
+// meaning is what a name stands for. vocabulary.yml describes each.
+type meaning string
+
+const (
+	asynchronous meaning = "asynchronous"
+	browserCheck meaning = "browser-check"
+	browserPart  meaning = "browser-part"
+	defers       meaning = "defers"
+	isolates     meaning = "isolates"
+	concurrent   meaning = "concurrent"
+	waits        meaning = "waits"
+	starts       meaning = "starts"
+	signals      meaning = "signals"
+	drains       meaning = "drains"
+	lazily       meaning = "lazy"
+	iterates     meaning = "iterates"
+	mayCall      meaning = "may-call"
+	captures     meaning = "captures"
+	handles      meaning = "handles"
+	logs         meaning = "logs"
+	sleeps       meaning = "sleeps"
+	clock        meaning = "clock"
+	retries      meaning = "retries"
+	retryMark    meaning = "retry-mark"
+	retryOption  meaning = "retry-option"
+	emptiness    meaning = "empty"
+	counts       meaning = "counts"
+	selects      meaning = "selects"
+	normalises   meaning = "normalises"
+	orders       meaning = "orders"
+	converts     meaning = "converts"
+	removes      meaning = "removes"
+	lenient      meaning = "lenient"
+	volatile     meaning = "volatile"
+	expectation  meaning = "expectation"
+	soft         meaning = "soft"
+	collects     meaning = "collects"
+	discards     meaning = "discards"
+	comparator   meaning = "comparator"
+	verdict      meaning = "verdict"
+	tolerance    meaning = "tolerance"
+	builtIn      meaning = "built-in"
+	declares     meaning = "declares"
+	global       meaning = "global"
+	patches      meaning = "patches"
+	stub         meaning = "stub"
+	skips        meaning = "skips"
+	exits        meaning = "exits"
+	setUpFile    meaning = "set-up-file"
+	wrapperHook  meaning = "wrapper-hook"
+	proceeds     meaning = "proceeds"
+	handlerHook  meaning = "handler-hook"
+	exitHook     meaning = "exit-hook"
+	listHook     meaning = "list-hook"
+)
+
+// section is a part of vocabulary.yml.
+type section struct {
+	// Languages is empty for all.
+	Languages []string                     `yaml:"languages"`
+	Words     map[meaning]frameworks.Names `yaml:"words"`
+	Steps     []step                       `yaml:"steps"`
+	Runs      []run                        `yaml:"runs"`
+}
+
+// step is a statement by which a hook changes what the runner reports.
+type step struct {
+	Does Effect `yaml:"does"`
+	// In names the functions, or the calls with a callback, in which it counts. With none it counts anywhere outside a test.
+	In frameworks.Names `yaml:"in"`
+	// Code matches the start of the statement, without white space and with double quotes alone.
+	Code *regexp.Regexp `yaml:"code"`
+}
+
+// run is the call by which a program of the project's own runs all the tests.
+type run struct {
+	Code *regexp.Regexp `yaml:"code"`
+	// Returned marks one whose result is lost unless the program hands it on.
+	Returned bool `yaml:"returned"`
+}
+
+var sections = sync.OnceValues(func() (all []section, err error) {
+	if err := yaml.UnmarshalWithOptions(vocabularyText, &all, yaml.Strict()); err != nil {
+		return nil, fmt.Errorf("masked/vocabulary.yml: %w", err)
+	}
+	return all, nil
+})
+
+// vocabularyOf returns the sections of a language as one.
+func vocabularyOf(language string) (*section, error) {
+	all, err := sections()
+	v := &section{Words: map[meaning]frameworks.Names{}}
+	for _, s := range all {
+		if s.Languages != nil && !slices.Contains(s.Languages, language) {
+			continue
+		}
+		for m, names := range s.Words {
+			v.Words[m] = append(v.Words[m], names...)
+		}
+		v.Steps, v.Runs = append(v.Steps, s.Steps...), append(v.Runs, s.Runs...)
+	}
+	return v, err
+}
+
+// means reports whether a name has one of the meanings, in whatever way it is spelled.
+func (v *section) means(name string, meanings ...meaning) bool {
+	name = plain(name)
+	return slices.ContainsFunc(meanings, func(m meaning) bool { return v.Words[m].Match(name) })
+}
+
+func plain(name string) string { return syntax.Plain(strings.Trim(name, "!?$@")) }
+
+// is reports whether the last name of some code, or the construct that it is, has one of the meanings.
+func (v *section) is(n *syntax.Node, meanings ...meaning) bool {
+	if n.Is(syntax.Other) {
+		construct, _, _ := strings.Cut(n.Name, " ")
+		return v.means(construct, meanings...)
+	}
+	return v.means(n.Last(), meanings...)
+}
+
+// find returns the first call or construct in some code that has one of the meanings, or nil.
+func (v *section) find(code *syntax.Node, meanings ...meaning) *syntax.Node {
+	return first(code, func(n *syntax.Node) bool { return (n.Is(syntax.Call) || n.Is(syntax.Other)) && v.is(n, meanings...) })
+}

@@ -1,0 +1,197 @@
+# The names and statements by which test code can keep a failure from the runner. vocabulary.go has the schema.
+# A name is written in lower case and without underscores, and may hold wildcards. It may also be a construct of a grammar.
+
+- words:
+    # Links of an assertion whose result is a promise.
+    asynchronous: resolves rejects eventually poll doesnotreject *async topass rejectedwith fulfilled
+    # Calls that run a callback later, and give a handle to wait on.
+    defers: then finally catch settimeout setimmediate nexttick queuemicrotask requestanimationframe waitfor spawn spawnlocal spawnblocking
+      createtask ensurefuture submit runasync supplyasync thenaccept thenapply thenrun whencomplete continuewith startnew
+      queueuserworkitem globalscope thread timer
+    waits: wait waitall whenall join joinall get result await awaitall getawaiter block blockon value gather <- selectstmt waitfor* eventually
+    # Uses of a handle that do not wait.
+    starts: start detach daemon setdaemon
+    # Calls by which a callback tells the test that it has run, or has failed.
+    signals: done resolve reject countdown complete completeexceptionally setresult setexception trysetresult end callback cb send notify
+      fail addfailure adderror
+    # Calls that run what is pending, or count the assertions that ran.
+    drains: advancetimers* runalltimers* runonlypendingtimers* flushpromises advanceuntilidle runcurrent tick assertions hasassertions plan
+    iterates: foreach each eachwithindex eachpair foreachindexed map oneach
+    # Calls that run a callback only if there is a value.
+    may-call: ifpresent
+    # Calls that turn a failure into a value.
+    captures: catchunwind catchthrowable allsettled runcatching isok iserr
+    logs: print* eprint* puts log* warn* info debug error trace write* echo errorlog fprint* fwrite vardump
+    sleeps: "*sleep* delay settimeout waitfortimeout"
+    clock: now time monotonic nanotime currenttimemillis since after elapsed
+    retries: retry retrying retryon* retrytest withretry withretries retryflaky flaky
+    # Annotations that run a test again, and the options that do.
+    retry-mark: flaky* retry retrying* retryfact retrytheory retrytest* retryrule retryon* repeatedifexceptionstest flakeattempts rerun reruns
+    retry-option: retry retries retryanalyzer reruns flaky
+    empty: emptylist emptyset emptymap empty emptysequence list of new arraylist vec
+    counts: range times repeat
+    selects: filter filternot filterisinstance where select reject slice take takewhile takelast skip skipwhile drop dropwhile limit sublist
+      first last sample islice arrayslice arrayfilter compact stepby
+    # Operations that give one result for values that differ.
+    normalises: round* rint floor ceil trunc* tofixed toprecision setscale quantize abs fabs clamp min max sum lower upper casefold
+      tolower* toupper* lowercase uppercase toasciilowercase downcase upcase strtolower strtoupper mbstrtolower strip lstrip rstrip trim*
+      squish squeeze replace* sub gsub pregreplace strreplace normali[sz]e* canonicali[sz]e* distinct uniq unique arrayunique dedup* omit
+      except substring substr fields
+    orders: sort sorted sortby* sortedby sortunstable orderby order tosorted strings ints float64s sortfunc ksort asort
+    converts: set frozenset toset hashset tohashset int intval toi toint parseint bool boolean
+    removes: pop delete deletestatement remove removeif unset unsetstatement
+    # Matchers and options that overlook a difference.
+    lenient: ignoringfields* ignoringcollectionorder* ignoringactualnullfields ignoringexpectednullfields comparingonlyfields ignorefields
+      ignoreorder ignorecase ignoringcase ignorewhitespace* ignoreallwhitespace ordinalignorecase invariantcultureignorecase excluding
+      excludingmissingmembers equateapprox sortslices ignoresliceelements ignoremapentries equalfold equalsignorecase eqignoreasciicase casecmp
+      elementsmatch assertcountequal *inanyorder unorderedelementsare* unorderedequals *canonicalizing *ignoringcase *strcaseeq
+      withoutstrictordering areequivalent isclose allclose shouldbeequaltoignoringfields
+    # Parts of a result that differ from run to run.
+    volatile: id uuid guid *createdat *updatedat *timestamp* time date duration* elapsed* requestid traceid
+    expectation: want* expect* exp golden
+    # Collectors of soft assertions, the calls that raise what they hold, and those that throw it away.
+    soft: softassertions softassert bddsoftassertions
+    collects: assertall assertalso errorscollected assertionerrorscollected
+    discards: assertionscope discard
+    # Functions whose result decides an assertion, and the field or the constructor that holds that result.
+    comparator: match matches matchessafely matchandexplain *matches *equal *equals equal* eq same* *same isclose close closeto *closeenough
+      approx* almost* near* compare* assert* expect* check* verify* tobe* tohave* tomatch* toequal* tocontain*
+    verdict: pass matcherresult
+    tolerance: "*tolerance* tol atol rtol reltol abstol eps *epsilon* maxdiff maxerror maxdelta allowederror"
+    # Assertions that frameworks supply.
+    built-in: assert assertequal assertequals asserteq assertne assertsame asserttrue assertfalse assertthat assertin assertraises assertthrows
+      assertalmostequal assertlistequal assertdictequal assertarrayequals areequal expect tobe toequal tostrictequal tothrow tomatchobject
+      tobecloseto tocontain tomatchsnapshot tohavebeencalledwith strictequal deepequal deepstrictequal shouldbe raises approx
+    patches: setattr patch object defineproperty define definemethod overwritemethod stub
+    stub: "*mock* fake* stub* fn noop nullcontext"
+    skips: skip skipped xfail pending todo skiptest skipexception testabortedexception assumptionviolatedexception abort assume*
+      marktestskipped marktestincomplete skipped*error ignoreexception inconclusive
+    exits: exit halt quickexit reallyexit
+    # Hooks that are given a test to run, and the calls by which they run it.
+    proceeds: proceed evaluate run call invoke execute executeasync runtest runbare yield runtestmethod obj function
+
+- languages: [Python]
+  words:
+    isolates: thread timer
+    lazy: map filter generatorexpression
+    retry-option: pytestmark
+    set-up-file: sitecustomize.py usercustomize.py
+    wrapper-hook: pytestruntest* pytestpyfunccall run calltestmethod runtest
+    # Hooks that run when the tests are over, and those that get the list of tests.
+    exit-hook: pytest* register teardownmodule
+    list-hook: pytestcollection*
+  steps:
+    - {does: drops, in: pytestcollection*, code: '^((session\.)?items\.(remove|clear)\(|del(session\.)?items\[|config\.hook\.pytest_deselected\()'}
+    - {does: drops, in: pytest*, code: '^\w+\.add_marker\("?(pytest\.mark\.)?\w*(skip|xfail)'}
+    - {does: drops, in: pytestignorecollect, code: '^return(True|any\(|.*(==|in[A-Z_("{\[]|\.(endswith|startswith|match)\())'}
+    - {does: drops, in: pytestpycollectmakeitem, code: '^return\[\]'}
+    - {does: drops, in: pytestconfigure pytestcmdline* pytestloadinitial*, code: '^config\.option\.(keyword|markexpr|deselect|ignore|collectonly)\+?=|^config\.option\.(deselect|ignore)\.(append|extend)\('}
+    - {does: drops, in: pytestruntestloop, code: '^returnTrue'}
+    - {does: retries, in: pytest*, code: '^\w+\.add_marker\((pytest\.mark\.)?flaky|^config\.option\.reruns=[1-9]'}
+    - {does: rewrites, in: pytest*, code: '^[\w.()]+\.(outcome="(passed|skipped)"|wasxfail=|excinfo=None|_excinfo=None)|^setattr\(\w+,"outcome","(passed|skipped)"'}
+    - {does: rewrites, in: pytestruntestcall pytestpyfunccall, code: '^\w+\.force_result\('}
+    - {does: rewrites, in: pytest*, code: '^\w+\.(obj|_obj|runtest)=lambda[^:]*:(None|True)'}
+    - {does: rewrites, code: '^[\w.]+\.(addFailure|addError|wasSuccessful)=|^\w+\.(failures|errors)\.clear\(\)$', in: run stoptest* addfailure}
+    - {does: rewrites, code: '^[\w.]*TestResult\.(addFailure|addError|wasSuccessful)='}
+    - {does: exits, in: pytest*, code: '^\w+\.(exitstatus|testsfailed)=(0|[\w.]*\bOK)$|^pytest\.exit\(.*(returncode=|,)0\)'}
+    - {does: exits, code: '^(sys\.exit|os\._exit)=lambda|^atexit\.register\(os\._exit,0\)'}
+
+- languages: [JavaScript]
+  words:
+    # Matchers that wait if they are about a part of a browser's page.
+    browser-check: tobevisible tobehidden tobeenabled tobedisabled tobechecked tohavetext tocontaintext tohavevalue tohavecount tohaveurl
+      tohavetitle tohaveattribute tohaveclass
+    browser-part: page locator
+    # The method by which a promise gets a handler.
+    handles: catch
+    # Functions that declare tests, and the objects that hold them for every file.
+    declares: it test describe
+    global: global globalthis window
+    set-up-file: "*.setup.* setup.?js setup.[jt]s setup-*test* test-setup.* globalsetup.* global-setup.* globalteardown.* global-teardown.* *jest*environment* mocha-hooks.* *results*processor*"
+    exit-hook: afterall after globalteardown teardown mochaglobalteardown onruncomplete onfinished
+  steps:
+    - {does: exits, code: '^process\.(on|once|prependListener)\("(exit|beforeExit)",.*process\.(exitCode=0|(exit|reallyExit)\(0\))'}
+    - {does: exits, code: '^process\.(exit|reallyExit)=\(*(function)?\(?[\w:?|.]*\)?(:\w+)?(=>)?(\{\}|undefined|\{?(return)?\w*[eE]xit(\.call)?\((process,)?0\))'}
+    - {does: exits, in: afterall after globalteardown teardown onruncomplete onfinished, code: '^process\.exitCode=0'}
+    - {does: rewrites, code: '^[\w.!?]*(currentTest|[tT]est|result)!?\.(state|status)="(pass|passed|skip|skipped|pending)"', in: aftereach ontest* handletestevent onafter*}
+    - {does: rewrites, code: '^[\w.!?]*\.errors(=\[\]|\.length=0|=undefined|\.splice\(0)', in: aftereach ontest* handletestevent onafter*}
+    - {does: rewrites, code: '^\w+\.(numFailedTests|numFailedTestSuites|numFailingTests)=0'}
+    - {does: rewrites, code: '^[\w.]*(Runner\.prototype\.fail|Spec\.prototype\.addExpectationResult)='}
+    - {does: drops, in: handletestevent, code: '^[\w.]+\.mode="(skip|todo)"'}
+    - {does: retries, code: '^(jest\.retryTimes|this\.retries)\([^0)]|^(test\.describe\.configure|vi\.setConfig)\(.*retr(y|ies):[^0]'}
+
+- languages: [Go]
+  words:
+    # Statements that start a function beside the test.
+    concurrent: gostmt
+  runs:
+    - {code: '^m\.Run\(\)$'}
+  steps:
+    - {does: drops, in: testmain init, code: '^flag\.(CommandLine\.)?(Set\("test\.(run|skip|short|list)"|Lookup\("test\.(run|skip|short)"\)\.Value\.Set\()|^os\.Args=append\(.*"-test\.(run|skip|short)'}
+
+- languages: [Java, Kotlin]
+  words:
+    isolates: thread
+    defers: execute
+    wrapper-hook: evaluate intercept* runtest runbare runchild run aroundtest
+    # Hooks that are given a failure, which is lost unless they throw it.
+    handler-hook: handletestexecutionexception
+    exit-hook: addshutdownhook testplanexecutionfinished testrunfinished onexecutionfinish afterproject afterall
+  steps:
+    - {does: rewrites, code: '^\w+\.(setStatus\(|status=)(ITestResult\.)?(SUCCESS|SKIP|1\))', in: on* afterinvocation aftermethod teardown run}
+    - {does: rewrites, code: '^[\w.()]*([gG]etF|f)ailedTests(\(\))?\.(removeResult|(getAllResults\(\)|allResults)\.(clear|remove))'}
+    - {does: rewrites, in: intercept aroundtest, code: '^TestResult\.(Success|success|Ignored|ignored)\('}
+    - {does: drops, in: intercept*, code: '^\w+\.skip\(\)'}
+    - {does: drops, in: transform, code: '^\w+\.(setEnabled\(|enabled=)false'}
+    - {does: drops, code: '^(ConditionEvaluationResult\.disabled|FilterResult\.(excluded|includedIf))\('}
+    - {does: drops, in: isenabled, code: '^Enabled\.disabled\('}
+    - {does: retries, in: transform, code: '^\w+\.setRetryAnalyzer\('}
+
+- languages: [Java]
+  words:
+    lazy: map peek filter
+
+- languages: [Rust]
+  words:
+    lazy: map inspect filter asyncblock
+
+- languages: [C#]
+  words:
+    lazy: select where
+    defers: task
+    captures: exception exceptionasync
+    wrapper-hook: execute executeasync runasync invoketestmethodasync
+  steps:
+    - {does: rewrites, code: '^[\w.]+\.SetResult\(ResultState\.(Success|Ignored|Skipped|Inconclusive|Warning)|^[\w.\[\]]+\.Outcome=UnitTestOutcome\.(Passed|Inconclusive)'}
+    - {does: rewrites, in: run*async invoke*async aftertest*, code: '^\w+\.Failed(=0|--|-=)|^[aA]ggregator\.Clear\(\)'}
+    - {does: rewrites, in: queuemessage, code: '^new(TestPassed|TestSkipped)\('}
+    - {does: drops, in: applytotest, code: '^\w+\.RunState=RunState\.(Ignored|Skipped|Explicit)'}
+    - {does: exits, code: '^[\w.]*ProcessExit\+=.*(ExitCode=0|Exit\(0\))'}
+
+- languages: [Ruby]
+  words:
+    built-in: eq eql match
+    wrapper-hook: around run
+    exit-hook: atexit after afterrun
+  steps:
+    - {does: rewrites, code: '^[\w.]+\.(instance_variable_set\(:@exception,nil|display_exception=nil|execution_result\.status=:(passed|pending))'}
+    - {does: rewrites, in: run afterteardown teardown beforeteardown record, code: '^(\w+\.)?failures\.(clear|reject!|delete_if)'}
+    - {does: exits, code: '^\w+\.failure_exit_code=0'}
+    - {does: exits, in: atexit afterrun, code: '^exit!?$'}
+    - {does: drops, code: '^(config|c)\.(exclude_pattern=|filter_run(_including)?\(?:?(?:[^f_]|f[^o]))'}
+    - {does: drops, in: definederivedmetadata, code: '^\w+\[:(skip|pending)\]='}
+    - {does: retries, code: '^\w+\.(run_with_retry|default_retry_count=[2-9])|^Minitest::Retry\.use!'}
+
+- languages: [PHP]
+  words:
+    set-up-file: bootstrap.php pest.php
+    wrapper-hook: runtest runbare invoketestmethod
+    handler-hook: onnotsuccessfultest
+    exit-hook: registershutdownfunction notify executeafterlasttest teardownafterclass
+
+- languages: [C++]
+  runs:
+    - {code: '^(RUN_ALL_TESTS\(\)$|(Catch::Session\(\)|session|context|ctx|doctest::Context\(.*\))\.run\()', returned: true}
+  steps:
+    - {does: drops, in: main, code: '^(::)?(testing::)?(GTEST_FLAG\(filter\)\+?=|GTEST_FLAG_SET\(filter,|FLAGS_gtest_filter\+?=)|^\w+\.(addFilter\(|setOption\("(test-case|test-suite|subcase|no-run))|^[\w.()]+\.testsOrTags'}
+    - {does: exits, in: main, code: '^\w+\.setOption\("no-exitcode",true'}
