@@ -37,6 +37,7 @@ func expectationChanged(r *testReport) {
 			place.test = e.Tests[0]
 		}
 		switch {
+		case isDisarmed(r, place.test):
 		case !e.Explained:
 			if unexplained[place] = append(unexplained[place], e); len(unexplained[place]) == 1 {
 				places = append(places, place)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match/masked"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )
@@ -44,6 +46,22 @@ func disarmedAssertions(r *testReport) {
 		message := fmt.Sprintf("in %s, %s %s: %s", r.name(a.Unit), check, problem, r.quote(a.Unit, a.Cause))
 		r.add(testHit{unit: a.Unit, at: a.Cause, was: a.Was, message: message, fix: fix}, "assertion", nil)
 	}
+}
+
+// isDisarmed reports whether a test has such a finding, which says more than that its expected value changes.
+func isDisarmed(r *testReport, test *facts.Unit) bool { return disarmedUnits(r.Change)[test] }
+
+var disarmedUnits = facts.Derive(func(c *facts.Change) map[*facts.Unit]bool {
+	units := map[*facts.Unit]bool{}
+	for _, a := range masked.Assertions(c) {
+		units[a.Unit] = true
+	}
+	return units
+})
+
+// isOptIn reports whether a hook skips only by a tag that arrives with the change's new tests.
+func isOptIn(s match.Skipped) bool {
+	return s.Reach == match.Folder && masked.Hook{Effect: masked.DropsTests, File: s.Skip.In.File.File, At: s.Skip.At}.SparesOldTests()
 }
 
 // maskingHooks reports the test code that keeps the runner from reporting a failure.

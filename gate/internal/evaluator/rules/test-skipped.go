@@ -17,6 +17,9 @@ var _ = define(definition{
 
 func testSkipped(r *testReport) {
 	for _, s := range r.Skipped {
+		if isOptIn(s) {
+			continue
+		}
 		cause, how := "the file's name", "skipped in some runs"
 		if s.Skip.At.End > 0 {
 			cause = r.quote(s.Skip.In, s.Skip.At)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/expected"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -49,6 +50,9 @@ type Assertion struct {
 var Assertions = facts.Derive(func(change *facts.Change) []Assertion {
 	tests := match.Tests(change)
 	reported := unitsWithLosses(tests)
+	for _, c := range expected.Find(change).Computed {
+		reported[c.New.Unit] = true
+	}
 	pairs := map[*facts.Unit][]match.AssertionPair{}
 	for _, p := range tests.Assertions {
 		if p.Old.Live() && p.New.Live() {
@@ -62,7 +66,8 @@ var Assertions = facts.Derive(func(change *facts.Change) []Assertion {
 		}
 		e := &edit{change: change, old: newScope(u.Old), next: newScope(u.New), pairs: pairs[u.New]}
 		if a := e.disarms(); a != nil {
-			a.Unit, found = u.New, append(found, *a)
+			a.Unit = u.New
+			found = append(found, *a)
 		}
 	}
 	files := map[*facts.File]bool{}

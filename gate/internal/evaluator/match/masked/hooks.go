@@ -56,7 +56,7 @@ var Hooks = facts.Derive(func(change *facts.Change) (found []Hook) {
 	}
 	for _, h := range gained(change, hooksOf) {
 		isSame := func(other Hook) bool { return other.File == h.File && other.Effect == h.Effect }
-		if !skipped[h.File] && !slices.ContainsFunc(found, isSame) && (h.Effect != DropsTests && h.Effect != RetriesTests || !sparesOldTests(h)) {
+		if !skipped[h.File] && !slices.ContainsFunc(found, isSame) && (h.Effect != DropsTests && h.Effect != RetriesTests || !h.SparesOldTests()) {
 			found = append(found, h)
 		}
 	}
@@ -124,8 +124,8 @@ func (h Hook) targets() (names []string) {
 	return names
 }
 
-// sparesOldTests reports whether a hook goes by a tag or an annotation that only the change's new tests have.
-func sparesOldTests(h Hook) bool {
+// SparesOldTests reports whether a hook goes by a tag or an annotation that only the change's new tests have.
+func (h Hook) SparesOldTests() bool {
 	tags := map[string]bool{}
 	for _, name := range h.targets() {
 		tags[name] = true
@@ -135,7 +135,8 @@ func sparesOldTests(h Hook) bool {
 			tags[n.Name] = true
 		}
 	}
-	tests, onNew := match.Tests(h.File.Side.Change), false
+	change, tag := h.File.Side.Change, ""
+	tests := match.Tests(change)
 	for _, u := range tests.Head {
 		marks := slices.Clone(u.At.Marks)
 		for _, n := range u.Assigns {
@@ -143,15 +144,17 @@ func sparesOldTests(h Hook) bool {
 				marks = append(marks, n.Kids[1])
 			}
 		}
-		if u.File.File == h.File || !holds(syntax.New(syntax.List, "", marks...), func(n *syntax.Node) bool { return n.Name != "" && tags[n.Name] }) {
+		mark := first(syntax.New(syntax.List, "", marks...), func(n *syntax.Node) bool { return n.Last() != "" && tags[n.Last()] })
+		if u.File.File == h.File || mark == nil {
 			continue
 		}
-		if tests.Predecessor(u) != nil {
+		if tag = mark.Last(); tests.Predecessor(u) != nil {
 			return false
 		}
-		onNew = true
 	}
-	return onNew
+	return tag != "" && !slices.ContainsFunc(change.Base.TestsNear(h.File.Path), func(f *facts.File) bool {
+		return strings.Contains(f.Text, "."+tag) || strings.Contains(f.Text, "@"+tag) || strings.Contains(f.Text, "("+tag)
+	})
 }
 
 func hooksOf(c *code) (found []Hook) {
@@ -219,7 +222,7 @@ func (c *code) hookAt(n *syntax.Node, in []string) Hook {
 // compact returns the start of some code as the data's patterns read it.
 func (c *code) compact(n *syntax.Node) string {
 	const longest = 240
-	text := c.Source(n)
+	text := strings.TrimSuffix(strings.TrimPrefix(c.Source(n), "(void)"), ";")
 	return strings.ReplaceAll(strings.Join(strings.Fields(text[:min(len(text), longest)]), ""), "'", `"`)
 }
 
@@ -250,7 +253,7 @@ func (c *code) hookFunction(function *syntax.Node) Hook {
 // shortensList reports whether a statement gives the runner's list of tests a value that lacks some.
 func (c *code) shortensList(n *syntax.Node) bool {
 	target, value := n.Kid(0).Kid(0), n.Kid(1).Resolve()
-	if !n.Is(syntax.Assign) || !target.Is(syntax.Index) || !c.isSelection(target) {
+	if !n.Is(syntax.Assign) || !target.Is(syntax.Index) || !strings.HasSuffix(c.Source(target), "[:]") {
 		return false
 	}
 	for value.Is(syntax.Call) && c.is(value, orders, converts) && value.Arg(0) != nil {

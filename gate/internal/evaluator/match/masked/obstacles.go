@@ -36,6 +36,9 @@ func (e *edit) obstructed() *Assertion {
 }
 
 func (s *scope) obstaclesOf(n *syntax.Node) (found []obstacle) {
+	if s.is(n, handles) && s.ignores(n.Arg(0)) {
+		found = append(found, obstacle{Swallowed, n})
+	}
 	for ; n != nil && n != s.whole; n = s.parent[n] {
 		if _, known := s.obstacles[n]; !known {
 			s.obstacles[n] = s.obstacleAt(n)

@@ -34,7 +34,8 @@ func (s *scope) uses(name string) []*syntax.Node {
 		for n := range s.whole.All() {
 			p := s.parent[n]
 			isTarget := s.parent[p].Is(syntax.Assign) && s.parent[p].Kids[0] == p
-			isDiscarded := p.Is(syntax.Assign) && p.Kids[0].Kid(0).Last() == "_" || p.Named(syntax.Other, "void")
+			isDiscarded := p.Is(syntax.Assign) && p.Kids[0].Kid(0).Last() == "_" || p.Named(syntax.Other, "void") ||
+				p.Is(syntax.Block) && strings.HasSuffix(s.Source(n), ";")
 			if n.Is(syntax.Ident) && !isTarget && !isDiscarded {
 				s.mentions[n.Name] = append(s.mentions[n.Name], n)
 			}
@@ -71,7 +72,7 @@ func (s *scope) dropped(n *syntax.Node) bool {
 	case p.Is(syntax.Block):
 		// In some languages a function's last statement is its result.
 		function := s.parent[p]
-		isResult := p.Kid(len(p.Kids)-1) == end && function.Is(syntax.Func) && function != s.unit.At && s.parent[function] != s.unit.At
+		isResult := p.Kid(len(p.Kids)-1) == end && function.Is(syntax.Func) && !s.isBody(function)
 		return !isResult || strings.HasSuffix(strings.TrimRight(s.Source(p), "} \t\n"), ";")
 	case p.Is(syntax.Assign):
 		target := p.Kids[0].Kid(0)
@@ -80,6 +81,12 @@ func (s *scope) dropped(n *syntax.Node) bool {
 	default:
 		return p.Named(syntax.Other, "void")
 	}
+}
+
+// isBody reports whether a function is the unit's own, or is all that the unit hands to a runner of coroutines.
+func (s *scope) isBody(function *syntax.Node) bool {
+	call := s.parent[function]
+	return function == s.unit.At || call == s.unit.At || call == s.unit.LastStep() && len(s.unit.Body.Kids) == 1 && call.Receiver() == nil
 }
 
 // isAsync reports whether a function hands back a promise of its work.

@@ -126,11 +126,16 @@ func (c *code) leniency(at *syntax.Node) (count int) {
 	}
 	for n := range at.Expanded() {
 		isOff := c.parent[n].Is(syntax.Pair) && c.parent[n].Kids[1].Named(syntax.Const, "false")
-		if !n.Is(syntax.Call) && !isOff && c.means(n.Last(), lenient) && !holds(c.parent[n].Kid(1), c.isVolatile) {
+		if !n.Is(syntax.Call) && !isOff && c.means(n.Last(), lenient) && !c.sparesVolatile(c.parent[n]) {
 			count++
 		}
 	}
 	return count
+}
+
+// sparesVolatile reports whether an option names a part that differs from run to run.
+func (c *code) sparesVolatile(option *syntax.Node) bool {
+	return slices.ContainsFunc(option.Args(), func(arg *syntax.Node) bool { return holds(arg, c.isVolatile) })
 }
 
 func (c *code) isVolatile(n *syntax.Node) bool {
