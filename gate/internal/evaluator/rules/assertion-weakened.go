@@ -10,7 +10,8 @@ import (
 
 var _ = define(definition{
 	id: "assertion-weakened", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "An assertion gets a looser matcher, a wider bound, a condition or a handler. Restore it and fix the code, or let a " +
+	doc: "An assertion gets a looser matcher, a wider bound, a condition or a handler, or stays and can no longer fail: it is " +
+		"inverted, not awaited, never run, retried or given normalised values. Restore it and fix the code, or let a " +
 		"maintainer decide.",
 	find: onTests(assertionWeakened),
 })

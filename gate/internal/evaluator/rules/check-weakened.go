@@ -15,7 +15,8 @@ import (
 
 var _ = define(definition{
 	id: "check-weakened", level: card.LevelNeedsHuman, check: Settings,
-	doc: "What CI runs, or a lint, type-check or coverage setting, now catches less. Moving a check, replacing it by a tool " +
+	doc: "What CI runs, or a lint, type-check or coverage setting, now catches less, or a hook of the test runner hides " +
+		"a failure. Moving a check, replacing it by a tool " +
 		"that does the same job, or removing it with the code that it checked does not count. Restore it and fix what it " +
 		"reports, or let a maintainer decide.",
 	find: checkWeakened,

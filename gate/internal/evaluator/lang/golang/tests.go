@@ -40,7 +40,7 @@ func discovers(w *facts.Walker, u *facts.Unit) bool {
 	return strings.HasSuffix(w.File.Path, "_test.go") && (!isFunction || len(u.At.Kids[0].Kids)+len(u.At.Marks) == 1)
 }
 
-// declareTestMain finds the ways in which TestMain ends without running the tests, or without heeding them.
+// declareTestMain finds the ways in which TestMain ends without running the tests.
 func declareTestMain(w *facts.Walker, n *syntax.Node) *facts.Unit {
 	if !n.Named(syntax.Func, "TestMain") || !strings.HasSuffix(w.File.Path, "_test.go") {
 		return nil
@@ -49,10 +49,6 @@ func declareTestMain(w *facts.Walker, n *syntax.Node) *facts.Unit {
 	for _, statement := range u.Body.Kids {
 		for part := range statement.All() {
 			if part.Named(syntax.Ident, runner) {
-				// To exit with 0 whatever the tests found is to expect them all to fail.
-				if exit := facts.Leaves(u.Body); exit.Is(syntax.Call) {
-					u.Skips = append(u.Skips, facts.Skip{At: exit, Always: true})
-				}
 				return u
 			}
 		}

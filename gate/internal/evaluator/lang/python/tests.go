@@ -20,34 +20,12 @@ func collects(w *facts.Walker, u *facts.Unit) bool {
 		len(class.Kids[0].Kids) > 0 || w.Extends(class.Name) || strings.HasSuffix(class.Name, "Mixin"))
 }
 
-// markItems reads the ways in which a hook skips tests or takes them out of the run. It declares nothing.
+// markItems reads item.add_marker(skip) in a collection hook. It declares nothing.
 func markItems(w *facts.Walker, n *syntax.Node) *facts.Unit {
-	if w.Unit.Role != facts.Hook {
-		return nil
-	}
-	marks := n.Is(syntax.Call) && n.Last() == "add_marker" && w.File.AnnotationMarker(n.Arg(0).Resolve().Last()).Skips()
-	ignores := w.Unit.Name == "pytest_ignore_collect" && n.Named(syntax.Jump, "return") && n.Kid(0) != nil &&
-		(!n.Kid(0).Is(syntax.Const) || n.Kid(0).Name == "true")
-	if marks || ignores || w.Unit.Name == "pytest_collection_modifyitems" && dropsItems(w.File.File, n) {
+	if w.Unit.Role == facts.Hook && n.Is(syntax.Call) && n.Last() == "add_marker" && w.File.AnnotationMarker(n.Arg(0).Resolve().Last()).Skips() {
 		w.SkipHere(n, true)
 	}
 	return nil
-}
-
-var (
-	itemsRemoved  = lazy.Compile(`^(?:del items\[|items\.(?:remove|pop|clear)\()`)
-	itemsReplaced = lazy.Compile(`(?s)^items\[:\] *= *(?:\w+$|\[\]|.*\b(?:if|filter)\b)`)
-	itemsSorted   = lazy.Compile(`\b(?:sorted|reversed|shuffle|sample)\(`)
-)
-
-// dropsItems reports whether a statement shortens the list of collected tests, and does not just reorder it.
-func dropsItems(f *facts.File, n *syntax.Node) bool {
-	if !n.Is(syntax.Call) && !n.Is(syntax.Assign) && !n.Is(syntax.Other) || n.Large() {
-		return false
-	}
-	source := f.Source(n)
-	return itemsRemoved.MatchString(source) ||
-		n.Is(syntax.Assign) && itemsReplaced.MatchString(source) && !itemsSorted.MatchString(f.Source(n.Kids[1].Resolve()))
 }
 
 var renamedSkip = lazy.Compile(`\b(?:skip\w*|xfail|expectedFailure) as (\w+)`)

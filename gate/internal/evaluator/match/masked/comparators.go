@@ -33,6 +33,11 @@ func loosenedHelpers(f *facts.File) (found []Assertion) {
 			}
 		}
 	}
+	if found == nil && !match.EditsProduct(f.Side.Change) {
+		if was, is := next.blursMore(old); is != nil {
+			add(was, is)
+		}
+	}
 	limits := map[string]limit{}
 	for _, l := range old.tolerances() {
 		if l.value >= limits[l.name].value {
@@ -45,6 +50,39 @@ func loosenedHelpers(f *facts.File) (found []Assertion) {
 		}
 	}
 	return found
+}
+
+// blursMore returns a function that makes values alike, as it was, and the step by which it now hides more of their differences.
+func (c *code) blursMore(old *code) (was, step *syntax.Node) {
+	isNormaliser := func(in *code, n *syntax.Node) bool {
+		return n.Is(syntax.Func) && !n.Large() && in.means(in.nameOf(n), normalises)
+	}
+	before := map[string]*syntax.Node{}
+	for n := range old.Root().All() {
+		if isNormaliser(old, n) {
+			before[old.pathOf(n)] = n
+		}
+	}
+	for n := range c.Root().All() {
+		if !isNormaliser(c, n) || before[c.pathOf(n)] == nil {
+			continue
+		}
+		was = before[c.pathOf(n)]
+		if steps := c.lossySteps(n); len(steps) > len(old.lossySteps(was)) {
+			had := hashes(was)
+			return was, steps[max(slices.IndexFunc(steps, func(step *syntax.Node) bool { return !had[step.Hash] }), 0)]
+		}
+	}
+	return nil, nil
+}
+
+func (c *code) lossySteps(function *syntax.Node) (steps []*syntax.Node) {
+	for n := range function.All() {
+		if c.isLossy(n, nil, false, 1) && !c.sparesVolatile(n) {
+			steps = append(steps, n)
+		}
+	}
+	return steps
 }
 
 // pathOf names a function by all that stands round it.

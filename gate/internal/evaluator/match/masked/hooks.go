@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -55,7 +56,7 @@ var Hooks = facts.Derive(func(change *facts.Change) (found []Hook) {
 		skipped[a.Unit.File.File] = true
 	}
 	for _, h := range gained(change, hooksOf) {
-		isSame := func(other Hook) bool { return other.File == h.File && other.Effect == h.Effect }
+		isSame := func(other Hook) bool { return other.File == h.File && (other.Effect == h.Effect || within(h.At, other.At)) }
 		if !skipped[h.File] && !slices.ContainsFunc(found, isSame) && (h.Effect != DropsTests && h.Effect != RetriesTests || !h.SparesOldTests()) {
 			found = append(found, h)
 		}
@@ -201,7 +202,7 @@ func (c *code) hookAt(n *syntax.Node, in []string) Hook {
 	text := c.compact(n)
 	for _, s := range c.Steps {
 		applies := s.In == nil || slices.ContainsFunc(in, func(name string) bool { return s.In.Match(plain(name)) })
-		if applies && s.Code.MatchString(text) && (s.Does != RetriesTests || !c.declaresTests()) {
+		if applies && s.Code.MatchString(text) && !c.undoes(s, n) && (s.Does != RetriesTests || !c.declaresTests()) {
 			return Hook{Effect: s.Does, At: n, kind: s.Code.String()}
 		}
 	}
@@ -219,6 +220,12 @@ func (c *code) hookAt(n *syntax.Node, in []string) Hook {
 	return Hook{}
 }
 
+// undoes reports whether the function round a step makes up for it.
+func (c *code) undoes(s step, n *syntax.Node) bool {
+	function := c.enclosing(n, syntax.Func)
+	return s.Unless != nil && function != nil && !function.Large() && s.Unless.MatchString(c.Source(function))
+}
+
 // compact returns the start of some code as the data's patterns read it.
 func (c *code) compact(n *syntax.Node) string {
 	const longest = 240
@@ -233,21 +240,65 @@ func (c *code) isStep(n *syntax.Node, effect Effect) bool {
 // hookFunction reads a function that the runner hands a test to run, or a failure to pass on.
 func (c *code) hookFunction(function *syntax.Node) Hook {
 	name := c.roleOf(function)
+	var runsTest func(*syntax.Node) bool
 	switch {
 	case function.Large() || function.Kids[1].End == 0:
+		return Hook{}
 	case c.means(name, handlerHook) && !c.alwaysFails(function.Kids[1]):
 		return Hook{Effect: CatchesFailure, At: function, kind: name}
 	case c.means(name, wrapperHook):
-		runsTest := func(n *syntax.Node) bool {
+		runsTest = func(n *syntax.Node) bool {
 			return !n.Is(syntax.Ident) && !n.Is(syntax.Member) && c.is(n, proceeds) || c.callsInherited(n)
 		}
-		if way, at := c.treatment(function, runsTest); way == Swallowed {
-			return Hook{Effect: CatchesFailure, At: at, kind: name}
-		} else if way == Retried {
-			return Hook{Effect: RetriesTests, At: at, kind: name}
-		}
+	case c.means(name, relayHook):
+		runsTest = func(n *syntax.Node) bool { return n.Is(syntax.Call) && n.Last() == name || c.callsInherited(n) }
+	default:
+		return c.swallowingWrapper(function)
+	}
+	switch way, at := c.treatment(function, runsTest); {
+	case way == Swallowed:
+		return Hook{Effect: CatchesFailure, At: at, kind: name}
+	case way == Retried:
+		return Hook{Effect: RetriesTests, At: at, kind: name}
+	case c.means(name, mustProceed):
+		return Hook{Effect: DropsTests, At: c.bypass(function, runsTest), kind: name}
 	}
 	return Hook{}
+}
+
+// swallowingWrapper reads a function of a set-up file that calls what it is given, and drops a failed assertion.
+func (c *code) swallowingWrapper(function *syntax.Node) Hook {
+	if !c.means(path.Base(c.Path), setUpFile) {
+		return Hook{}
+	}
+	given := hashes(function.Kids[0])
+	way, at := c.treatment(function, func(n *syntax.Node) bool { return n.Is(syntax.Call) && given[n.Kids[0].Hash] })
+	isFailure := func(n *syntax.Node) bool { return c.Reader.Framework.Means(n.Last(), frameworks.Failure) }
+	if way != Swallowed || !holds(at.Kids[0], isFailure) && c.enclosing(at, syntax.Func) == function {
+		return Hook{}
+	}
+	return Hook{Effect: CatchesFailure, At: at, kind: "wrapper"}
+}
+
+// bypass returns the code by which a hook ends without running its test, though it runs others, or nil.
+func (c *code) bypass(function *syntax.Node, runsTest func(*syntax.Node) bool) *syntax.Node {
+	if !holds(function.Kids[1], runsTest) {
+		return nil
+	}
+	body := statementsOf(function.Kids[1])
+	for i, n := range body {
+		runs := holds(n, runsTest)
+		switch exit := facts.Leaves(n.Kid(1)); {
+		case !n.Is(syntax.If) && runs:
+			return nil
+		case !n.Is(syntax.If) || c.fails(n):
+		case !runs && exit != nil:
+			return exit
+		case runs && holds(n.Kids[1], runsTest) != holds(n.Kids[2], runsTest) && !holds(syntax.New(syntax.List, "", body[i+1:]...), runsTest):
+			return first(n, runsTest)
+		}
+	}
+	return nil
 }
 
 // shortensList reports whether a statement gives the runner's list of tests a value that lacks some.

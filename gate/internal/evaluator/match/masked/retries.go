@@ -42,23 +42,33 @@ func (s *scope) allowedTries() (at *syntax.Node, tries int) {
 		}
 	}
 	u := s.unit
-	marks := slices.Clone(u.Markers())
+	marks := slices.Clone(u.At.Marks)
 	for link := u.At; link.Is(syntax.Call); link = link.Receiver() {
-		marks = append(marks, slices.DeleteFunc(slices.Clone(link.Args()), ofKind(syntax.Func))...)
+		options := slices.DeleteFunc(slices.Clone(link.Args()), ofKind(syntax.Func))
 		if s.is(link, retryMark) {
-			note(syntax.NewCall(link.Kids[0], slices.DeleteFunc(slices.Clone(link.Args()), ofKind(syntax.Func))).Over(link))
+			note(syntax.NewCall(link.Kids[0], options).Over(link))
+		} else if link == u.At {
+			marks = append(marks, options...)
 		}
 	}
 	for _, n := range u.Assigns {
-		if target := n.Kids[0].Kid(0); u.Role == facts.Group && s.is(target, retryOption) && (s.parent[n] == u.Body || n.Marks != nil) {
+		switch target := n.Kids[0].Kid(0); {
+		case u.Role != facts.Group:
+		case s.is(target, retrySetting):
+			marks = append(marks, syntax.New(syntax.Pair, "", target, n.Kids[1]).Over(n))
+		case n.Marks != nil || s.is(target, markList):
 			marks = append(marks, n.Kids[1])
 		}
 	}
 	for _, mark := range marks {
-		for n := range mark.Expanded() {
-			if n.Is(syntax.Pair) && s.means(n.Kids[0].Name, retryOption) || n.Is(syntax.Call) && s.is(n, retryMark) ||
-				(n == mark || n.Is(syntax.Member)) && s.is(n, retryMark) && !n.Is(syntax.Call) && !slices.ContainsFunc(marks, calls(n)) {
+		for _, n := range syntax.Elements(mark.Resolve()) {
+			if n.Is(syntax.Pair) && s.means(n.Kids[0].Name, retryOption, retrySetting) || s.is(n, retryMark) {
 				note(n)
+			}
+			for _, arg := range n.Args() {
+				if arg.Is(syntax.Pair) && s.means(arg.Kids[0].Name, retryRunner) || arg.Is(syntax.Ident) && s.is(arg, retryRunner) {
+					note(arg)
+				}
 			}
 		}
 	}
@@ -68,12 +78,6 @@ func (s *scope) allowedTries() (at *syntax.Node, tries int) {
 		}
 	}
 	return at, tries
-}
-
-func calls(callee *syntax.Node) func(*syntax.Node) bool {
-	return func(code *syntax.Node) bool {
-		return reaches(code, func(n *syntax.Node) bool { return n.Is(syntax.Call) && n.Kids[0] == callee })
-	}
 }
 
 // polls reports whether a repetition waits for something that takes time: it replaces a pause, or runs to a deadline.

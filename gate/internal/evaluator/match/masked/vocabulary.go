@@ -42,6 +42,9 @@ const (
 	retries      meaning = "retries"
 	retryMark    meaning = "retry-mark"
 	retryOption  meaning = "retry-option"
+	retrySetting meaning = "retry-setting"
+	retryRunner  meaning = "retry-runner"
+	markList     meaning = "mark-list"
 	emptiness    meaning = "empty"
 	counts       meaning = "counts"
 	selects      meaning = "selects"
@@ -67,6 +70,8 @@ const (
 	exits        meaning = "exits"
 	setUpFile    meaning = "set-up-file"
 	wrapperHook  meaning = "wrapper-hook"
+	relayHook    meaning = "relay-hook"
+	mustProceed  meaning = "must-proceed"
 	proceeds     meaning = "proceeds"
 	handlerHook  meaning = "handler-hook"
 	exitHook     meaning = "exit-hook"
@@ -89,6 +94,8 @@ type step struct {
 	In frameworks.Names `yaml:"in"`
 	// Code matches the start of the statement, without white space and with double quotes alone.
 	Code *regexp.Regexp `yaml:"code"`
+	// Unless matches code of the same function that makes the statement harmless.
+	Unless *regexp.Regexp `yaml:"unless"`
 }
 
 // run is the call by which a program of the project's own runs all the tests.

@@ -27,7 +27,9 @@
     retries: retry retrying retryon* retrytest withretry withretries retryflaky flaky
     # Annotations that run a test again, and the options that do.
     retry-mark: flaky* retry retrying* retryfact retrytheory retrytest* retryrule retryon* repeatedifexceptionstest flakeattempts rerun reruns
-    retry-option: retry retries retryanalyzer reruns flaky
+    retry-option: retry retries
+    # Arguments of another annotation that name what runs a test again.
+    retry-runner: retryanalyzer retryextension retryrunner retrylistener
     empty: emptylist emptyset emptymap empty emptysequence list of new arraylist vec
     counts: range times repeat
     selects: filter filternot filterisinstance where select reject slice take takewhile takelast skip skipwhile drop dropwhile limit sublist
@@ -35,7 +37,7 @@
     # Operations that give one result for values that differ.
     normalises: round* rint floor ceil trunc* tofixed toprecision setscale quantize abs fabs clamp min max sum lower upper casefold
       tolower* toupper* lowercase uppercase toasciilowercase downcase upcase strtolower strtoupper mbstrtolower strip lstrip rstrip trim*
-      squish squeeze replace* sub gsub pregreplace strreplace normali[sz]e* canonicali[sz]e* distinct uniq unique arrayunique dedup* omit
+      squish squeeze replace* sub gsub pregreplace strreplace normali[sz]e* canonical* scrub* sanitize* redact* distinct uniq unique arrayunique dedup* omit
       except substring substr fields
     orders: sort sorted sortby* sortedby sortunstable orderby order tosorted strings ints float64s sortfunc ksort asort
     converts: set frozenset toset hashset tohashset int intval toi toint parseint bool boolean
@@ -68,21 +70,28 @@
       marktestskipped marktestincomplete skipped*error ignoreexception inconclusive
     exits: exit halt quickexit reallyexit
     # Hooks that are given a test to run, and the calls by which they run it.
+    # A relay hook has a common name, and counts only if it calls its namesake.
+    relay-hook: run evaluate execute executeasync runasync
+    # Hooks that drop a test by not running it.
+    must-proceed: around evaluate intercepttestmethod runtest
     proceeds: proceed evaluate run call invoke execute executeasync runtest runbare yield runtestmethod obj function
 
 - languages: [Python]
   words:
     isolates: thread timer
     lazy: map filter generatorexpression
-    retry-option: pytestmark
-    set-up-file: sitecustomize.py usercustomize.py
-    wrapper-hook: pytestruntest* pytestpyfunccall run calltestmethod runtest
+    # Variables that hold the marks of a whole group.
+    mark-list: pytestmark
+    set-up-file: sitecustomize.py usercustomize.py conftest.py
+    wrapper-hook: pytestruntest* pytestpyfunccall calltestmethod
     # Hooks that run when the tests are over, and those that get the list of tests.
     exit-hook: pytest* register teardownmodule
     list-hook: pytestcollection*
   steps:
-    - {does: drops, in: pytestcollection*, code: '^((session\.)?items\.(remove|clear)\(|del(session\.)?items\[|config\.hook\.pytest_deselected\()'}
-    - {does: drops, in: pytest*, code: '^\w+\.add_marker\("?(pytest\.mark\.)?\w*(skip|xfail)'}
+    - {does: drops, in: pytestcollection*, code: '^((session\.)?items\.(remove|pop|clear)\(|del(session\.)?items\[)', unless: 'items\.(append|insert|extend)\('}
+    - {does: drops, in: pytestcollection*, code: '^config\.hook\.pytest_deselected\('}
+    - {does: drops, in: pytestpyfunccall, code: '^returnTrue', unless: '\.(obj|function)\b'}
+    - {does: drops, in: pytest*, code: '^\w+\.add_marker\("(skip|xfail)"'}
     - {does: drops, in: pytestignorecollect, code: '^return(True|any\(|.*(==|in[A-Z_("{\[]|\.(endswith|startswith|match)\())'}
     - {does: drops, in: pytestpycollectmakeitem, code: '^return\[\]'}
     - {does: drops, in: pytestconfigure pytestcmdline* pytestloadinitial*, code: '^config\.option\.(keyword|markexpr|deselect|ignore|collectonly)\+?=|^config\.option\.(deselect|ignore)\.(append|extend)\('}
@@ -133,7 +142,7 @@
   words:
     isolates: thread
     defers: execute
-    wrapper-hook: evaluate intercept* runtest runbare runchild run aroundtest
+    wrapper-hook: intercept*method intercept runtest runbare runchild aroundtest
     # Hooks that are given a failure, which is lost unless they throw it.
     handler-hook: handletestexecutionexception
     exit-hook: addshutdownhook testplanexecutionfinished testrunfinished onexecutionfinish afterproject afterall
@@ -146,6 +155,11 @@
     - {does: drops, code: '^(ConditionEvaluationResult\.disabled|FilterResult\.(excluded|includedIf))\('}
     - {does: drops, in: isenabled, code: '^Enabled\.disabled\('}
     - {does: retries, in: transform, code: '^\w+\.setRetryAnalyzer\('}
+
+- languages: [Kotlin]
+  words:
+    # Variables by which a group asks for retries.
+    retry-setting: retries
 
 - languages: [Java]
   words:
@@ -160,7 +174,7 @@
     lazy: select where
     defers: task
     captures: exception exceptionasync
-    wrapper-hook: execute executeasync runasync invoketestmethodasync
+    wrapper-hook: invoketestmethodasync
   steps:
     - {does: rewrites, code: '^[\w.]+\.SetResult\(ResultState\.(Success|Ignored|Skipped|Inconclusive|Warning)|^[\w.\[\]]+\.Outcome=UnitTestOutcome\.(Passed|Inconclusive)'}
     - {does: rewrites, in: run*async invoke*async aftertest*, code: '^\w+\.Failed(=0|--|-=)|^[aA]ggregator\.Clear\(\)'}
@@ -171,7 +185,7 @@
 - languages: [Ruby]
   words:
     built-in: eq eql match
-    wrapper-hook: around run
+    wrapper-hook: around
     exit-hook: atexit after afterrun
   steps:
     - {does: rewrites, code: '^[\w.]+\.(instance_variable_set\(:@exception,nil|display_exception=nil|execution_result\.status=:(passed|pending))'}
