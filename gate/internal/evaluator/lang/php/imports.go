@@ -92,7 +92,7 @@ func readImports(in *facts.Finder, f *facts.File) []facts.Import {
 			r.namespace, r.aliases = name+`\`, map[string]string{}
 		case facts.Words("require require_once include include_once").Has(name):
 			r.include(at)
-		case !strings.Contains("$-:", name[:1]) && (strings.Contains(name, `\`) || 'A' <= name[0] && name[0] <= 'Z') &&
+		case !strings.ContainsAny(name[:1], "$-:") && (strings.Contains(name, `\`) || 'A' <= name[0] && name[0] <= 'Z') &&
 			!facts.Words("class interface trait enum const").Has(previous):
 			r.class(at, name)
 		}

@@ -177,7 +177,7 @@ var constantsOf = facts.Derive(func(in *facts.Finder) func(file string) map[stri
 			if (code == "end" || strings.HasPrefix(code, "end ")) && indentation(line) <= outer.indent {
 				open = open[:len(open)-1]
 			}
-			if code == "" || !strings.Contains("cm", code[:1]) && (code[0] < 'A' || code[0] > 'Z') || len(open) > maxNesting {
+			if code == "" || !strings.ContainsAny(code[:1], "cm") && (code[0] < 'A' || code[0] > 'Z') || len(open) > maxNesting {
 				continue
 			}
 			if m := definition.FindStringSubmatch(code); m != nil {
