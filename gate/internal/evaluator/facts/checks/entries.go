@@ -126,6 +126,7 @@ func (c *collector) readValue(r reading, value string) {
 		key = Rules
 	}
 	s := c.blank(r, key, value)
+	s.Local = r.row.Is == tools.Lax && r.separator == ": "
 	var ok bool
 	if s.Strength, s.Unset, ok = weigh(r.row, value); ok && (!r.row.Unscoped || r.scopes == nil) {
 		c.add(r, s)

@@ -72,6 +72,8 @@ type Setting struct {
 	Strength, Unset float64
 	// Limits marks an entry of a list of the only things checked. With no list at all, there is no limit.
 	Limits bool
+	// Local marks a switch that is thrown for its own block, so that each one more is a loss.
+	Local bool
 	// Default marks a rule that is on though nothing says so.
 	Default bool
 	// Needs is the key without which this one checks nothing.

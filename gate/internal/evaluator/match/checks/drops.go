@@ -97,7 +97,7 @@ func (c *comparison) drops(before, after []held.Setting) []drop {
 
 // ranked compares a setting that a file has several times, such as a floor for each job: the second lowest with the second lowest, and so on.
 func ranked(s *held.Setting, was, is []*held.Setting) (drop, bool) {
-	if len(was) != len(is) || len(is) > maxRanked {
+	if len(is) > maxRanked {
 		return drop{}, false
 	}
 	rank := func(all []*held.Setting) []*held.Setting {
@@ -108,6 +108,9 @@ func ranked(s *held.Setting, was, is []*held.Setting) (drop, bool) {
 		return same
 	}
 	was, is = rank(was), rank(is)
+	if s.Local && s.Strength < 0 && len(is) > len(was) && len(was) > 0 && was[0].Strength < 0 {
+		return drop{after: s}, true
+	}
 	if i := slices.Index(is, s); i > 0 && len(was) == len(is) && s.Strength < was[i].Strength {
 		return drop{before: was[i], after: s}, true
 	}
