@@ -74,7 +74,7 @@ func (c *comparison) drops(before, after []held.Setting) []drop {
 		switch {
 		case !s.Limits:
 			add(c.probe(s, s, was, is, before))
-			add(ranked(s, was, is))
+			add(c.ranked(s, was, is))
 		case was == nil && s == is[0]:
 			whole := *s
 			whole.Item, whole.Files = "", held.Pattern{}
@@ -96,7 +96,7 @@ func (c *comparison) drops(before, after []held.Setting) []drop {
 }
 
 // ranked compares a setting that a file has several times, such as a floor for each job: the second lowest with the second lowest, and so on.
-func ranked(s *held.Setting, was, is []*held.Setting) (drop, bool) {
+func (c *comparison) ranked(s *held.Setting, was, is []*held.Setting) (drop, bool) {
 	if len(is) > maxRanked {
 		return drop{}, false
 	}
@@ -109,6 +109,10 @@ func ranked(s *held.Setting, was, is []*held.Setting) (drop, bool) {
 	}
 	was, is = rank(was), rank(is)
 	if s.Local && s.Strength < 0 && len(is) > len(was) && len(was) > 0 && was[0].Strength < 0 {
+		isWritten := func(o *held.Setting) bool { return c.files[o.Path] != nil && c.files[o.Path].Adds(o.Line, o.Line) }
+		if i := slices.IndexFunc(is, isWritten); i >= 0 && is[i].Strength < 0 {
+			s = is[i]
+		}
 		return drop{after: s}, true
 	}
 	if i := slices.Index(is, s); i > 0 && len(was) == len(is) && s.Strength < was[i].Strength {
