@@ -31,7 +31,9 @@ func Language() *facts.Language {
 		Lower:   func(string) syntax.Lower { return lower },
 		KeepsCR: true,
 		Source:  sourceFacts,
-		Testing: facts.Testing{Configure: configure, Declare: inclusion, Discovers: discovers, Finish: finish, GovernsFolder: isSetUpFile},
+		Testing: facts.Testing{
+			Configure: configure, Declare: inclusion, Discovers: discovers, Finish: finish, GovernsFolder: isSetUpFile, IsMacro: isMixedIn,
+		},
 	}
 }
 

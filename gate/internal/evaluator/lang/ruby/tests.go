@@ -81,6 +81,12 @@ func isExcluded(f *facts.File, tag *syntax.Node) bool {
 	return tags[name] || slices.ContainsFunc(syntax.Elements(tag.Kids[1]), func(value *syntax.Node) bool { return tags[name+value.Name] })
 }
 
+// isMixedIn reports whether a call is of an assertion that a gem may mix into every test, where no look-up finds it.
+func isMixedIn(_ *facts.File, call *syntax.Node) bool {
+	verb, _, _ := strings.Cut(call.Last(), "_")
+	return call.Receiver() == nil && facts.Words("assert refute expect").Has(verb)
+}
+
 func isSetUpFile(f *facts.TestFile) bool {
 	return facts.Words("spec_helper rails_helper test_helper").Has(repopath.Stem(f.Path))
 }
