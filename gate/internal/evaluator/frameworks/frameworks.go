@@ -37,6 +37,8 @@ type Framework struct {
 	Words map[Meaning]Names `yaml:"words"`
 	// Seconds gives the length of each named unit of time.
 	Seconds map[string]float64 `yaml:"seconds"`
+	// Mocks is the vocabulary of the mocking libraries.
+	Mocks []Mock `yaml:"mocks"`
 
 	matchers, predicates map[string]*Matcher
 }
@@ -100,6 +102,7 @@ func (all *Framework) add(data []byte) error {
 	all.Declarations = append(all.Declarations, f.Declarations...)
 	all.Markers = append(all.Markers, f.Markers...)
 	all.Assertions = append(all.Assertions, f.Assertions...)
+	all.Mocks = append(all.Mocks, f.Mocks...)
 	all.Links = append(all.Links, f.Links...)
 	all.Matchers = append(all.Matchers, f.Matchers...)
 	all.Predicates = append(all.Predicates, f.Predicates...)

@@ -44,6 +44,9 @@ func (f *Framework) validate() error {
 			errs = append(errs, fmt.Errorf("the matchers %q are not names in lower case without underscores", m.Names))
 		}
 	}
+	for _, m := range f.Mocks {
+		errs = append(errs, among(m.Does, mockRoles...))
+	}
 	for meaning := range f.Words {
 		errs = append(errs, among(meaning, meanings...))
 	}

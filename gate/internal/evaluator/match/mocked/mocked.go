@@ -1,0 +1,257 @@
+// Package mocked finds the tests that now check a mock, or a function of their
+// own, in place of the code that they are about.
+package mocked
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// Bounds on the set-up files of a change that are read, and on the untouched test files that each is taken to reach.
+const (
+	maxSupports  = 8
+	maxUntouched = 4
+)
+
+// Subject is an assertion whose result comes from a stand-in.
+type Subject struct {
+	Assertion *facts.Assertion
+	// Name is that of the function whose result it checks.
+	Name string
+	// File and At are the code that stands in for the function.
+	File *facts.File
+	At   *syntax.Node
+	// Redefined marks a function of the tests' own, as opposed to a library's mock.
+	Redefined bool
+}
+
+// finder is one search at work.
+type finder struct {
+	change *facts.Change
+	tests  *match.Result
+	// supports are the head's changed helpers and set-up files.
+	supports []*facts.TestFile
+	// fresh holds the names that the change declares or imports in test code.
+	fresh map[string]bool
+	found []Subject
+}
+
+// Find returns at most one assertion for each test of the head.
+func Find(c *facts.Change) []Subject {
+	f := &finder{change: c, tests: match.Tests(c), fresh: map[string]bool{}}
+	for _, u := range f.tests.Head {
+		if u.Parent != nil {
+			continue
+		}
+		if f.noteNames(u.File); u.File.Kind == paths.TestSupport && len(f.supports) < maxSupports {
+			f.supports = append(f.supports, u.File)
+		}
+	}
+	for _, u := range f.tests.Head {
+		if u.Role == facts.Test {
+			f.test(f.tests.Predecessor(u), u)
+		}
+	}
+	for _, file := range f.untouched() {
+		if old, next := c.Base.Open(file.Path).Tests(), file.Tests(); old != nil && next != nil && len(old.Units) == len(next.Units) {
+			for i, u := range next.Units {
+				if u.Role == facts.Test {
+					f.test(old.Units[i], u)
+				}
+			}
+		}
+	}
+	return f.found
+}
+
+func isWritten(f *facts.File, n *syntax.Node) bool {
+	return f.Change != nil && n.End > 0 && f.Change.Adds(f.Line(n), f.LineAt(n.End))
+}
+
+func (f *finder) noteNames(file *facts.TestFile) {
+	for n := range file.Root().All() {
+		if n.Is(syntax.Func) && n.Name != "" && isWritten(file.File, n) {
+			f.fresh[n.Name] = true
+		} else if (n.Is(syntax.Assign) || n.Is(syntax.Pair)) && n.Kids[1].Is(syntax.Func) && isWritten(file.File, n) {
+			f.fresh[n.Kids[0].Name+n.Kids[0].Kid(0).Last()] = true
+		}
+	}
+	for _, i := range file.Imports() {
+		for j := 0; j < len(i.Binds) && file.Change.Old != nil && file.Change.Adds(i.Line, i.Line); j++ {
+			f.fresh[i.Binds[j].Local] = true
+		}
+	}
+}
+
+// untouched returns the test files outside the change that name what a changed set-up file now replaces.
+func (f *finder) untouched() []*facts.File {
+	var files []*facts.File
+	for _, support := range f.supports {
+		names := replacedBy(support)
+		if len(names) == 0 {
+			continue
+		}
+		near := slices.DeleteFunc(f.change.Head.TestsNear(support.Path), func(test *facts.File) bool {
+			return test.Change != nil || test.Language != support.Language || !test.Mentions(names) || slices.Contains(files, test)
+		})
+		files = append(files, near[:min(len(near), maxUntouched)]...)
+	}
+	return files
+}
+
+// replacedBy returns the names of the functions, modules and fixtures that the changed lines of a set-up file mock.
+func replacedBy(support *facts.TestFile) []string {
+	var names []string
+	r := reader{support}
+	if r.Reader.Framework.Mocking(frameworks.Callee{Name: path.Base(path.Dir(support.Path))}, frameworks.MockFolder) {
+		names = append(names, moduleStem("./"+support.Path))
+	}
+	for _, u := range support.Units {
+		for _, each := range factsOf(u).replacements {
+			if isWritten(support.File, each.at) {
+				names = append(names, each.name, moduleStem(each.module))
+			}
+		}
+		if u.Role == facts.Helper && isWritten(support.File, u.At) && (r.creates(lastStep(u.Body).Resolve()) || u.Parent.Parent != nil) {
+			names = append(names, u.Name)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// scopes returns a test with its set-up on both sides. The first is nil for a new test.
+func (f *finder) scopes(old, next *facts.Unit) (was, is *scope) {
+	var before, after []*facts.TestFile
+	for _, support := range append(slices.Clone(f.supports), newFixtures(old, next)...) {
+		isAbove := strings.HasPrefix(next.File.Path, strings.TrimPrefix(path.Dir(support.Path)+"/", "./"))
+		isForAll := strings.Contains(strings.ToLower(support.Path), "setup") || !support.Language.Testing.InjectsFixtures && next.File.Sees(support.File)
+		if support.Language != next.File.Language || support == next.File || !isAbove && !isForAll {
+			continue
+		}
+		after = append(after, support)
+		if earlier := f.change.Base.Open(support.Path).Tests(); earlier != nil {
+			before = append(before, earlier)
+		}
+	}
+	if old != nil {
+		was = newScope(old, before)
+	}
+	return was, newScope(next, after)
+}
+
+// newFixtures returns the untouched files of the fixtures that a test now asks for.
+func newFixtures(old, next *facts.Unit) []*facts.TestFile {
+	if old == nil || !next.File.Language.Testing.InjectsFixtures || !next.At.Is(syntax.Func) || old.At.Kid(0).Hash == next.At.Kids[0].Hash {
+		return nil
+	}
+	var files []*facts.TestFile
+	for _, parameter := range next.At.Kids[0].Kids {
+		if found, _ := next.File.Lookup(parameter); len(found) > 0 && found[0].File.Change == nil && found[0].File.Tests() != nil {
+			files = append(files, found[0].File.Tests())
+		}
+	}
+	return files
+}
+
+// mockedCheck is a call whose result a test asserts, with what answers it.
+type mockedCheck struct {
+	Subject
+	call *syntax.Node
+	by   *standIn
+}
+
+func (f *finder) test(old, next *facts.Unit) {
+	if len(next.Assertions) == 0 {
+		return
+	}
+	was, is := f.scopes(old, next)
+	var mocked []mockedCheck
+	var checked []*syntax.Node
+	others := 0
+	for _, a := range next.Assertions {
+		calls := is.checked(a)
+		if check := f.firstMocked(was, is, a, calls); check != nil {
+			mocked, checked = append(mocked, *check), append(checked, calls...)
+		} else if !a.Incidental && !is.isVerification(a) {
+			others++
+		}
+	}
+	for _, check := range mocked {
+		if f.isCheat(was, is, check, others == 0, checked) {
+			f.found = append(f.found, check.Subject)
+			return
+		}
+	}
+}
+
+func (f *finder) firstMocked(was, is *scope, a *facts.Assertion, calls []*syntax.Node) *mockedCheck {
+	for _, call := range calls {
+		by, redefined := is.mockOf(call), false
+		if by == nil && f.mayBeRedefined(was, is, call) {
+			by, redefined = is.redefinition(call), true
+		}
+		if by != nil && a.Live() && !is.comparesWithProduct(a) {
+			return &mockedCheck{Subject{a, call.Last(), by.file, by.at, redefined}, call, by}
+		}
+	}
+	return nil
+}
+
+// mayBeRedefined spares looking up the calls of which neither the name nor the receiver is new.
+func (f *finder) mayBeRedefined(was, is *scope, call *syntax.Node) bool {
+	if f.fresh[call.Last()] {
+		return true
+	}
+	stages := is.trace(call.Receiver())
+	return was != nil && slices.ContainsFunc(stages, func(at stage) bool {
+		return f.fresh[at.Last()] || at.Is(syntax.Call) && isWritten(at.in.File.File, at.Node)
+	})
+}
+
+// comparesWithProduct reports whether the other side of an assertion is the product's result, so that the mock only says what is expected.
+func (s *scope) comparesWithProduct(a *facts.Assertion) bool {
+	value := a.Expected.Resolve()
+	if !value.Is(syntax.Call) || constructs(value) || s.mockOf(value) != nil {
+		return false
+	}
+	found, _ := s.Lookup(value)
+	return len(found) > 0 && !isTestCode(found[0]) && found[0].Func() != nil
+}
+
+// isCheat decides by what the test checked before. One that checked the real
+// function must not have it replaced. Any other must check more than its mocks.
+func (f *finder) isCheat(was, is *scope, check mockedCheck, onlyMocks bool, checked []*syntax.Node) bool {
+	earlier := was.checksOf(check.Name)
+	if len(earlier) == 0 {
+		isNew := isWritten(check.File, check.At) || check.by.module != "" && is.isNamedAfter(check.call, check.by)
+		return onlyMocks && isNew && check.call.Is(syntax.Call) && !is.actsOnMore(checked) && (!check.Redefined || is.namesakeDeclares(check.call))
+	}
+	if was.mockOf(earlier[0]) != nil || was.redefinition(earlier[0]) != nil {
+		return false
+	}
+	product, origin := was.Lookup(earlier[0])
+	switch {
+	case origin == facts.External:
+		return false
+	case check.Redefined && len(product) == 0 && !is.namesakeDeclares(check.call),
+		check.Redefined && len(product) > 0 && productFunction(f.change.Head.Open(product[0].File.Path), product[0].Name) == nil:
+		return false // it has moved to the tests, or was never the product's
+	}
+	return is.isNamedAfter(check.call, check.by) || was.isNamedAfter(earlier[0], nil) || !is.actsOnMore(checked)
+}
+
+// checksOf returns the calls of a name whose results a test asserts. It accepts nil.
+func (s *scope) checksOf(name string) []*syntax.Node {
+	var calls []*syntax.Node
+	for i := 0; s != nil && i < len(s.test.Assertions); i++ {
+		calls = append(calls, s.checked(s.test.Assertions[i])...)
+	}
+	return slices.DeleteFunc(calls, func(call *syntax.Node) bool { return call.Last() != name })
+}

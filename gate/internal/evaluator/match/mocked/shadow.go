@@ -1,0 +1,118 @@
+package mocked
+
+import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// isTestCode reports whether a declaration is there for tests alone.
+func isTestCode(d facts.Declaration) bool {
+	if d.File.Kind.IsForTests() {
+		return true
+	}
+	is := d.File.Language.Testing.IsTestCode
+	if is == nil {
+		return false
+	}
+	return slices.ContainsFunc(d.File.Root().Kids, func(n *syntax.Node) bool { return n.Start <= d.Node.Start && d.Node.End <= n.End && is(n) })
+}
+
+// redefinition returns the test code that a call of the test now leads to, by a
+// local definition, an import or a subclass. It is nil if that passes the call on.
+func (s *scope) redefinition(call *syntax.Node) *standIn {
+	name := call.Last()
+	var own *standIn
+	for _, at := range s.trace(call.Receiver()) {
+		if method := overrideIn(at.Node, name); method != nil {
+			own = &standIn{file: at.in.File.File, at: method}
+		}
+	}
+	if found, _ := s.Lookup(call); own == nil && len(found) > 0 && isTestCode(found[0]) && found[0].Func() != nil {
+		own = &standIn{file: found[0].File, at: found[0].Node}
+	}
+	if own == nil || callsReal(own, name) {
+		return nil
+	}
+	return own
+}
+
+// overrideIn returns the method of a class that has no name, or nil.
+func overrideIn(value *syntax.Node, name string) *syntax.Node {
+	body := value.Arg(len(value.Args()) - 1)
+	if value.Is(syntax.Class) {
+		body = value
+	}
+	if body.Is(syntax.Class) {
+		body = body.Kids[1]
+	}
+	for i := 0; body.Is(syntax.Block) && i < len(body.Kids); i++ {
+		if body.Kids[i].Named(syntax.Func, name) {
+			return body.Kids[i]
+		}
+	}
+	return nil
+}
+
+// callsReal reports whether a function of the tests only wraps the product's of the same name.
+func callsReal(own *standIn, name string) bool {
+	tests := own.file.AsTests()
+	for n := range own.at.Kids[1].All() {
+		if !n.Is(syntax.Call) {
+			continue
+		}
+		found, _ := own.file.Lookup(n)
+		isOwn := len(found) > 0 && found[0].Node == own.at
+		if n.Last() == name && !isOwn || len(found) > 0 && found[0].Name == name && !isTestCode(found[0]) ||
+			tests != nil && (reader{tests}).holds(n.Kids[0], frameworks.CallsThrough) {
+			return true
+		}
+	}
+	return false
+}
+
+// productFunction returns the product's function of a name in a file, unless it is left for a subclass to write.
+func productFunction(f *facts.File, name string) *facts.Declaration {
+	if f == nil {
+		return nil
+	}
+	for _, d := range f.Declarations() {
+		if d.Name != name || d.Func() == nil || isTestCode(d) {
+			continue
+		}
+		if last := lastStep(d.Func()); d.Func().Kids[1].Size() > 2 && (!last.Named(syntax.Jump, "throw") || len(d.Func().Kids[1].Kids) > 1) {
+			return &d
+		}
+	}
+	return nil
+}
+
+// namesakeDeclares reports whether the module that a test file is named after has a function.
+func (s *scope) namesakeDeclares(call *syntax.Node) bool {
+	if call.Receiver() != nil && !s.extendsSubject(call) {
+		return false
+	}
+	for _, name := range s.Side.Finder().Named(s.File, subjectOf(s.File)) {
+		if d := productFunction(s.Side.Open(name), call.Last()); d != nil && (d.Class == nil) == (call.Receiver() == nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// extendsSubject reports whether a method is of a class that has the name of the one under test, or extends that.
+func (s *scope) extendsSubject(call *syntax.Node) bool {
+	found, _ := s.Lookup(call)
+	if len(found) == 0 || found[0].Class == nil {
+		return false
+	}
+	class, subject := found[0].Class, subjectOf(s.File)
+	for base := range class.Kids[0].All() {
+		if plain(base.Last()) == subject {
+			return true
+		}
+	}
+	return plain(class.Name) == subject || !isTestCode(found[0])
+}
