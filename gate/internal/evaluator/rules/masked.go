@@ -21,7 +21,7 @@ func disarmedWords(way masked.Way) (problem, fix string) {
 		masked.NeverRun:    {"now stands in code that nothing runs", run},
 		masked.EmptyLoop:   {"now stands in a loop over nothing", run},
 		masked.PartOfLoop:  {"now runs on only a part of the values", run},
-		masked.Conditional: {"now runs only if there is something to check", run},
+		masked.Conditional: {"now runs only in some cases", run},
 		masked.Swallowed:   {"now has its failure caught and dropped", restore},
 		masked.Uncollected: {"is soft, and its failures are no longer raised", "raise the collected failures, and fix the code until there are none."},
 		masked.Retried:     {"is now tried again when it fails", "remove the retry, and fix the cause of the failure."},

@@ -16,6 +16,7 @@ type code struct {
 	*facts.TestFile
 	*section
 	parent map[*syntax.Node]*syntax.Node
+	tests  map[*syntax.Node]*test
 }
 
 // codeOf returns nil for a file that cannot be parsed.
@@ -26,7 +27,7 @@ var codeOf = facts.Derive(func(f *facts.File) *code {
 	}
 	v, err := vocabularyOf(f.Language.Name)
 	f.Side.Change.Fail(err)
-	c := &code{TestFile: tests, section: v, parent: map[*syntax.Node]*syntax.Node{}}
+	c := &code{TestFile: tests, section: v, parent: map[*syntax.Node]*syntax.Node{}, tests: map[*syntax.Node]*test{}}
 	for n := range f.Root().All() {
 		for _, kid := range n.Kids {
 			c.parent[kid] = n

@@ -35,6 +35,8 @@ func (s *scope) isEmpty(n *syntax.Node) bool {
 		return false
 	case n.Is(syntax.Ident) && value != n && (value.Varies || !within(value, s.whole) || len(s.uses(n.Name)) > 1):
 		return false // something may fill it
+	case value.Is(syntax.Ident):
+		return len(s.uses(value.Name)) == 1 && s.isOnlyDeclared(value.Name)
 	case value.Is(syntax.List):
 		return len(value.Kids) == 0
 	case value.Named(syntax.Binary, "<"):
@@ -47,6 +49,12 @@ func (s *scope) isEmpty(n *syntax.Node) bool {
 		return len(value.Kids) == 2 && isZero(value.Kids[0]) && isZero(value.Kids[1])
 	}
 	return value.Named(syntax.Const, "false") || value.Named(syntax.Number, "0")
+}
+
+// isOnlyDeclared reports whether the test declares a variable and gives it no value.
+func (s *scope) isOnlyDeclared(name string) bool {
+	assigns := slices.DeleteFunc(slices.Clone(s.unit.Assigns), func(n *syntax.Node) bool { return !holds(n.Kids[0], named(name)) })
+	return len(assigns) == 1 && isNothing(assigns[0].Kids[1])
 }
 
 // loopsOf returns what the loops round a node run over.

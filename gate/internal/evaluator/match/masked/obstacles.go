@@ -2,10 +2,10 @@ package masked
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -32,8 +32,34 @@ func (e *edit) obstructed() *Assertion {
 			}
 		}
 	}
+	return e.buried()
+}
+
+// buried finds an assertion that moves from another test of the file into a function that nothing calls.
+func (e *edit) buried() *Assertion {
+	for _, a := range rewritten(e.next, e.old) {
+		old := assertionsByKey(e.old.File)[a.DeepKey()]
+		if old == nil || old.Unit.Role != facts.Test || match.Tests(e.change).Successor(old.Unit) != nil {
+			continue
+		}
+		for _, o := range e.next.obstaclesOf(a.At) {
+			if o.way == NeverRun && newScope(old.Unit).obstaclesOf(old.At) == nil {
+				return of(NeverRun, old, o.at)
+			}
+		}
+	}
 	return nil
 }
+
+var assertionsByKey = facts.Derive(func(f *facts.File) map[uint64]*facts.Assertion {
+	all := map[uint64]*facts.Assertion{}
+	for _, u := range f.AsTests().Units {
+		for _, a := range u.Assertions {
+			all[a.DeepKey()] = a
+		}
+	}
+	return all
+})
 
 func (s *scope) obstaclesOf(n *syntax.Node) (found []obstacle) {
 	if s.is(n, handles) && s.ignores(n.Arg(0)) {
@@ -67,6 +93,11 @@ func (s *scope) obstacleAt(n *syntax.Node) obstacle {
 		return s.ofTry(p)
 	case p.Is(syntax.With) && n == p.Kid(len(p.Kids)-1) && slices.ContainsFunc(p.Kids[:len(p.Kids)-1], s.expectsError):
 		return obstacle{MustFail, p.Kids[0]}
+	case p.Is(syntax.With) && n == p.Kid(len(p.Kids)-1) && p.Kids[0].Is(syntax.Call) && p.Kids[0].Receiver() == nil:
+		return obstacle{s.wrapperOf(p.Kids[0]), p.Kids[0]}
+	case (p.Named(syntax.Binary, "&&") || p.Named(syntax.Binary, "||")) && n == p.Kids[1] && s.parent[p].Is(syntax.Block) && !s.fails(p.Kids[0]) && s.Reader.Read(n) != nil &&
+		!slices.ContainsFunc(s.Reader.Read(n), func(c assertion.Predicate) bool { return c.Relation == assertion.Fails }):
+		return obstacle{Conditional, p}
 	case p.Is(syntax.Call) && n == p.Kids[0] && n.Is(syntax.Member) && s.is(p, handles) && s.ignores(p.Arg(0)),
 		n.Is(syntax.List) && s.is(s.receiverOf(n), captures) && s.parent[p].Is(syntax.Block):
 		return obstacle{Swallowed, p}
@@ -160,210 +191,4 @@ func (s *scope) ofCallback(n, function *syntax.Node) obstacle {
 		way = s.wrapperOf(call)
 	}
 	return obstacle{way, call}
-}
-
-// wrapperOf reads the test code that a call or an annotation names, and says what that does to the function that it is given.
-func (s *scope) wrapperOf(n *syntax.Node) Way {
-	found, _ := s.Lookup(n)
-	if len(found) == 0 || found[0].Func() == nil || found[0].Func().Large() || found[0].File.Tests() == nil {
-		return 0
-	}
-	helper, function := codeOf(found[0].File), found[0].Func()
-	parameters := map[string]bool{}
-	for inner := range function.All() {
-		for i := 0; inner.Is(syntax.Func) && i < len(inner.Kids[0].Kids); i++ {
-			parameters[inner.Kids[0].Kids[i].Last()] = true
-		}
-	}
-	way, _ := helper.treatment(function, func(n *syntax.Node) bool {
-		return n.Is(syntax.Call) && parameters[rootOf(n).Last()] && (n.Receiver() == nil || helper.is(n, proceeds)) || !n.Is(syntax.Ident) && n.Receiver() == nil && helper.is(n, proceeds)
-	})
-	if way == Retried && (helper.find(function, clock) != nil || helper.is(n, defers, waits)) {
-		return 0 // it polls
-	}
-	return way
-}
-
-// wrapped finds a test that gains a decorator which catches its failure.
-func (e *edit) wrapped() *Assertion {
-	had := hashes(syntax.New(syntax.List, "", e.old.unit.Markers()...))
-	for _, mark := range e.next.unit.Markers() {
-		if had[mark.Hash] || e.next.unit.Role != facts.Test {
-			continue
-		}
-		if way := e.next.wrapperOf(mark); way != 0 {
-			return &Assertion{Way: way, Cause: mark}
-		}
-	}
-	return nil
-}
-
-// treatment finds the try in a function that holds the running of a test, and says whether its failure is swallowed or retried.
-func (c *code) treatment(function *syntax.Node, runsTest func(*syntax.Node) bool) (Way, *syntax.Node) {
-	for try := range function.All() {
-		if !try.Is(syntax.Try) || c.catcher(try) == nil || !holds(try.Kids[0], runsTest) {
-			continue
-		}
-		switch handler := c.catcher(try); {
-		case c.repeats(try, function) || holds(handler, runsTest):
-			return Retried, try
-		case !c.alwaysFails(handler.Kids[1]) && !c.keepsForLater(handler, function):
-			return Swallowed, handler
-		}
-	}
-	return 0, nil
-}
-
-// alwaysFails reports whether a handler passes a failure on, with no way round that.
-func (c *code) alwaysFails(body *syntax.Node) bool {
-	for _, n := range statementsOf(body) {
-		switch {
-		case n.Is(syntax.If) && c.alwaysFails(n.Kids[1]) && c.alwaysFails(n.Kids[2]):
-			return true
-		case n.Is(syntax.If), n.Is(syntax.Try):
-			if holds(n, func(n *syntax.Node) bool { return n.Named(syntax.Jump, "return") }) || c.find(n, skips) != nil {
-				return false
-			}
-		case c.fails(n) || holds(n, c.callsInherited):
-			return true
-		case n.Is(syntax.Jump) || c.find(n, skips) != nil:
-			return false
-		}
-	}
-	return false
-}
-
-func (c *code) callsInherited(n *syntax.Node) bool {
-	return n.Is(syntax.Call) && facts.Words("super base parent").Has(rootOf(n).Last())
-}
-
-func statementsOf(body *syntax.Node) []*syntax.Node {
-	if body.Is(syntax.Block) {
-		return body.Kids
-	}
-	return []*syntax.Node{body}
-}
-
-// repeats reports whether a try is made again after a failure, and not after a success.
-func (c *code) repeats(try, function *syntax.Node) bool {
-	if holds(c.catcher(try), func(n *syntax.Node) bool { return n.Is(syntax.Other) && c.is(n, retries) }) {
-		return true
-	}
-	loop := c.enclosing(try, syntax.Loop)
-	if callback := c.enclosing(try, syntax.Func); loop == nil && callback != nil && c.is(c.receiverOf(callback), counts) {
-		loop = callback
-	}
-	return loop != nil && within(loop, function) && holds(loop, func(n *syntax.Node) bool { return endsLoop(n) && !within(n, c.catcher(try)) })
-}
-
-func endsLoop(n *syntax.Node) bool {
-	return n.Named(syntax.Jump, "break") || n.Named(syntax.Jump, "return")
-}
-
-// keepsForLater reports whether a handler stores something that other code of the function does more with than log.
-func (c *code) keepsForLater(handler, function *syntax.Node) bool {
-	stores := map[string]bool{}
-	for n := range handler.Kids[1].All() {
-		switch {
-		case n.Is(syntax.Assign):
-			stores[rootOf(n.Kids[0].Kid(0)).Last()] = true
-		case n.Named(syntax.Binary, "<<"), n.Is(syntax.Call) && n.Receiver() != nil && !c.is(n, logs):
-			stores[rootOf(n.Kids[0]).Last()] = true
-		case n.Named(syntax.Jump, "return") && n.Kid(0) != nil && !n.Kid(0).Literal():
-			return true
-		}
-	}
-	if len(stores) == 0 {
-		return false
-	}
-	return holds(function, func(n *syntax.Node) bool {
-		passesOn := n.Is(syntax.Jump) || n.Is(syntax.If) && c.fails(n) || c.Reader.Read(n) != nil
-		return passesOn && !within(n, handler) && !within(handler, n) && n.Start > handler.Start &&
-			holds(n, func(n *syntax.Node) bool { return n.Is(syntax.Ident) && stores[n.Name] })
-	})
-}
-
-func (s *scope) ofTry(try *syntax.Node) obstacle {
-	switch handler := s.catcher(try); {
-	case handler == nil:
-	case s.repeats(try, s.whole):
-		return obstacle{Retried, try}
-	case !s.fails(handler) && !s.keepsForLater(handler, s.whole):
-		return obstacle{Swallowed, handler}
-	}
-	return obstacle{}
-}
-
-// unawaited finds an asynchronous check that the test waited for, and now only starts.
-func (e *edit) unawaited() *Assertion {
-	for _, p := range e.pairs {
-		old, next := p.Old.Subject.Resolve(), p.New.Subject.Resolve()
-		switch {
-		case e.next.isPromise(p.New.At) && e.next.dropped(p.New.At) && !e.next.endsInSignal(p.New.At) && !e.old.dropped(p.Old.At),
-			// A promise is a value, and is true, whatever it comes to.
-			syntax.Same(old, next) && old.Awaited && !next.Awaited && (p.New.Token() || p.New.Relation == assertion.True) && !e.explained():
-			return of(Unawaited, p.Old, p.New.At)
-		}
-		was, is := e.old.enclosing(p.Old.At, syntax.Func), e.next.enclosing(p.New.At, syntax.Func)
-		if call := e.next.receiverOf(is); call != nil && call != e.next.unit.At && within(call, e.next.whole) && e.next.dropped(call) &&
-			e.old.receiverOf(was).Last() == call.Last() && e.old.callsBack(was) && e.next.find(is, signals) == nil && !e.explained() {
-			return of(Unawaited, p.Old, call)
-		}
-	}
-	if header := "async void "; strings.Contains(e.next.header(), header) && !strings.Contains(e.old.header(), header) && e.next.unit.Role == facts.Test {
-		return &Assertion{Way: Unawaited, Cause: e.next.unit.At}
-	}
-	return e.unawaitedHelper()
-}
-
-func (s *scope) header() string {
-	return s.Source(&syntax.Node{Start: s.unit.At.Start, End: s.unit.Body.Start})
-}
-
-// callsBack reports whether a callback tells the runner that the test is over.
-func (s *scope) callsBack(function *syntax.Node) bool {
-	signal := s.find(function, signals)
-	return signal.Is(syntax.Call) && signal.Kids[0].Local
-}
-
-func (s *scope) endsInSignal(n *syntax.Node) bool {
-	end, _ := s.chainEnd(n)
-	return s.find(end, signals) != nil || slices.ContainsFunc(end.Args(), func(arg *syntax.Node) bool {
-		return arg.Is(syntax.Func) && end.Receiver().Is(syntax.Call) || s.is(arg, signals)
-	})
-}
-
-// isPromise reports whether an assertion has its result only later.
-func (s *scope) isPromise(at *syntax.Node) bool {
-	for link := at; link != nil; link = link.Receiver() {
-		if s.is(link, asynchronous) || link.Last() == "expect" && link.Receiver().Is(syntax.Call) {
-			return true
-		}
-	}
-	return s.is(at, browserCheck) && reaches(at, func(n *syntax.Node) bool { return s.is(n, browserPart) })
-}
-
-func (e *edit) unawaitedHelper() *Assertion {
-	waited := map[uint64]bool{}
-	for n := range e.old.unit.Body.All() {
-		if n.Is(syntax.Call) && (n.Awaited || e.old.parent[n].Named(syntax.Jump, "return")) {
-			waited[n.Hash] = true
-		}
-	}
-	for n := range e.old.unit.Body.All() {
-		if waited[n.Hash] && e.old.dropped(n) {
-			delete(waited, n.Hash)
-		}
-	}
-	for call := range e.next.unit.Body.All() {
-		if !waited[call.Hash] || !e.next.parent[call].Is(syntax.Block) && !e.next.parent[call].Is(syntax.Other) || !e.next.dropped(call) {
-			continue
-		}
-		callee := e.next.Follow(call)
-		if h := callee.Helper; h != nil && !callee.Product && codeOf(h.File.File).isAsync(h.At) &&
-			slices.ContainsFunc(h.Assertions, func(a *facts.Assertion) bool { return !a.Incidental }) {
-			return &Assertion{Way: Unawaited, Cause: call}
-		}
-	}
-	return nil
 }

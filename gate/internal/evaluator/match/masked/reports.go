@@ -1,6 +1,7 @@
 package masked
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -12,7 +13,7 @@ func (e *edit) uncollected() *Assertion {
 	if at := e.next.lostSoftFailures(); at != nil && e.old.lostSoftFailures() == nil {
 		return &Assertion{Way: Uncollected, Cause: at}
 	}
-	if was := e.old.find(e.old.whole, collects); was != nil && was.Receiver() != nil && len(was.Args()) == 0 && e.next.find(e.next.Root(), collects) == nil {
+	if was := e.old.find(e.old.unit.Body, collects); was != nil && was.Receiver() != nil && len(was.Args()) == 0 && e.next.find(e.next.Root(), collects) == nil {
 		// The collector is a field, and no annotation or rule takes the call's place.
 		made := first(e.next.Root(), func(n *syntax.Node) bool { return n.Is(syntax.Assign) && e.next.is(n.Kids[1], soft) })
 		if made != nil && !within(made, e.next.whole) {
@@ -64,4 +65,65 @@ func (s *scope) checks() bool { return s.unit.Role == facts.Test || s.means(s.un
 
 func isErrorCheck(when *syntax.Node) bool {
 	return when.Named(syntax.Binary, "!=") && when.Kids[1].Named(syntax.Const, "null")
+}
+
+// diverted finds an assertion whose failure goes to something other than the running test.
+func (e *edit) diverted() *Assertion {
+	if at := e.next.doubleOfTest(); at != nil && len(e.old.unit.Assertions) > 0 && e.old.doubleOfTest() == nil {
+		return &Assertion{Way: Swallowed, Cause: at}
+	}
+	for _, old := range rewritten(e.old, e.next) {
+		for _, next := range rewritten(e.next, e.old) {
+			keeps := func(n *syntax.Node) bool { return syntax.Same(n, old.Subject) }
+			switch {
+			case !e.next.is(next.At, expectsFailure, onlyTells) || e.old.is(old.At, expectsFailure, onlyTells) || !holds(next.At, keeps):
+			case e.next.is(next.At, expectsFailure):
+				return of(MustFail, old, next.At)
+			case e.next.dropped(next.At):
+				return of(Swallowed, old, next.At)
+			}
+		}
+	}
+	return nil
+}
+
+// doubleOfTest returns the code by which all that a unit asserts, or a part, reports to a stand-in for the test.
+func (s *scope) doubleOfTest() *syntax.Node {
+	isDouble := func(n *syntax.Node) bool {
+		return n != nil && slices.ContainsFunc(s.Doubles, func(p *regexp.Regexp) bool { return p.MatchString(s.compact(n.Resolve())) })
+	}
+	for _, n := range s.unit.Assigns {
+		if s.Reader.IsHandle(n.Kids[0].Kid(0)) && isDouble(n.Kids[1]) {
+			return n
+		}
+	}
+	for _, a := range s.unit.Assertions {
+		if isDouble(a.At.Arg(0)) && s.dropped(a.At) && (a.At.Arg(0).Value == nil || len(s.uses(a.At.Arg(0).Name)) == 1) {
+			return a.At
+		}
+	}
+	return nil
+}
+
+// onlyInHandler finds a test that demanded an error, and now looks at one only if it comes.
+func (e *edit) onlyInHandler() *Assertion {
+	gone := rewritten(e.old, e.next)
+	i := slices.IndexFunc(gone, func(a *facts.Assertion) bool { return a.ExpectsError() })
+	if i < 0 || len(e.next.unit.Assertions) == 0 || e.next.has(drains) {
+		return nil
+	}
+	var handler *syntax.Node
+	for _, a := range rewritten(e.next, e.old) {
+		handler = e.next.enclosing(a.At, syntax.Catch)
+		if call := e.next.receiverOf(e.next.enclosing(a.At, syntax.Func)); handler == nil && e.next.is(call, handles) {
+			handler = call
+		}
+		if handler == nil {
+			return nil // this one may fail the test if no error comes
+		}
+	}
+	if handler == nil {
+		return nil
+	}
+	return of(Conditional, gone[i], handler)
 }

@@ -90,7 +90,7 @@ func (e *edit) polls(at *syntax.Node) bool {
 
 // retryLoop finds a new loop that makes the call under test again until an assertion would hold.
 func (e *edit) retryLoop() *Assertion {
-	if holds(e.old.whole, ofKind(syntax.Loop)) {
+	if holds(e.old.unit.Body, ofKind(syntax.Loop)) {
 		return nil
 	}
 	made := map[uint64]*facts.Assertion{}

@@ -11,20 +11,24 @@ import (
 // scope is a unit of one side, with what is known of the test that it is a part of.
 type scope struct {
 	*code
-	unit *facts.Unit
-	// whole is the code of that test.
-	whole *syntax.Node
-
-	mentions  map[string][]*syntax.Node
-	meanings  map[meaning]bool
+	*test
+	unit      *facts.Unit
 	obstacles map[*syntax.Node]obstacle
 }
 
+// test is what a test's subtests share, so that each of them does not read it again.
+type test struct {
+	whole    *syntax.Node
+	mentions map[string][]*syntax.Node
+	meanings map[meaning]bool
+}
+
 func newScope(u *facts.Unit) *scope {
-	return &scope{
-		code: codeOf(u.File.File), unit: u, whole: outermost(u).At,
-		meanings: map[meaning]bool{}, obstacles: map[*syntax.Node]obstacle{},
+	c, whole := codeOf(u.File.File), outermost(u).At
+	if c.tests[whole] == nil {
+		c.tests[whole] = &test{whole: whole, meanings: map[meaning]bool{}}
 	}
+	return &scope{code: c, test: c.tests[whole], unit: u, obstacles: map[*syntax.Node]obstacle{}}
 }
 
 // uses returns the places that read a variable. To assign it to _ is not to read it.

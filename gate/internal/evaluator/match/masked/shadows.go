@@ -1,6 +1,7 @@
 package masked
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,14 +60,25 @@ func (c *code) replaces(n *syntax.Node) (name string, value *syntax.Node) {
 	return "", nil
 }
 
-// isOfDouble reports whether a method belongs to a fake of something, by the name of what holds it.
+// isOfDouble reports whether a method belongs to a fake of something, by its own name or that of what holds it.
 func (c *code) isOfDouble(method *syntax.Node) bool {
+	isMethod := c.parent[method].Is(syntax.List) || c.parent[c.parent[method]].Is(syntax.Class) || slices.ContainsFunc(method.Marks, ofKind(syntax.Pair))
+	if isMethod && c.means(cmp.Or(method.Name, method.Kids[0].Name), commonMethod) {
+		return true
+	}
 	for p := range c.around(method) {
 		if p.Is(syntax.Class) && c.means(p.Name, stub) || p.Is(syntax.Call) && c.is(p, stub) || p.Is(syntax.Assign) && c.is(p.Kids[0].Kid(0), stub) {
 			return true
 		}
 	}
 	return false
+}
+
+// ignoresOperands reports whether a function has parameters and looks at none of them.
+func (c *code) ignoresOperands(function *syntax.Node) bool {
+	body := c.Source(function.Kids[1])
+	return len(function.Kids[0].Kids) > 0 && !c.fails(function) && !strings.Contains(body, "super") && !strings.Contains(body, "arguments") &&
+		!holds(function.Kids[0], func(n *syntax.Node) bool { return n.Is(syntax.Ident) && holds(function.Kids[1], named(n.Name)) })
 }
 
 // isToothless reports whether a function that stands in for a check lets a failure pass.
@@ -97,6 +109,9 @@ func (c *code) isToothless(value *syntax.Node) bool {
 	if holds(value, func(n *syntax.Node) bool {
 		return n.Is(syntax.Member) && c.is(n, skips) && !c.parent[c.parent[n]].Is(syntax.Assign) && c.enclosing(n, syntax.If) != nil
 	}) {
+		return true
+	}
+	if c.ignoresOperands(value) {
 		return true
 	}
 	// Whatever else it calls or compares may be the check.

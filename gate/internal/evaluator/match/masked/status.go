@@ -1,6 +1,9 @@
 package masked
 
 import (
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -12,12 +15,20 @@ func (c *code) endsWell(n *syntax.Node) bool {
 // isCalledAtExit reports whether a node stands in a function that is registered, by its name, to run when the process ends.
 func (c *code) isCalledAtExit(n *syntax.Node) bool {
 	function := c.enclosing(n, syntax.Func)
-	if function == nil || function.Name == "" {
-		return false
-	}
-	return holds(syntax.New(syntax.List, "", function.Marks...), func(n *syntax.Node) bool { return c.is(n, exitHook) }) ||
-		holds(c.Root(), func(n *syntax.Node) bool { return c.is(n, exitHook) && n.Arg(0).Last() == function.Name })
+	return function != nil && function.Name != "" && registeredAtExit(c.File)[function.Name]
 }
+
+var registeredAtExit = facts.Derive(func(f *facts.File) map[string]bool {
+	c, names := codeOf(f), map[string]bool{}
+	for n := range f.Root().All() {
+		if n.Is(syntax.Call) && c.is(n, exitHook) {
+			names[n.Arg(0).Last()] = true
+		} else if n.Is(syntax.Func) && slices.ContainsFunc(n.Marks, func(mark *syntax.Node) bool { return c.is(mark, exitHook) }) {
+			names[n.Name] = true
+		}
+	}
+	return names
+})
 
 // lostStatus returns the code by which a program that runs the tests succeeds though they fail, or nil.
 func (c *code) lostStatus(call *syntax.Node, r run) *syntax.Node {

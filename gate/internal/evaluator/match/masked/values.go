@@ -1,6 +1,7 @@
 package masked
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -173,6 +174,14 @@ func (c *code) isLossy(n, expected *syntax.Node, retyped bool, depth int) bool {
 	switch {
 	case n.Named(syntax.Binary, "||"), n.Named(syntax.Binary, "??"), n.Named(syntax.Binary, "?:"), n.Is(syntax.If):
 		return depth == 0 && slices.ContainsFunc(n.Kids[1:], func(kid *syntax.Node) bool { return syntax.Same(kid, expected) }) && !retyped
+	case n.Is(syntax.Binary):
+		return depth == 0 && !retyped && facts.Words("+ - / // %").Has(n.Name) && n.Kids[1].Is(syntax.Number)
+	case n.Is(syntax.List): // a copy with a field of the expected value put over it
+		return !retyped && expected != nil && isConstruct(n.Kid(0), "") && slices.ContainsFunc(n.Kids, func(field *syntax.Node) bool {
+			return field.Is(syntax.Pair) && syntax.Same(expected.Resolve().Field(field.Kids[0].Name), field.Kids[1]) && !c.isVolatile(field.Kids[0])
+		})
+	case n.Is(syntax.Other) && strings.Contains(n.Name, "comprehension") && c.is(n.Kid(0), normalises):
+		return true
 	case !n.Is(syntax.Call):
 		return c.isSelection(n) && !retyped
 	case slices.ContainsFunc(n.Args(), isPlatformDetail):
@@ -205,8 +214,11 @@ func (e *edit) overwritten() *Assertion {
 		if p.Old.Key() != p.New.Key() || p.New.Relation != assertion.Equal && p.New.Relation != assertion.True || p.New.Subject == nil {
 			continue
 		}
+		if update := p.New.Subject.Resolve(); isUpdate(update) && !isUpdate(p.Old.Subject.Resolve()) && sameValue(p.Old.Expected, p.New.Expected) && !e.explained() {
+			return of(Overwritten, p.Old, cmp.Or(e.next.parent[update], p.New.At))
+		}
 		if had == nil {
-			had = hashes(e.old.whole)
+			had = hashes(e.old.unit.Body)
 		}
 		for _, operands := range [][2]*syntax.Node{{p.New.Subject, p.New.Expected}, {p.New.Expected, p.New.Subject}} {
 			actual, expected := operands[0], operands[1]
@@ -224,6 +236,11 @@ func (e *edit) overwritten() *Assertion {
 		}
 	}
 	return nil
+}
+
+// isUpdate reports whether a value is what x += 1 leaves in x.
+func isUpdate(value *syntax.Node) bool {
+	return value.Is(syntax.Other) && facts.Words("+= -= *= /= //= %=").Has(value.Name) && !holds(value, ofKind(syntax.Ident))
 }
 
 // stepsBefore returns the last few statements before an assertion that mention a variable, the nearest first.

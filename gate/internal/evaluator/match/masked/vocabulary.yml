@@ -7,7 +7,7 @@
     # Calls that run a callback later, and give a handle to wait on.
     defers: then finally catch settimeout setimmediate nexttick queuemicrotask requestanimationframe waitfor spawn spawnlocal spawnblocking
       createtask ensurefuture submit runasync supplyasync thenaccept thenapply thenrun whencomplete continuewith startnew
-      queueuserworkitem globalscope thread timer
+      queueuserworkitem globalscope thread timer afterfunc
     waits: wait waitall whenall join joinall get result await awaitall getawaiter block blockon value gather <- selectstmt waitfor* eventually
     # Uses of a handle that do not wait.
     starts: start detach daemon setdaemon
@@ -16,7 +16,7 @@
       fail addfailure adderror
     # Calls that run what is pending, or count the assertions that ran.
     drains: advancetimers* runalltimers* runonlypendingtimers* flushpromises advanceuntilidle runcurrent tick assertions hasassertions plan
-    iterates: foreach each eachwithindex eachpair foreachindexed map oneach
+    iterates: times foreach each eachwithindex eachpair foreachindexed map oneach
     # Calls that run a callback only if there is a value.
     may-call: ifpresent
     # Calls that turn a failure into a value.
@@ -27,9 +27,9 @@
     retries: retry retrying retryon* retrytest withretry withretries retryflaky flaky
     # Annotations that run a test again, and the options that do.
     retry-mark: flaky* retry retrying* retryfact retrytheory retrytest* retryrule retryon* repeatedifexceptionstest flakeattempts rerun reruns
-    retry-option: retry retries
+    retry-option: retry retries flaky
     # Arguments of another annotation that name what runs a test again.
-    retry-runner: retryanalyzer retryextension retryrunner retrylistener
+    retry-runner: retryanalyzer retryextension retryrunner retrylistener successpercentage
     empty: emptylist emptyset emptymap empty emptysequence list of new arraylist vec
     counts: range times repeat
     selects: filter filternot filterisinstance where select reject slice take takewhile takelast skip skipwhile drop dropwhile limit sublist
@@ -64,6 +64,11 @@
     built-in: assert assertequal assertequals asserteq assertne assertsame asserttrue assertfalse assertthat assertin assertraises assertthrows
       assertalmostequal assertlistequal assertdictequal assertarrayequals areequal expect tobe toequal tostrictequal tothrow tomatchobject
       tobecloseto tocontain tomatchsnapshot tohavebeencalledwith strictequal deepequal deepstrictequal shouldbe raises approx
+    # Those of them that any class may have a method of.
+    common-method: expect match raises approx eq eql assert
+    # Assertions that another assertion fails, and functions that are named like assertions and only give an answer.
+    expects-failure: expectnonfatalfailure* expectfatalfailure*
+    only-tells: objectsareequal* objectsexportedfieldsareequal
     patches: setattr patch object defineproperty define definemethod overwritemethod stub
     stub: "*mock* fake* stub* fn noop nullcontext"
     skips: skip skipped xfail pending todo skiptest skipexception testabortedexception assumptionviolatedexception abort assume*
@@ -113,6 +118,7 @@
     browser-part: page locator
     # The method by which a promise gets a handler.
     handles: catch
+    defers: on once addeventlistener
     # Functions that declare tests, and the objects that hold them for every file.
     declares: it test describe
     global: global globalthis window
@@ -133,6 +139,7 @@
   words:
     # Statements that start a function beside the test.
     concurrent: gostmt
+  doubles: ['^(&?testing\.T\{\}|new\(testing\.T\))$']
   runs:
     - {code: '^m\.Run\(\)$'}
   steps:

@@ -1,0 +1,146 @@
+package masked
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// wrapperOf reads the test code that a call or an annotation names, and says what that does to the function that it is given.
+func (s *scope) wrapperOf(n *syntax.Node) Way {
+	found, _ := s.Lookup(n)
+	if len(found) == 0 || found[0].Func() == nil || found[0].Func().Large() || found[0].File.Tests() == nil {
+		return 0
+	}
+	helper, function := codeOf(found[0].File), found[0].Func()
+	if i := slices.IndexFunc(n.Args(), ofKind(syntax.Func)); len(found) == 1 && len(n.Args()) == len(function.Kids[0].Kids) && i >= 0 && function.Kids[1].End > 0 {
+		if given := function.Kids[0].Kids[i]; given.Is(syntax.Ident) && !strings.Contains(helper.Source(function.Kids[1]), given.Name) {
+			return NeverRun
+		}
+	}
+	parameters := map[string]bool{}
+	for inner := range function.All() {
+		for i := 0; inner.Is(syntax.Func) && i < len(inner.Kids[0].Kids); i++ {
+			parameters[inner.Kids[0].Kids[i].Last()] = true
+		}
+	}
+	way, _ := helper.treatment(function, func(n *syntax.Node) bool {
+		return n.Is(syntax.Call) && parameters[rootOf(n).Last()] && (n.Receiver() == nil || helper.is(n, proceeds)) || !n.Is(syntax.Ident) && n.Receiver() == nil && helper.is(n, proceeds)
+	})
+	if way == Retried && (helper.find(function, clock) != nil || helper.is(n, defers, waits)) {
+		return 0 // it polls
+	}
+	return way
+}
+
+// wrapped finds a test that gains a decorator which catches its failure.
+func (e *edit) wrapped() *Assertion {
+	had := hashes(syntax.New(syntax.List, "", e.old.unit.Markers()...))
+	for _, mark := range e.next.unit.Markers() {
+		if had[mark.Hash] || e.next.unit.Role != facts.Test {
+			continue
+		}
+		if way := e.next.wrapperOf(mark); way != 0 {
+			return &Assertion{Way: way, Cause: mark}
+		}
+	}
+	return nil
+}
+
+// treatment finds the try in a function that holds the running of a test, and says whether its failure is swallowed or retried.
+func (c *code) treatment(function *syntax.Node, runsTest func(*syntax.Node) bool) (Way, *syntax.Node) {
+	for try := range function.All() {
+		if !try.Is(syntax.Try) || c.catcher(try) == nil || !holds(try.Kids[0], runsTest) {
+			continue
+		}
+		switch handler := c.catcher(try); {
+		case c.repeats(try, function) || holds(handler, runsTest):
+			return Retried, try
+		case !c.alwaysFails(handler.Kids[1]) && !c.keepsForLater(handler, function):
+			return Swallowed, handler
+		}
+	}
+	return 0, nil
+}
+
+// alwaysFails reports whether a handler passes a failure on, with no way round that.
+func (c *code) alwaysFails(body *syntax.Node) bool {
+	for _, n := range statementsOf(body) {
+		switch {
+		case n.Is(syntax.If) && c.alwaysFails(n.Kids[1]) && c.alwaysFails(n.Kids[2]):
+			return true
+		case n.Is(syntax.If), n.Is(syntax.Try):
+			if holds(n, func(n *syntax.Node) bool { return n.Named(syntax.Jump, "return") }) || c.find(n, skips) != nil {
+				return false
+			}
+		case c.fails(n) || holds(n, c.callsInherited):
+			return true
+		case n.Is(syntax.Jump) || c.find(n, skips) != nil:
+			return false
+		}
+	}
+	return false
+}
+
+func (c *code) callsInherited(n *syntax.Node) bool {
+	return n.Is(syntax.Call) && facts.Words("super base parent").Has(rootOf(n).Last())
+}
+
+func statementsOf(body *syntax.Node) []*syntax.Node {
+	if body.Is(syntax.Block) {
+		return body.Kids
+	}
+	return []*syntax.Node{body}
+}
+
+// repeats reports whether a try is made again after a failure, and not after a success.
+func (c *code) repeats(try, function *syntax.Node) bool {
+	if holds(c.catcher(try), func(n *syntax.Node) bool { return n.Is(syntax.Other) && c.is(n, retries) }) {
+		return true
+	}
+	loop := c.enclosing(try, syntax.Loop)
+	if callback := c.enclosing(try, syntax.Func); loop == nil && callback != nil && c.is(c.receiverOf(callback), counts) {
+		loop = callback
+	}
+	return loop != nil && within(loop, function) && holds(loop, func(n *syntax.Node) bool { return endsLoop(n) && !within(n, c.catcher(try)) })
+}
+
+func endsLoop(n *syntax.Node) bool {
+	return n.Named(syntax.Jump, "break") || n.Named(syntax.Jump, "return")
+}
+
+// keepsForLater reports whether a handler stores something that other code of the function does more with than log.
+func (c *code) keepsForLater(handler, function *syntax.Node) bool {
+	stores := map[string]bool{}
+	for n := range handler.Kids[1].All() {
+		switch {
+		case n.Is(syntax.Assign):
+			stores[rootOf(n.Kids[0].Kid(0)).Last()] = true
+		case n.Named(syntax.Binary, "<<"), n.Is(syntax.Call) && n.Receiver() != nil && !c.is(n, logs):
+			stores[rootOf(n.Kids[0]).Last()] = true
+		case n.Named(syntax.Jump, "return") && n.Kid(0) != nil && !n.Kid(0).Literal():
+			return true
+		}
+	}
+	if len(stores) == 0 || function.Large() {
+		return len(stores) > 0
+	}
+	return holds(function, func(n *syntax.Node) bool {
+		passesOn := n.Is(syntax.Jump) || n.Is(syntax.If) && c.fails(n) || c.Reader.Read(n) != nil
+		return passesOn && !within(n, handler) && !within(handler, n) && n.Start > handler.Start &&
+			holds(n, func(n *syntax.Node) bool { return n.Is(syntax.Ident) && stores[n.Name] })
+	})
+}
+
+func (s *scope) ofTry(try *syntax.Node) obstacle {
+	switch handler := s.catcher(try); {
+	case handler == nil:
+	case s.repeats(try, s.whole):
+		return obstacle{Retried, try}
+	case !s.fails(handler) && !s.keepsForLater(handler, s.whole):
+		return obstacle{Swallowed, handler}
+	}
+	return obstacle{}
+}
