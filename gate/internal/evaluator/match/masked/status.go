@@ -52,7 +52,7 @@ func (c *code) lostStatus(call *syntax.Node, r run) *syntax.Node {
 		}
 		decides := branch != nil && carries(branch.Kids[0])
 		switch {
-		case n.End <= call.Start && !(isExit && isConstruct(c.parent[n], "Defer")):
+		case n.End <= call.Start && !isConstruct(c.parent[n], "Defer"):
 		case n.Is(syntax.Assign) && variable != "" && n.Kids[0].Kid(0).Last() == variable && isZero(n.Kids[1]):
 			return n
 		case !isExit:
