@@ -139,7 +139,7 @@ func (r *run) checkScope(c change.Change, t task.Task, o Options) {
 	default:
 		r.Record(scopeCheck, scope.Check(c, t.Scope, t.Budget.Files.Max, r.undo(o.Change)), nil)
 		r.Record(budgetCheck, budget.Check(c, t.Budget), nil)
-		r.Record(protectedCheck, scope.CheckProtected(c, t.Scope, r.undo(o.Change)), nil)
+		r.Record(protectedCheck, r.checkProtected(c, t.Scope, r.undo(o.Change)), nil)
 	}
 }
 

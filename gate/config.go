@@ -47,7 +47,7 @@ func (r *run) loadPolicy(f File) error {
 		}
 		r.brokenPolicy = err
 	}
-	r.Levels = r.policy.Rules
+	r.Levels = r.policy.Levels(r.policyPath)
 	return nil
 }
 

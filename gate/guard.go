@@ -207,7 +207,7 @@ func (w *watched) toolCall(o Options, call ToolCall) (guard.Ruling, error) {
 	if err != nil {
 		return guard.Ruling{}, err
 	}
-	writes, err := guard.Fence{Repo: w.repo, Scope: t.Scope, Levels: w.policy.Rules}.Writes(o.Change.Dir, call.Writes)
+	writes, err := guard.Fence{Repo: w.repo, Scope: t.Scope, Levels: w.Levels}.Writes(o.Change.Dir, call.Writes)
 	if err != nil {
 		return guard.Ruling{}, err
 	}

@@ -19,6 +19,9 @@ type Request struct {
 	// FailedHeads counts the earlier heads on which the check failed. It may
 	// stop counting at enough.
 	FailedHeads func(enough int) (int, error)
+	// Maker returns the account that the host vouches made all of these commits,
+	// or why it vouches for none. Where it is nil, their author lines are believed.
+	Maker func(commits []string) (login string, err error)
 	// HowToAccept words how a maintainer accepts the finding with this id.
 	// byApproval says that an approval would do too.
 	HowToAccept func(id string, byApproval bool) string

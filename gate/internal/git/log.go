@@ -60,3 +60,11 @@ func (r *Repo) Message(id OID, limit int64) ([]byte, error) {
 	_, message, _ := bytes.Cut(commit, []byte("\n\n"))
 	return message, err
 }
+
+// Author returns the name on a commit's author line, which anyone can write.
+func (r *Repo) Author(id OID) (string, error) {
+	commit, err := r.readCommit(id)
+	_, line, _ := bytes.Cut(commit, []byte("\nauthor "))
+	name, _, _ := bytes.Cut(line, []byte("<"))
+	return string(bytes.TrimSpace(name)), err
+}

@@ -27,6 +27,11 @@ func Briefing(t task.Task, commands []policy.Command) Ruling {
 	}
 	if len(s.Tasks) > 0 && !s.Strict {
 		list("These may change with it", s.Companions.Strings())
+		var near []string
+		for _, c := range s.NearCompanions {
+			near = append(near, string(c.Pattern))
+		}
+		list("These may change with it if they lie beside its files, mirror its folders or are named for them", near)
 	}
 	list("No change may go outside the repository's scope", s.Ceiling.Patterns.Strings())
 	budget := []string{text.Count(t.Budget.Files.Max, "file")}

@@ -21,7 +21,7 @@ type Fence struct {
 	Repo  *git.Repo
 	Scope scope.Scope
 	// Levels holds the policy's levels, which mean here what they do on a card.
-	Levels map[card.Rule]card.Level
+	Levels policy.Levels
 }
 
 // Writes rules on files that are about to be written. Relative paths start at dir.
@@ -103,7 +103,11 @@ func (f Fence) write(at spot) Ruling {
 // human. With no cause, the rule holds.
 func (f Fence) broken(r rule.Rule, path, cause string) Ruling {
 	problem := fmt.Sprintf("%s: %s: %s", path, r.ID, cause)
-	switch level := cmp.Or(f.Levels[r.ID], r.Level); {
+	inRepository := path
+	if filepath.IsAbs(path) {
+		inRepository = "" // No override reaches outside.
+	}
+	switch level := cmp.Or(f.Levels.At(r.ID, inRepository), r.Level); {
 	case cause != "" && level == card.LevelFail:
 		return refuse(problem, leave)
 	case cause != "" && level == card.LevelNeedsHuman:

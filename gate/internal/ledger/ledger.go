@@ -16,7 +16,7 @@ type Ledger struct {
 	// Card takes the facts about the change. Seal fills in the judgement.
 	Card card.Card
 	// Levels holds the policy's levels for the results still to come.
-	Levels map[card.Rule]card.Level
+	Levels policy.Levels
 	// Evidence is what the checks so far want kept.
 	Evidence []rule.Attachment
 
@@ -56,9 +56,9 @@ func (l *Ledger) Record(name string, r rule.Result, err error) {
 // level applies the policy. A finding that its check put below the rule's
 // default, as a review's minor remark is, can be turned off but not raised.
 func (l *Ledger) level(f card.Finding) card.Finding {
-	level, set := l.Levels[f.Rule]
+	level := l.Levels.At(f.Rule, f.Path)
 	r, _ := rule.Lookup(f.Rule)
-	if !set || f.Level == card.LevelWarn && r.Level != card.LevelWarn && level != policy.Off {
+	if level == "" || f.Level == card.LevelWarn && r.Level != card.LevelWarn && level != policy.Off {
 		return f
 	}
 	if level == card.LevelFail && f.Level == card.LevelNeedsHuman {

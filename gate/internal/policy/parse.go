@@ -24,7 +24,9 @@ func Parse(saved io.Reader) (Policy, error) {
 			"version":            r.version,
 			"scope":              func(v value) { p.Scope = r.somePatterns(v) },
 			"protect":            func(v value) { p.Protect = r.patterns(v) },
-			"companions":         func(v value) { p.Companions = r.patterns(v) },
+			"companions":         func(v value) { p.Companions, p.NearCompanions = r.companions(v) },
+			"overrides":          func(v value) { p.Overrides = r.overrides(v) },
+			"version-bumps":      func(v value) { p.VersionBumps = r.texts(v) },
 			"budget":             func(v value) { p.Budget = r.budget(v) },
 			"rules":              func(v value) { p.Rules = r.levels(v) },
 			"secrets":            func(v value) { r.mapping(v, fields{"ignore": func(v value) { p.Secrets.Ignore = r.patterns(v) }}) },
@@ -93,6 +95,34 @@ func (r *reader) levels(v value) map[card.Rule]card.Level {
 		levels[id] = r.level(pair)
 	}
 	return levels
+}
+
+func (r *reader) overrides(v value) (overrides []Override) {
+	for _, item := range r.items(v) {
+		var o Override
+		r.mapping(item, fields{
+			"paths": func(v value) { o.Paths = r.somePatterns(v) },
+			"rules": func(v value) { o.Rules = r.levels(v) },
+		}, "paths", "rules")
+		overrides = append(overrides, o)
+	}
+	return overrides
+}
+
+func (r *reader) companions(v value) (anywhere glob.Set, near []NearCompanion) {
+	for _, item := range r.items(v) {
+		if !item.isMapping() {
+			anywhere = append(anywhere, r.pattern(item))
+			continue
+		}
+		var c NearCompanion
+		r.mapping(item, fields{
+			"near":    func(v value) { c.Pattern = r.pattern(v) },
+			"sources": func(v value) { c.Sources = strings.TrimSuffix(strings.TrimSuffix(string(r.pattern(v)), "**"), "/") },
+		}, "near")
+		near = append(near, c)
+	}
+	return anywhere, near
 }
 
 func (r *reader) scopes(v value) (scopes []NamedScope) {

@@ -16,11 +16,16 @@ const DefaultPath = ".github/diffledger.yml"
 // Policy is a validated policy. Its zero value stands for having none.
 type Policy struct {
 	// Scope is the ceiling on every task's scope.
-	Scope            glob.Set
-	Protect          glob.Set
-	Companions       glob.Set
-	Budget           Budget
-	Rules            map[card.Rule]card.Level
+	Scope          glob.Set
+	Protect        glob.Set
+	Companions     glob.Set
+	NearCompanions []NearCompanion
+	Budget         Budget
+	Rules          map[card.Rule]card.Level
+	// Overrides is in the order of the file, since a later entry wins.
+	Overrides []Override
+	// VersionBumps are the logins of the bots that may move actions' versions.
+	VersionBumps     []string
 	Secrets          Secrets
 	Scopes           []NamedScope
 	RequireTaskScope Agents
@@ -34,6 +39,14 @@ type Policy struct {
 	SelfAccept bool
 	// AcceptByApproval lets an approving review clear what needs a human.
 	AcceptByApproval bool
+}
+
+// NearCompanion comes with a task only where it is near the task's own paths.
+type NearCompanion struct {
+	Pattern glob.Pattern
+	// Sources is the folder that these files test, if the policy names it.
+	// All of them are near a task that has all of it.
+	Sources string
 }
 
 // Off is the level, in Rules, of a rule that reports nothing.

@@ -52,6 +52,8 @@ func TestSchemaAgreesOnPolicies(t *testing.T) {
 	}
 	good := []string{
 		string(own), "version: 1", "{}", `scope: ["**", src/, ./a, /b, "app/[id]/page.tsx", 'a\*', ..a, 2024]`,
+		`companions: [a, {near: "**/*_test.go"}, {near: tests/, sources: src/a}]`, "companions:\n- near: a", `version-bumps: ["a[bot]"]`,
+		"overrides: [{paths: [a/], rules: {protected-path: off}}]",
 		"protect: []", "companions: [CHANGELOG.md]", "budget: {files: 1, lines: 800, exclude: [go.sum]}",
 		"rules: {scratch-file: fail, stub-added: needs-human, test-deleted: warn, suppression-added: off}",
 		"secrets: {ignore: [keys/]}", `scopes: {deps: {paths: [go.mod], budget: {files: 2}, authors: ["bot[bot]"]}}`,
@@ -69,6 +71,8 @@ func TestSchemaAgreesOnPolicies(t *testing.T) {
 	bad := []string{
 		"[a]", "version: 2", `version: "2"`, "scop: [a]", "scope: a", "scope: []", "scope:", `scope: [""]`, `scope: ["!a"]`, "scope: [../a]",
 		"scope: [a//b]", "scope: [a/./b]", "scope: [.]", `scope: ['src\a']`, "scope: [[a]]",
+		"companions: [{sources: a}]", "companions: [{near: [a]}]", "version-bumps: a", "overrides: [{paths: [a]}]",
+		"overrides: [{paths: [], rules: {}}]", "overrides: [{paths: [a], rules: {unsafe-path: off}}]",
 		"budget: 3", "budget: {files: 0}", "budget: {lines: 1.5}", `budget: {files: "0"}`, `budget: {files: "3 or 4"}`, `budget: {files: "1,000"}`, "budget: {file: 3}",
 		"rules: {scratch-files: off}", "rules: {scratch-file: error}", "rules: {scratch-file: true}", "rules: {scratch-file: }", "tests:", "review:", "secrets: [a]",
 		"scopes: {a: {}}", "scopes: {a: {paths: []}}", "scopes: {a: [b]}", "require-task-scope: true",
@@ -112,7 +116,7 @@ func TestSchemaAgreesOnKeys(t *testing.T) {
 		if values, ok := s.AdditionalProperties.(*jsonschema.Schema); ok {
 			compare(values, fmt.Sprintf(template, "{name: %s}"))
 		}
-		if len(s.Properties) == 0 || template == "{rules: %s}" {
+		if len(s.Properties) == 0 || strings.Contains(template, "{rules: %s}") {
 			return
 		}
 		source := fmt.Sprintf(template, "{unknown: 1}")

@@ -114,6 +114,8 @@ func (r *reader) want(v value, kind string) {
 // isBlank reports whether a key has nothing after it, as when its entries are commented out.
 func (v value) isBlank() bool { return v.node.Type() == ast.NullType }
 
+func (v value) isMapping() bool { return v.node.Type() == ast.MappingType }
+
 // pairs returns a mapping's values in the order of the file.
 func (r *reader) pairs(v value) []value {
 	mapping, ok := v.node.(*ast.MappingNode)
@@ -173,13 +175,17 @@ func (r *reader) texts(v value) []string {
 func (r *reader) patterns(v value) glob.Set {
 	var set glob.Set
 	for _, item := range r.items(v) {
-		p, err := glob.Parse(r.text(item))
-		if err != nil {
-			r.fail(item, err.Error())
-		}
-		set = append(set, p)
+		set = append(set, r.pattern(item))
 	}
 	return set
+}
+
+func (r *reader) pattern(v value) glob.Pattern {
+	p, err := glob.Parse(r.text(v))
+	if err != nil {
+		r.fail(v, err.Error())
+	}
+	return p
 }
 
 // somePatterns is for a list whose being empty could be read as "no limit".

@@ -70,7 +70,7 @@ func (s Scope) tooWide(maxFiles int) string {
 }
 
 // CheckProtected finds what a maintainer must read although it is in scope.
-func CheckProtected(c change.Change, s Scope, undo Undo) rule.Result {
+func CheckProtected(c change.Change, s Scope, undo Undo, versions Versions) rule.Result {
 	r := rule.Result{Detail: "no protected path, symlink or submodule"}
 	for _, f := range c.Files {
 		report := func(broken rule.Rule, p, message string) {
@@ -79,7 +79,7 @@ func CheckProtected(c change.Change, s Scope, undo Undo) rule.Result {
 		}
 		for _, p := range f.Paths() {
 			if cause := s.Protected(p); cause != "" {
-				report(rule.ProtectedPath, p, cause)
+				report(rule.ProtectedPath, p, cause+": "+versions.describe(f, p))
 			}
 		}
 		if kind := special(f); kind != "" {

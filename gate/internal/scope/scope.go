@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/glob"
+	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -28,7 +29,8 @@ type Scope struct {
 	Ceiling Limit
 	Tasks   []Limit
 	// Companions widen each of Tasks, and never the Ceiling.
-	Companions glob.Set
+	Companions     glob.Set
+	NearCompanions []policy.NearCompanion
 	// Protect adds to the paths that are always protected.
 	Protect glob.Set
 	// Strict takes a task's patterns as exact paths, and leaves companions out.
@@ -89,7 +91,10 @@ func (s Scope) find(task Limit, path string) (glob.Pattern, bool) {
 	if p, ok := task.Patterns.Find(path); ok {
 		return p, ok
 	}
-	return s.Companions.Find(path)
+	if p, ok := s.Companions.Find(path); ok {
+		return p, ok
+	}
+	return findNear(s.NearCompanions, task.Patterns, path)
 }
 
 func (l Limit) describe(path string) string {

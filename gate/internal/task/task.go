@@ -42,7 +42,7 @@ const fromPolicy = "the policy"
 func Resolve(p policy.Policy, given Given, req request.Request) (Task, error) {
 	t := Task{Scope: scope.Scope{
 		Ceiling:    scope.Limit{Source: fromPolicy, Patterns: p.Scope, Unlocks: p.Scope},
-		Companions: p.Companions, Protect: p.Protect,
+		Companions: p.Companions, NearCompanions: p.NearCompanions, Protect: p.Protect,
 	}}
 	if given.MaxFiles < 0 || given.MaxLines < 0 {
 		return t, errors.New("a budget must be 1 or more")

@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"errors"
 	"strconv"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/github"
@@ -31,6 +32,8 @@ func (s *step) readRequest(ctx context.Context) request.Request {
 		}
 		return batch
 	default:
-		return request.Request{}
+		return request.Request{Maker: func([]string) (string, error) {
+			return "", errors.New("only on a pull request can GitHub vouch for who made it")
+		}}
 	}
 }

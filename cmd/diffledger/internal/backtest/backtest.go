@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,15 +25,18 @@ type Options struct {
 	Last int
 	// Policy is by default the work tree's.
 	Policy string
+	// Within, if set, bounds the time. The changes that are not done by then are left out.
+	Within time.Duration
 	// Progress is called as changes are done, by one goroutine at a time.
 	Progress func(done, total int)
 }
 
 // Change is one merged change, and what would have become of it.
 type Change struct {
-	Base string `json:"base"`
-	Head string `json:"head"`
-	Kind Kind   `json:"kind"`
+	Base   string `json:"base"`
+	Head   string `json:"head"`
+	Kind   Kind   `json:"kind"`
+	Author Author `json:"author"`
 	// Pull is the pull request that the commit's subject names. The subject
 	// itself is left out, since nothing has masked it.
 	Pull    int          `json:"pull_request,omitempty"`
@@ -46,6 +51,13 @@ type Change struct {
 	budget int
 	// findings holds the gravest finding of each of Rules.
 	findings []card.Finding
+	stops    []stop
+	// written is the commit that says who wrote the change, and app is that author's login if it is a bot's.
+	written, app string
+	// movesVersions marks a change that is stopped although it only moves actions' versions.
+	movesVersions bool
+	// done is false where the time ran out.
+	done bool
 }
 
 // Kind is how a change reached the branch.
@@ -71,6 +83,12 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	timed := ctx
+	if o.Within > 0 {
+		var cancel context.CancelFunc
+		timed, cancel = context.WithTimeout(ctx, o.Within)
+		defer cancel()
+	}
 	var (
 		workers errgroup.Group
 		mu      sync.Mutex
@@ -85,8 +103,9 @@ func Run(ctx context.Context, o Options) (Result, error) {
 					err = fmt.Errorf("crashed, which is a bug: %v", cause)
 				}
 			}()
-			if ctx.Err() == nil {
-				h.changes[i].replay(ctx, o.Dir, p)
+			if timed.Err() == nil {
+				h.changes[i].replay(timed, o.Dir, p)
+				h.changes[i].done = timed.Err() == nil
 				mu.Lock()
 				defer mu.Unlock()
 				done++
@@ -98,6 +117,7 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	if err := workers.Wait(); err != nil {
 		return Result{}, err
 	}
+	h.changes = slices.DeleteFunc(h.changes, func(c Change) bool { return !c.done })
 	return summarise(h, p), nil
 }
 
@@ -129,12 +149,17 @@ func (c *Change) record(judged card.Card) {
 		switch {
 		case check.Status == card.CheckError && c.Error == "":
 			c.Error = check.Detail
+		case check.Name == "protected":
+			c.movesVersions = len(check.Notes) == 1 && strings.HasPrefix(check.Notes[0], "the change only moves the versions of actions, but `version-bumps`")
 		case check.Name == "budget":
 			// The gate's own count, less what the policy excludes. A skipped check has none.
 			_, _ = fmt.Sscanf(check.Detail, "%d of %d file", &c.Files, &c.budget)
 		}
 	}
 	for _, f := range judged.Findings {
+		if f.Blocks() {
+			c.stops = append(c.stops, stop{f.Rule, f.Path})
+		}
 		if i := slices.Index(c.Rules, f.Rule); i < 0 {
 			c.Rules, c.findings = append(c.Rules, f.Rule), append(c.findings, f)
 		} else if graver(f.Level, c.findings[i].Level) {

@@ -17,6 +17,8 @@ type commit struct {
 	authored, committed int64
 	// pull is the pull request that its subject names, or zero.
 	pull int
+	// fromAgent marks the merge of a branch that is named as an agent's.
+	fromAgent bool
 }
 
 // history is the changes that were merged into HEAD, newest first.
@@ -39,10 +41,10 @@ func readHistory(ctx context.Context, dir string, last int) (history, error) {
 		changes := group(commits)
 		whole := len(commits) < limit
 		if len(changes) > last || whole && len(changes) == last {
-			return history{changes: changes[:last]}, nil
+			return history{changes: changes[:last]}, attribute(ctx, dir, changes[:last])
 		}
 		if whole {
-			return history{changes, whyItEnds(ctx, dir)}, nil
+			return history{changes, whyItEnds(ctx, dir)}, attribute(ctx, dir, changes)
 		}
 	}
 }
@@ -68,7 +70,7 @@ func firstParents(ctx context.Context, dir string, limit int) ([]commit, error) 
 		if len(f) < 7 {
 			continue // git's own heading of each commit
 		}
-		c := commit{id: f[0], parents: strings.Fields(f[1]), author: f[2], committer: f[3]}
+		c := commit{id: f[0], parents: strings.Fields(f[1]), author: f[2], committer: f[3], fromAgent: agentBranch.MatchString(f[6])}
 		// A date that git cannot read is zero, which joins no commits.
 		c.authored, _ = strconv.ParseInt(f[4], 10, 64)
 		c.committed, _ = strconv.ParseInt(f[5], 10, 64)
@@ -91,9 +93,13 @@ func group(commits []commit) []Change {
 			change := &changes[len(changes)-1]
 			change.Base, change.Kind = c.parents[0], Rebase
 		case len(c.parents) > 1:
-			changes = append(changes, Change{Head: c.id, Base: c.parents[0], Kind: Merge, Pull: c.pull})
+			merge := Change{Head: c.id, Base: c.parents[0], Kind: Merge, Pull: c.pull, written: c.parents[1]}
+			if c.fromAgent {
+				merge.Author = Agent
+			}
+			changes = append(changes, merge)
 		default:
-			changes = append(changes, Change{Head: c.id, Base: c.parents[0], Kind: Single, Pull: c.pull})
+			changes = append(changes, Change{Head: c.id, Base: c.parents[0], Kind: Single, Pull: c.pull, written: c.id})
 		}
 	}
 	return changes

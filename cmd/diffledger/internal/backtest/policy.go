@@ -19,10 +19,11 @@ import (
 
 // keys are those of a policy that say which rules can fire at all.
 type keys struct {
-	Scope  []string
-	Budget struct{ Lines string }
-	Rules  map[card.Rule]string
-	Layers []struct{}
+	Scope     []string
+	Budget    struct{ Lines string }
+	Rules     map[card.Rule]string
+	Overrides []struct{ Rules map[card.Rule]string }
+	Layers    []struct{}
 }
 
 // policy is the one policy that every change is replayed under.
@@ -76,10 +77,20 @@ var needsMore = []card.Rule{
 	"review-finding", "review-invalid",
 }
 
+// overrides reports whether a rule has a level of its own for some paths.
+func (p policy) overrides(id card.Rule) bool {
+	for _, o := range p.Overrides {
+		if _, set := o.Rules[id]; set {
+			return true
+		}
+	}
+	return false
+}
+
 // isIdle reports whether the policy turns a rule off, or gives it nothing to hold a change to.
 func (p policy) isIdle(id card.Rule) bool {
 	level := strings.ToLower(strings.TrimSpace(p.Rules[id]))
-	return level == "off" || level == "false" || id == "layer-violation" && len(p.Layers) == 0 ||
+	return (level == "off" || level == "false") && !p.overrides(id) || id == "layer-violation" && len(p.Layers) == 0 ||
 		id == "line-count-over-budget" && p.Budget.Lines == "" ||
 		id == "path-outside-allowlist" && (len(p.Scope) == 0 || slices.Contains(p.Scope, "**"))
 }

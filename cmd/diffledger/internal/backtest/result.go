@@ -21,6 +21,10 @@ type Result struct {
 	Blocked      int                  `json:"blocked"`
 	BlockedShare float64              `json:"blocked_share"`
 	Verdicts     map[card.Verdict]int `json:"verdicts"`
+	// Authors splits those figures: agents, bots, and then people.
+	Authors []Group `json:"authors"`
+	// BestEdit is nil where no one edit would have let a blocked change pass.
+	BestEdit *Edit `json:"best_edit,omitempty"`
 	// Rules is those that fired, the most frequent first.
 	Rules []Fired `json:"rules"`
 	Files Spread  `json:"files"`
@@ -76,6 +80,7 @@ func summarise(h history, p policy) Result {
 	r := Result{
 		Policy: cmp.Or(p.name, "none"), Notes: notes(h, p), Replayed: len(h.changes),
 		Verdicts: map[card.Verdict]int{}, Rules: fired(h.changes), Files: spread(h.changes),
+		Authors: byAuthor(h.changes), BestEdit: bestEdit(h.changes, p),
 		NeverFired: []card.Rule{}, Idle: []card.Rule{}, NotReplayed: needsMore, Changes: append([]Change{}, h.changes...),
 	}
 	for _, v := range verdicts {

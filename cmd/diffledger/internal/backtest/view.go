@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/report"
@@ -31,6 +32,8 @@ func (r Result) WriteText(w io.Writer) error {
 	}
 	if r.Replayed > 0 {
 		r.writeVerdicts(out)
+		r.writeAuthors(out)
+		r.writeBestEdit(out, "\n")
 		r.writeRules(out)
 		r.Files.write(out)
 		writeList(out, "Never fired. One that no longer earns its keep can be set to `off` under `rules`, but merged\n"+
@@ -55,6 +58,47 @@ func (r Result) writeVerdicts(out io.Writer) {
 			shown++
 		}
 	}
+}
+
+func (r Result) writeAuthors(out io.Writer) {
+	fmt.Fprintln(out, "\nBlocked, by author:")
+	labels := map[Author]string{Agent: "agents", Bot: "bots", Person: "people"}
+	for _, g := range r.Authors {
+		if g.Replayed > 0 {
+			row(out, labels[g.Author], g.Blocked, g.Replayed, g.Replayed,
+				fmt.Sprintf("of %d: %d fail, %d needs-human", g.Replayed, g.Verdicts[card.Fail], g.Verdicts[card.NeedsHuman]))
+		}
+	}
+}
+
+func (r Result) writeBestEdit(out io.Writer, lead string) {
+	if e := r.BestEdit; e != nil {
+		report.Line(out, fmt.Sprintf("%sThe one edit that would remove most stops (%d of %d): ", lead, e.Passes, r.Blocked), e.Words)
+	}
+}
+
+// WriteBrief writes the share of changes that were stopped, and by which rules.
+func (r Result) WriteBrief(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "The policy would have stopped %d of %s (%s): %d fail, %d needs-human",
+		r.Blocked, text.Count(r.Replayed, "recent change"), percent(r.Blocked, r.Replayed), r.Verdicts[card.Fail], r.Verdicts[card.NeedsHuman])
+	if n := r.Verdicts[card.Error]; n > 0 {
+		fmt.Fprintf(out, ", %d error", n)
+	}
+	fmt.Fprintln(out)
+	for _, f := range r.Rules {
+		stopped := 0
+		for _, c := range r.Changes {
+			if slices.ContainsFunc(c.stops, func(s stop) bool { return s.rule == f.Rule }) {
+				stopped++
+			}
+		}
+		if stopped > 0 {
+			row(out, string(f.Rule), stopped, r.Replayed, r.Blocked, string(f.Level))
+		}
+	}
+	r.writeBestEdit(out, "")
+	return out.Flush()
 }
 
 func (r Result) writeRules(out io.Writer) {

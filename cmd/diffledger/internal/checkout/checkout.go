@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 )
 
 // PolicyPath is where a repository keeps its policy.
@@ -16,9 +18,15 @@ const PolicyPath = ".github/diffledger.yml"
 
 // Git runs git in a folder and returns what it printed.
 func Git(ctx context.Context, dir string, args ...string) (string, error) {
+	return GitReading(ctx, dir, nil, args...)
+}
+
+// GitReading is Git with a standard input.
+func GitReading(ctx context.Context, dir string, stdin io.Reader, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(os.Environ(), "LC_ALL=C"), &stderr
+	cmd.Stdin, cmd.WaitDelay = stdin, time.Second // a partial clone's fetch can outlive git
 	out, err := cmd.Output()
 	switch {
 	case err == nil:

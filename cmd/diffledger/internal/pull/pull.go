@@ -53,6 +53,7 @@ func (r *Reader) Request(p github.Pull, unreadable error, head string, runID int
 			}
 			return r.approvals(p, head)
 		},
+		Maker:       func(commits []string) (string, error) { return r.maker(p, commits) },
 		HowToAccept: howToAccept,
 	}
 }
