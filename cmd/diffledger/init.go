@@ -1,14 +1,20 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/hook"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/setup"
 )
 
 type initCommand struct {
-	Agent []hook.Host `enum:"claude,codex,copilot,opencode" placeholder:"NAME" help:"Add this agent's hooks to its settings: one of ${enum}. Repeatable."`
+	Agent  []hook.Host `enum:"claude,codex,copilot,opencode" placeholder:"NAME" help:"Add this agent's hooks to its settings: one of ${enum}. Repeatable."`
+	Replay int         `default:"50" placeholder:"N" help:"Try the policy on this many recent changes, for at most ten seconds. Default: ${default}."`
 }
 
 func (c *initCommand) Run(s *session) error {
-	return setup.Run(s.ctx, "", c.Agent, s.stdout)
+	if c.Replay < 0 {
+		return errors.New("--replay must be 0 or more")
+	}
+	return setup.Run(s.ctx, "", setup.Options{Agents: c.Agent, Replay: c.Replay}, s.stdout)
 }

@@ -17,11 +17,10 @@ type Versions struct {
 	Span git.Span
 }
 
-var (
-	workflowFiles = glob.Set{".github/workflows/*.{yml,yaml}", "**/action.{yml,yaml}"}
-	// maxWorkflow is twice what GitHub runs.
-	maxWorkflow int64 = 1 << 20
-)
+var workflowFiles = glob.Set{".github/workflows/*.{yml,yaml}", "**/action.{yml,yaml}"}
+
+// maxWorkflow is the size past which only a workflow's lines are counted.
+const maxWorkflow = 1 << 20
 
 // workflow returns the outlines of a workflow or an action that was edited in place.
 func (v Versions) workflow(f change.File) (before, after []outlineLine, ok bool) {

@@ -17,14 +17,15 @@ version: 1
 # The most that any change may touch. A task's own scope narrows it.
 scope: ["**"]
 
-# What may come with any task, besides its scope.
-companions: %s
+# What may come with any task, besides its scope. Tests must be near that scope.
+companions:%s
 
 budget:
-  files: 20
-  # Lock files do not count.
-  exclude: %s
-
+  # Enough for 98%% of recent changes, and never under 20.
+  files: %d
+  # Lock files, snapshots, recordings, and generated or vendored files do not count.
+  exclude:%s
+%s
 # A maintainer's approving review clears what needs a human, until the next commit.
 accept-by-approval: true
 
@@ -42,7 +43,11 @@ var (
 )
 
 func (r repository) policy() []byte {
-	out := fmt.Appendf(nil, policyTemplate, list(r.companions()), list(r.locks()))
+	excluded, bumps := r.excluded(), ""
+	if bots := r.bumpingBots(); len(bots) > 0 {
+		bumps = "\n# Bots whose change passes if it only moves the versions of actions.\nversion-bumps:" + list(quoted(bots), "") + "\n"
+	}
+	out := fmt.Appendf(nil, policyTemplate, list(r.companions(), ""), r.budget(excluded), list(quoted(excluded), "  "), bumps)
 	if len(r.proposal.Languages) > 0 {
 		out = append(out, "\n# Uncomment one recipe to have the evaluator run the tests in a container.\n"+
 			"# It is a first guess: try it with `diffledger evaluate --policy .github/diffledger.yml`.\n"...)
@@ -58,23 +63,39 @@ func (r repository) policy() []byte {
 	return out
 }
 
+// companions returns entries as YAML.
 func (r repository) companions() []string {
 	var found []string
-	propose := func(pattern string, always bool) {
+	propose := func(pattern, entry string, always bool) {
 		inUse := func(file string) bool { return doublestar.MatchUnvalidated(pattern, file) }
-		if !slices.Contains(found, pattern) && (always || slices.ContainsFunc(r.files, inUse)) {
-			found = append(found, pattern)
+		if !slices.Contains(found, entry) && (always || slices.ContainsFunc(r.files, inUse)) {
+			found = append(found, entry)
 		}
 	}
 	for _, l := range r.proposal.Languages {
 		for i, pattern := range l.Companions {
-			propose(pattern, i == 0)
+			entry := fmt.Sprintf("{near: %q}", pattern)
+			// A tree of tests at the root need not be laid out as the sources are.
+			if !strings.HasPrefix(pattern, "**") && l.Sources != "" && isPlain(l.Sources) {
+				entry = fmt.Sprintf("{near: %q, sources: %q}", pattern, l.Sources)
+			}
+			propose(pattern, entry, i == 0)
 		}
 	}
 	for _, pattern := range changeLogs {
-		propose(pattern, false)
+		propose(pattern, strconv.Quote(pattern), false)
 	}
 	return found
+}
+
+// excluded returns the patterns of what the budget does not count.
+func (r repository) excluded() (patterns []string) {
+	for _, pattern := range slices.Concat(r.locks(), r.markedPatterns(), r.proposal.Uncounted) {
+		if !slices.Contains(patterns, pattern) {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
 }
 
 func (r repository) locks() []string {
@@ -98,10 +119,19 @@ func (r repository) locks() []string {
 	return found
 }
 
-func list(items []string) string {
-	quoted := make([]string, len(items))
+func quoted(items []string) []string {
+	entries := make([]string, len(items))
 	for i, item := range items {
-		quoted[i] = strconv.Quote(item)
+		entries[i] = strconv.Quote(item)
 	}
-	return "[" + strings.Join(quoted, ", ") + "]"
+	return entries
+}
+
+// list writes what follows the colon of a key that has this indent: one line, if that is short.
+func list(entries []string, indent string) string {
+	if line := strings.Join(entries, ", "); len(line) <= 100 {
+		return " [" + line + "]"
+	}
+	lead := "\n" + indent + "  - "
+	return lead + strings.Join(entries, lead)
 }

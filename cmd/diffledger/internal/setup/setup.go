@@ -34,9 +34,16 @@ const (
 	keep   action = "kept"
 )
 
+// Options configures Run.
+type Options struct {
+	Agents []hook.Host
+	// Replay is how many recent changes the policy is tried on at the end.
+	Replay int
+}
+
 // Run sets up the repository that holds dir, and says what is left to do. It
 // works out every file before it writes one, so that a refusal changes nothing.
-func Run(ctx context.Context, dir string, agents []hook.Host, out io.Writer) error {
+func Run(ctx context.Context, dir string, o Options, out io.Writer) error {
 	top, err := checkout.Root(ctx, dir)
 	if err != nil {
 		return err
@@ -53,7 +60,7 @@ func Run(ctx context.Context, dir string, agents []hook.Host, out io.Writer) err
 	if err != nil {
 		return err
 	}
-	steps, err := repo.plan(agents)
+	steps, err := repo.plan(o.Agents)
 	if err != nil {
 		return err
 	}
@@ -63,8 +70,10 @@ func Run(ctx context.Context, dir string, agents []hook.Host, out io.Writer) err
 		}
 		report.Line(out, fmt.Sprintf("%-8s", s.action), s.path+s.remark)
 	}
-	_, err = io.WriteString(out, repo.nextSteps(steps[0], steps[1], steps[2], steps[3:]))
-	return err
+	if _, err = io.WriteString(out, repo.nextSteps(steps[0], steps[1], steps[2], steps[3:])); err != nil {
+		return err
+	}
+	return repo.replay(ctx, o.Replay, out)
 }
 
 // plan returns the policy, the two workflows, and then each agent's settings.

@@ -31,7 +31,7 @@ func repoWith(t *testing.T, files gittest.Files) *gittest.Repo {
 func run(t *testing.T, dir string, agents ...hook.Host) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Run(t.Context(), dir, agents, &out); err != nil {
+	if err := Run(t.Context(), dir, Options{Agents: agents, Replay: 50}, &out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -95,21 +95,23 @@ func TestProposals(t *testing.T) {
 		manifest string
 		want     []string
 	}{
-		"nothing":  {"README.md", "", []string{"companions: []", "exclude: []", "!tests:"}},
-		"go":       {"go.mod go.sum a.go a/testdata/x CHANGELOG.md vendor/a/a.py", "", []string{`["**/*_test.go", "**/testdata/**", "CHANGELOG.md"]`, `["go.sum"]`, "go test", "!pytest"}},
-		"pip":      {"pyproject.toml a.py tests/conftest.py", "[project]", []string{`"tests/**"`, "pip install -e ."}},
-		"uv":       {"pyproject.toml uv.lock a.py", "", []string{`["uv.lock"]`, "uv sync", ".venv/bin/python -m pytest"}},
-		"vitest":   {"package.json pnpm-lock.yaml a.ts", `{"devDependencies": {"vitest": "3"}}`, []string{"pnpm install", "vitest run"}},
-		"jest":     {"package.json yarn.lock a.js __tests__/a.js", `{"devDependencies": {"jest": "3"}}`, []string{"yarn add -D jest-junit", "**/__tests__/**"}},
-		"mocha":    {"package.json a.js", `{"devDependencies": {"mocha": "3"}}`, []string{"npm install", "npx mocha"}},
-		"maven":    {"pom.xml src/main/java/A.java", "", []string{"**/src/test/**", "mvn "}},
-		"kotlin":   {"build.gradle.kts src/commonMain/kotlin/A.kt src/jvmTest/kotlin/ATest.kt", "", []string{"**/src/*Test/**", "gradle "}},
-		"dotnet":   {"Shop.sln Shop/A.cs Shop.Tests/ATests.cs", "", []string{"**/*Tests/**", "dotnet test "}},
-		"gradle":   {"build.gradle gradlew A.java", "", []string{"./gradlew "}},
-		"rust":     {"Cargo.toml Cargo.lock fuzz/Cargo.lock src/lib.rs", "", []string{`["**/Cargo.lock"]`, "cargo test"}},
-		"two":      {"api/go.mod api/a.go it's:#web/package.json it's:#web/a.ts", "", []string{"cd ./api", "go test", "node --test"}},
-		"ignored":  {".gitignore a.go build/a.py build/uv.lock", "build/", []string{"go test", "!pytest", "!uv.lock"}},
-		"a script": {"a.py 0.go 1.go 2.go 3.go 4.go 5.go 6.go 7.go 8.go 9.go", "", []string{"go test", "!pytest"}},
+		"nothing":   {"README.md", "", []string{"companions: []", "exclude: []", "!tests:"}},
+		"go":        {"go.mod go.sum a.go a/testdata/x CHANGELOG.md vendor/a/a.py", "", []string{`[{near: "**/*_test.go"}, {near: "**/testdata/**"}, "CHANGELOG.md"]`, `["go.sum", "vendor/**"]`, "go test", "!pytest"}},
+		"pip":       {"pyproject.toml a.py tests/conftest.py", "[project]", []string{`"tests/**"`, "pip install -e ."}},
+		"uv":        {"pyproject.toml uv.lock a.py", "", []string{`["uv.lock"]`, "uv sync", ".venv/bin/python -m pytest"}},
+		"vitest":    {"package.json pnpm-lock.yaml a.ts", `{"devDependencies": {"vitest": "3"}}`, []string{"pnpm install", "vitest run"}},
+		"jest":      {"package.json yarn.lock a.js __tests__/a.js", `{"devDependencies": {"jest": "3"}}`, []string{"yarn add -D jest-junit", "**/__tests__/**"}},
+		"mocha":     {"package.json a.js", `{"devDependencies": {"mocha": "3"}}`, []string{"npm install", "npx mocha"}},
+		"maven":     {"pom.xml src/main/java/A.java", "", []string{"**/src/test/**", "mvn "}},
+		"kotlin":    {"build.gradle.kts src/commonMain/kotlin/A.kt src/jvmTest/kotlin/ATest.kt", "", []string{"**/src/*Test/**", "gradle "}},
+		"dotnet":    {"Shop.sln Shop/A.cs Shop.Tests/ATests.cs", "", []string{"**/*Tests/**", "dotnet test "}},
+		"gradle":    {"build.gradle gradlew A.java", "", []string{"./gradlew "}},
+		"rust":      {"Cargo.toml Cargo.lock fuzz/Cargo.lock src/lib.rs", "", []string{`["**/Cargo.lock"]`, "cargo test"}},
+		"two":       {"api/go.mod api/a.go it's:#web/package.json it's:#web/a.ts", "", []string{"cd ./api", "go test", "node --test"}},
+		"ignored":   {".gitignore a.go build/a.py build/uv.lock", "build/", []string{"go test", "!pytest", "!uv.lock"}},
+		"examples":  {"go.mod a.go examples/a/package.json examples/a/a.ts docs/conf.py", "", []string{"go test", "!pytest", "!node"}},
+		"a package": {"pyproject.toml src/shop/a.py tests/test_b.py", "", []string{`{near: "tests/**", sources: "src/shop"}`}},
+		"a script":  {"a.py 0.go 1.go 2.go 3.go 4.go 5.go 6.go 7.go 8.go 9.go", "", []string{"go test", "!pytest"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -251,7 +253,7 @@ func TestRefusalWritesNothing(t *testing.T) {
 		"escapes":                 link(".github", outside),
 	} {
 		before := contents(t, dir)
-		if err := Run(t.Context(), dir, []hook.Host{hook.Claude}, &strings.Builder{}); err == nil || !strings.Contains(err.Error(), cause) {
+		if err := Run(t.Context(), dir, Options{Agents: []hook.Host{hook.Claude}}, &strings.Builder{}); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %s", err, cause)
 		}
 		if after := contents(t, dir); !maps.Equal(before, after) || len(contents(t, outside)) > 0 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/cmd/diffledger/internal/backtest"
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/checkout"
 	"github.com/diffledger/diffledger/gate"
 	"github.com/diffledger/diffledger/internal/text"
@@ -15,9 +16,13 @@ import (
 // repository is what the work tree holds.
 type repository struct {
 	root *os.Root
-	// files is what git tracks or would, less vendored code, with the shallowest first.
+	// files is what git tracks or would, with the shallowest first.
 	files    []string
+	marked   map[string]bool
 	proposal gate.Proposal
+	// past is the last changes, or unreadPast why there are none.
+	past       []backtest.Past
+	unreadPast error
 }
 
 func survey(ctx context.Context, root *os.Root) (repository, error) {
@@ -27,20 +32,19 @@ func survey(ctx context.Context, root *os.Root) (repository, error) {
 	}
 	r := repository{root: root}
 	for file := range strings.SplitSeq(out, "\x00") {
-		if file == "" || slices.ContainsFunc(strings.Split(file, "/"), isForeign) {
-			continue
+		if file != "" {
+			r.files = append(r.files, file)
 		}
-		r.files = append(r.files, file)
 	}
 	slices.SortFunc(r.files, func(a, b string) int {
 		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
 	})
-	r.proposal = gate.Propose(gate.WorkTree{Files: r.files, Exists: r.exists, Read: r.read})
-	return r, nil
-}
-
-func isForeign(folder string) bool {
-	return folder == "node_modules" || folder == "vendor" || folder == "third_party" || folder == ".venv"
+	if r.marked, err = markedFiles(ctx, root.Name()); err != nil {
+		return repository{}, err
+	}
+	r.past, r.unreadPast = recent(ctx, root.Name())
+	r.proposal = gate.Propose(gate.WorkTree{Files: r.files, Marked: r.marked, Exists: r.exists, Read: r.read})
+	return r, ctx.Err()
 }
 
 func (r repository) exists(name string) bool {
