@@ -20,7 +20,7 @@ func Unknown[Word ~string](what string, got Word, valid []Word) string {
 		}
 	}
 	message += fmt.Sprintf("; did you mean %q?", nearest)
-	if len(valid) <= 16 {
+	if len(valid) <= 20 {
 		message += " (valid: " + strings.Join(words, ", ") + ")"
 	}
 	return message
