@@ -57,7 +57,7 @@ func placed(at stage) *syntax.Node {
 
 func (s *scope) isMock(at stage) bool {
 	r := reader{at.in.File}
-	if slices.ContainsFunc(at.marks, func(mark *syntax.Node) bool { return r.creates(mark) }) {
+	if slices.ContainsFunc(at.marks, r.creates) {
 		return true
 	}
 	if !r.creates(at.Node) {
