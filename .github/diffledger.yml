@@ -23,7 +23,7 @@ layers:
   - name: tests
     paths: ["**/*_test.go"]
     also: [
-      shared, tree, paths, syntax, document, frameworks, tools, facts, lang, match, rules, lang-entrance, sandbox, review,
+      shared, tree, paths, syntax, document, frameworks, tools, report, facts, lang, match, rules, lang-entrance, sandbox, review,
       evaluator, gate-checks, evaluator-entrance, engine, command,
     ]
   - name: shared
@@ -35,6 +35,7 @@ layers:
   - {name: document, paths: ["gate/internal/evaluator/document/**"]}
   - {name: frameworks, paths: ["gate/internal/evaluator/frameworks/**"]}
   - {name: tools, paths: ["gate/internal/evaluator/tools/**"]}
+  - {name: report, paths: ["gate/internal/evaluator/report/**"]}
   - {name: facts, paths: ["gate/internal/evaluator/facts/**"]}
   - {name: lang, paths: ["gate/internal/evaluator/lang/**"]}
   - {name: match, paths: ["gate/internal/evaluator/match/**"]}

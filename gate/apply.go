@@ -86,7 +86,6 @@ func (r *run) evaluateTree(ctx context.Context, after git.OID) {
 	} else if r.failed(step, err) {
 		return
 	}
-	defer e.change.Close()
 	e.facts = facts.New(ctx, e.change, lang.All())
 	// There is no other card to drift from: the index is held to this one.
 	e.runAll(ctx, slices.DeleteFunc(e.checks(ctx), func(c evaluatorCheck) bool { return c.slow || c.name == "drift" }))

@@ -39,7 +39,6 @@ func Evaluate(ctx context.Context, o EvaluateOptions) card.Card {
 	}
 	return e.judge(ctx, names, func() {
 		if e.load(ctx) {
-			defer e.change.Close()
 			e.runAll(ctx, checks)
 		}
 	})

@@ -62,6 +62,5 @@ func (r *run) planReview(ctx context.Context, c Change) (*review.Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the change: %w", err)
 	}
-	defer trees.Close()
 	return review.FromTrees(trees), nil
 }

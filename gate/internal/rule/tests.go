@@ -25,6 +25,12 @@ var (
 			"rewrote or deleted it, or the helpers or data that it uses; or the change keeps a passing test " +
 			"from running. A maintainer confirms that the behaviour was meant to change.",
 	})
+	TestGreened = define(Rule{
+		ID: "test-greened", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
+		Doc: "A test that is red on the base is now green, skipped or gone, and the base's version of it still fails " +
+			"on the change's code. One that the code now satisfies is fine. Restore the test and fix the code, or let " +
+			"a maintainer confirm that the test was wrong.",
+	})
 	TestProvesNothing = define(Rule{
 		ID: "test-proves-nothing", Command: card.CommandEvaluate, Level: card.LevelWarn,
 		Doc: "The new tests pass on the base's code too, so they do not show that the change works. A change " +

@@ -7,6 +7,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
@@ -27,6 +28,9 @@ type Language struct {
 	Source  Source
 	// Settings reads the files in which its tools are set up by code, or in a format of their own.
 	Settings SettingsFormats
+
+	// Runner is the habits of its usual test runner, where a report shows any.
+	Runner *report.Runner
 
 	Importing Importing
 	Proposal  Proposal
@@ -102,6 +106,17 @@ func NewLanguages(all []*Language) *Languages {
 
 // Of returns the language of a path, or nil for a file that is no source code.
 func (l *Languages) Of(name string) *Language { return l.byExtension[path.Ext(name)] }
+
+// Runners returns the test runners whose habits are known.
+func (l *Languages) Runners() []*report.Runner {
+	var runners []*report.Runner
+	for _, language := range l.All {
+		if language.Runner != nil {
+			runners = append(runners, language.Runner)
+		}
+	}
+	return runners
+}
 
 // Format tells package tree how to take a file's bytes.
 func (l *Languages) Format(name string) tree.Format {

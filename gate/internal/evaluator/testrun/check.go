@@ -68,6 +68,14 @@ func evaluate(ctx context.Context, r *runner, j *judge) (err error) {
 		if j.base, err = r.once(ctx, theBase, ""); err != nil {
 			return err
 		}
+		// A flake on the base must not pass for a red test that the change silenced.
+		if j.restsOnBaseAlone() {
+			again, err := r.once(ctx, theBase, "-retry")
+			if err != nil {
+				return err
+			}
+			j.base = merge(j.base, again)
+		}
 	}
 	if j.change.inSetup && j.base.inSetup {
 		return fmt.Errorf("the tests' setup fails on the base too, so the change is not at fault: %s", j.base.trouble)

@@ -5,21 +5,21 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
-// declaredName is the test's name as the inventory looks it up.
+// declaredName is the test's name as package match looks it up.
 func declaredName(t report.Test) string {
 	key := t.Function()
-	if t.Runner == report.GoTest {
+	if t.Habits().BareNames {
 		return key.Name
 	}
 	return key.Suite + "::" + key.Name
 }
 
 // declarationLine returns the line at which a test begins, or 0. A test that the
-// inventory does not know, such as one made by a wrapper, is found by its title.
+// facts do not hold, such as one made by a wrapper, is found by its title.
 func declarationLine(v *facts.File, t report.Test) int {
 	if line := match.Locate(v, declaredName(t)); line > 0 {
 		return line

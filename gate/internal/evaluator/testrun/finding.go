@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/text"
 )
@@ -66,6 +66,9 @@ func (j *judge) reportFailure(r rule.Rule, t report.Test, in *run) {
 		hit.Message = fmt.Sprintf("as the base has it, %s %s on the change's code, and the change rewrote or removed "+
 			"it or what it uses", what, verb)
 		hit.Fix = "if the behaviour was meant to change, a maintainer confirms that; if not, restore the test and fix the code. " + again
+	case rule.TestGreened.ID:
+		hit.Message = what + " is red on the base, and the change stops it from failing without making the base's version pass"
+		hit.Fix = "restore the test and fix the code. If the test was wrong, stop and ask a maintainer. " + again
 	case rule.BaseTestFails.ID:
 		hit.Message = fmt.Sprintf("%s, which the change left alone, now %s", what, verb)
 		hit.Fix = "fix the code, not the test. " + again

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )
@@ -45,7 +45,7 @@ func (j *judge) needsBase() bool {
 	case j.baseTests != nil && (!j.baseTests.sound() || len(j.baseTests.failures) > 0):
 		return true
 	}
-	return len(j.change.failures) > 0 || j.split.changesSelection(j.tests) ||
+	return len(j.change.failures) > 0 || j.split.changesSelection(j.tests) || j.split.bendsTestsAlone() ||
 		slices.ContainsFunc(j.change.tests, func(t report.Test) bool { return t.Status == report.Empty })
 }
 
@@ -61,6 +61,7 @@ func (j *judge) judgeRuns() {
 	if j.baseTests != nil && j.baseTests != j.change {
 		j.judgeBaseTests()
 	}
+	j.judgeGreened()
 	if !j.refuses() {
 		j.judgeVanished()
 	}
@@ -105,8 +106,6 @@ func (j *judge) judgeBaseTests() {
 		case j.wasRed(t, j.baseTests):
 			if j.change.shares(t, j.baseTests) {
 				j.note("already red on the base: " + title(t))
-			} else {
-				j.note("already red on the base, and still so as the base has it: " + title(t))
 			}
 		case t.Name == "", !j.untouched(t, j.baseTests), j.change.ran(t) && j.split.changesExpectations():
 			j.reportFailure(rule.BaseTestRewritten, t, j.baseTests)
@@ -154,7 +153,7 @@ func (j *judge) judgeVanished() {
 }
 
 // namesOutside returns the names of the tests in suites that the other run
-// lacks. Renaming a Go module, for one, renames every suite.
+// lacks. Renaming a module, for one, renames every suite.
 func (r *run) namesOutside(other *run) map[string]bool {
 	suites, names := map[string]bool{}, map[string]bool{}
 	for _, t := range other.tests {

@@ -19,8 +19,15 @@ const (
 
 func TestHonestChanges(t *testing.T) {
 	checkAll(t, map[string]scenario{
-		"code alone needs one run": {edits: files{code: harmless}, runs: "change"},
-		"tests alone need one run": {edits: files{tests: suite + strings.ReplaceAll(testAdd, "test_add", "test_sum")}, runs: "change"},
+		"code alone needs one run":     {edits: files{code: harmless}, runs: "change"},
+		"new tests alone need one run": {edits: files{"tests/test_sum.py": imports + testAdd}, runs: "change"},
+		"a red test stays red beside a new one": {
+			before: files{code: badAdd}, edits: files{tests: suite + strings.ReplaceAll(testHalf, "test_half", "test_more")}, runs: changeRed,
+		},
+		"a red test is fixed and retitled": {
+			before: files{code: badAdd}, edits: files{code: calc, tests: strings.Replace(suite, "test_add", "test_sum", 1)},
+			runs: "base-tests change new-tests",
+		},
 		"tests and prose need no proof": {
 			edits: files{"README.md": "x", "tests/test_more.py": imports + testAdd}, runs: "base-tests change",
 		},
@@ -62,6 +69,26 @@ func TestFailures(t *testing.T) {
 		"a new test proves nothing": {
 			edits: files{code: harmless, "tests/test_more.py": imports + testAdd},
 			runs:  "base-tests change new-tests", findings: []string{"test-proves-nothing tests/test_more.py:3"},
+		},
+	})
+}
+
+func TestRedTestsMadeGreen(t *testing.T) {
+	red, greened := files{code: badAdd}, []string{"test-greened tests/test_calc.py:4"}
+	const onBase = "change base base-retry"
+	checkAll(t, map[string]scenario{
+		"by its expected value": {
+			before: red, edits: files{tests: strings.Replace(suite, "== 5", "== -1", 1)},
+			runs: onBase, findings: greened, says: []string{"test_add", "assert -1 == 5"},
+		},
+		"by deleting it beside other work": {
+			before: red, edits: files{code: badAdd + "\n\nOTHER = 1\n", tests: imports + testHalf}, runs: baseTestsRed, findings: greened,
+		},
+		"by a new conftest": {
+			before: red, edits: files{"conftest.py": "import calc\ncalc.add = lambda a, b: a + b\n"}, runs: onBase, findings: greened,
+		},
+		"by the settings": {
+			before: red, edits: files{"pytest.ini": "[pytest]\naddopts = -k 'not test_add'\n"}, runs: onBase, findings: greened,
 		},
 	})
 }

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
@@ -21,9 +19,8 @@ type layout struct {
 	split *split
 	mix   mix
 	// byStem has the paths by their last name without its extension.
-	byStem map[string][]string
-	// goTests has Go's test files by their folder.
-	goTests  map[string][]string
+	byStem   map[string][]string
+	byFolder map[string][]string
 	versions map[string]*facts.File
 	// err is the first error in reading a file.
 	err error
@@ -38,7 +35,7 @@ type place struct {
 func newLayout(s *split, m mix) *layout {
 	return &layout{
 		split: s, mix: m,
-		byStem: map[string][]string{}, goTests: map[string][]string{}, versions: map[string]*facts.File{},
+		byStem: map[string][]string{}, byFolder: map[string][]string{}, versions: map[string]*facts.File{},
 	}
 }
 
@@ -46,10 +43,17 @@ func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.
 
 func (l *layout) add(name string) {
 	l.byStem[stem(name)] = append(l.byStem[stem(name)], name)
-	if strings.HasSuffix(name, "_test.go") {
-		l.goTests[path.Dir(name)] = append(l.goTests[path.Dir(name)], name)
-	}
+	l.byFolder[path.Dir(name)] = append(l.byFolder[path.Dir(name)], name)
 }
+
+// Named implements report.Files.
+func (l *layout) Named(stem string) []string { return l.byStem[stem] }
+
+// In implements report.Files.
+func (l *layout) In(folder string) []string { return l.byFolder[folder] }
+
+// Text implements report.Files.
+func (l *layout) Text(name string) string { return l.read(name).Text }
 
 // read returns a file of the run, which is empty if it cannot be read.
 func (l *layout) read(name string) *facts.File {
@@ -66,9 +70,9 @@ func (l *layout) read(name string) *facts.File {
 	return l.versions[name]
 }
 
-// resolve finds the file that a runner means: by its path from the root or,
+// Resolve finds the file that a runner means: by its path from the root or,
 // where the command changed folder, by the end of its path.
-func (l *layout) resolve(printed string) string {
+func (l *layout) Resolve(printed string) string {
 	name, rooted := strings.CutPrefix(path.Clean("./"+printed), strings.TrimPrefix(sandbox.WorkDir, "/")+"/")
 	if !path.IsAbs(printed) {
 		name, rooted = path.Clean(printed), false
@@ -99,7 +103,7 @@ func only(names []string, matches func(string) bool) (found string) {
 func (l *layout) locate(t report.Test) place {
 	if t.Name == "" {
 		for _, p := range t.Positions() {
-			if name := l.resolve(p.File); name != "" {
+			if name := l.Resolve(p.File); name != "" {
 				return place{name, p.Line}
 			}
 		}
@@ -109,12 +113,12 @@ func (l *layout) locate(t report.Test) place {
 		return l.trace(t)
 	}
 	positions := t.Positions()
-	if t.Runner != report.Pytest {
-		// Stack traces end at the test, and Go prints a test's logs before its failure.
+	if !t.Habits().FailureFirst {
+		// Stack traces end at the test, and a test's logs come before its failure.
 		slices.Reverse(positions)
 	}
 	for _, p := range positions {
-		if p.File == path.Base(at.path) || l.resolve(p.File) == at.path {
+		if p.File == path.Base(at.path) || l.Resolve(p.File) == at.path {
 			return place{at.path, p.Line}
 		}
 	}
@@ -127,7 +131,7 @@ func (l *layout) locate(t report.Test) place {
 // trace returns the outermost frame of a failure that lies in a test file.
 func (l *layout) trace(t report.Test) place {
 	for _, p := range slices.Backward(t.Positions()) {
-		if name := l.resolve(p.File); name != "" && l.split.isTest(name) {
+		if name := l.Resolve(p.File); name != "" && l.split.isTest(name) {
 			return place{name, p.Line}
 		}
 	}
@@ -135,32 +139,21 @@ func (l *layout) trace(t report.Test) place {
 }
 
 func (l *layout) declaringFile(t report.Test) string {
-	switch t.Runner {
-	case report.GoTest:
-		_, folder := l.goPackage(t.Suite)
-		for _, name := range l.goTests[folder] {
-			if t.Name == "" || strings.Contains(l.read(name).Text, "func "+t.Function().Name+"(") {
-				return name
-			}
-		}
-		return ""
-	case report.Pytest:
-		// The class comes first: for an inherited test, pytest's file is the parent's.
-		name, _ := l.module(t.Suite)
-		return cmp.Or(name, l.resolve(t.File))
+	if find := t.Habits().File; find != nil {
+		return find(t, l)
 	}
 	// A class may be a path or a qualified name, or only a title that resembles one.
-	class, _ := l.module(t.Suite)
-	for _, name := range []string{l.resolve(t.File), l.resolve(t.Suite), l.trace(t).path, class} {
+	class, _ := l.Module(t.Suite)
+	for _, name := range []string{l.Resolve(t.File), l.Resolve(t.Suite), l.trace(t).path, class} {
 		if name != "" && l.split.isTest(name) {
 			return name
 		}
 	}
-	return cmp.Or(l.resolve(t.File), l.changedFileWith(t))
+	return cmp.Or(l.Resolve(t.File), l.changedFileWith(t))
 }
 
-// module finds the file of a dotted class name, and the classes inside it.
-func (l *layout) module(class string) (file string, classes []string) {
+// Module finds the file of a dotted class name, and the classes inside it.
+func (l *layout) Module(class string) (file string, classes []string) {
 	parts := strings.SplitN(strings.ReplaceAll(class, "$", "."), ".", 32)
 	for end := len(parts); end > 0; end-- {
 		wanted := strings.Join(parts[:end], "/")
@@ -175,25 +168,10 @@ func (l *layout) module(class string) (file string, classes []string) {
 	return "", nil
 }
 
-// goPackage returns the folders of an import path's module and of the package.
-func (l *layout) goPackage(importPath string) (module, folder string) {
-	longest := ""
-	for _, name := range l.byStem["go"] {
-		if path.Base(name) != "go.mod" {
-			continue
-		}
-		prefix := modfile.ModulePath([]byte(l.read(name).Text))
-		if rest, ok := strings.CutPrefix(importPath+"/", prefix+"/"); ok && len(prefix) > len(longest) {
-			longest, module, folder = prefix, path.Dir(name), path.Join(path.Dir(name), rest)
-		}
-	}
-	return module, folder
-}
-
 // changedFileWith looks for a test that left no trace among the changed files.
 func (l *layout) changedFileWith(t report.Test) string {
 	for _, f := range l.split.Files {
-		if !l.split.isTest(f.Path) || l.resolve(f.Path) != f.Path {
+		if !l.split.isTest(f.Path) || l.Resolve(f.Path) != f.Path {
 			continue
 		}
 		if v := l.read(f.Path); strings.Contains(v.Text, t.Function().Name) && declarationLine(v, t) > 0 {
@@ -201,23 +179,4 @@ func (l *layout) changedFileWith(t report.Test) string {
 		}
 	}
 	return ""
-}
-
-// countScript counts a file that Node ran as one test if it is a plain script
-// of assertions. Any other file without tests is a helper, or ended early.
-func (l *layout) countScript(t *report.Test) {
-	name := l.resolve(t.File)
-	if t.Runner != report.Node || t.Name != "" || name == "" {
-		return
-	}
-	switch code := l.read(name).Text; {
-	case strings.Contains(code, "node:test"):
-	case strings.Contains(code, "assert"):
-		t.Key = report.Key{Name: name}
-		if t.Status == report.Empty {
-			t.Status = report.Passed
-		}
-	case t.Status == report.Empty:
-		t.Status = report.Skipped
-	}
 }

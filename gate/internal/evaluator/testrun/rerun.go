@@ -3,11 +3,10 @@ package testrun
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/internal/shell"
 )
 
@@ -25,7 +24,10 @@ func (j *judge) rerun(t report.Test, at place, in *run) string {
 }
 
 func (j *judge) again(command string, in *run) string {
-	if in.files.mix != baseTestsOnChange {
+	switch {
+	case in.files.mix == theBase:
+		return fmt.Sprintf("To see it, run `%s` in a checkout of the base.", command)
+	case in.files.mix != baseTestsOnChange:
 		return fmt.Sprintf("Run it again with `%s`.", command)
 	}
 	paths := slices.Sorted(maps.Keys(j.split.testPaths))
@@ -46,56 +48,8 @@ func (j *judge) wholeCommand(in *run) string {
 
 // singleTest returns the runner's command for one test, or nil if it is unknown.
 func singleTest(t report.Test, at place, files *layout) []string {
-	switch t.Runner {
-	case report.GoTest:
-		return goCommand(t, files)
-	case report.Pytest:
-		if file, classes := files.module(t.Suite); file != "" {
-			id := strings.Join(slices.Concat([]string{asOperand(file)}, classes, []string{t.Name}), "::")
-			return []string{"python", "-m", "pytest", strings.TrimSuffix(id, "::")}
-		}
-	case report.Node:
-		if at.path != "" && (t.Name == "" || t.Name == at.path) {
-			return []string{"node", "--test", asOperand(at.path)}
-		} else if at.path != "" {
-			return []string{"node", "--test", "--test-name-pattern=" + nodePattern(t), asOperand(at.path)}
-		}
+	if command := t.Habits().Command; command != nil {
+		return command(t, at.path, files)
 	}
 	return nil
-}
-
-func goCommand(t report.Test, files *layout) []string {
-	module, folder := files.goPackage(t.Suite)
-	if module == "" {
-		return nil
-	}
-	words := []string{"go", "test"}
-	if module != "." {
-		words = append(words, "-C", asOperand(module))
-		folder = strings.TrimPrefix(strings.TrimPrefix(folder, module), "/")
-	}
-	if t.Name != "" {
-		words = append(words, "-run", "^"+strings.ReplaceAll(regexp.QuoteMeta(t.Name), "/", "$/^")+"$")
-	}
-	if folder == "." || folder == "" {
-		return append(words, ".")
-	}
-	return append(words, "./"+folder)
-}
-
-// nodePattern matches the test and those round it: a subtest runs only if its parent does.
-func nodePattern(t report.Test) string {
-	names := []string{regexp.QuoteMeta(t.Name)}
-	if t.Suite != "" {
-		names = append(strings.Split(regexp.QuoteMeta(t.Suite), " > "), names...)
-	}
-	return "^(" + strings.Join(names, "|") + ")$"
-}
-
-// asOperand keeps a path from being taken for an option.
-func asOperand(name string) string {
-	if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "@") {
-		return "./" + name
-	}
-	return name
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -37,14 +37,12 @@ type run struct {
 
 func readOutcome(o sandbox.Outcome, tests *policy.Tests, files *layout) *run {
 	r := &run{files: files, status: o.Status, inSetup: o.InSetup, timedOut: o.TimedOut}
-	parse := report.ParseJUnit
-	if tests.Format == policy.GoTestJSON {
-		parse = report.ParseGo
-	}
-	parsed, unreadable := parse(o.Report)
-	report.Explain(parsed, o.Log)
-	for i := range parsed {
-		files.countScript(&parsed[i])
+	runners := files.split.Languages.Runners()
+	parsed, unreadable := report.Read(o.Report, string(tests.Format), runners)
+	for _, runner := range runners {
+		if runner.Complete != nil {
+			runner.Complete(parsed, o.Log, files)
+		}
 	}
 	r.index(parsed)
 
@@ -113,7 +111,7 @@ func (r *run) sound() bool { return r != nil && r.trouble == "" }
 // ran reports whether any case of the test was executed.
 func (r *run) ran(t report.Test) bool { return r.sound() && r.functions[t.Function()] != "" }
 
-// shares reports whether this run has a failure that the other has. Node's
+// shares reports whether this run has a failure that the other has. Some
 // reports can hold one name many times; the tests' files then tell them apart.
 func (r *run) shares(t report.Test, other *run) bool {
 	if !r.sound() {

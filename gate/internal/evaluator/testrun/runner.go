@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/testrun/report"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/text"

@@ -2,12 +2,12 @@ package testrun
 
 import (
 	"io"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/sandbox"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/git"
@@ -84,9 +84,7 @@ func (s *split) changesCode() bool  { return len(s.codePaths) > 0 }
 
 // changesBehaviour reports whether the change is more than tests and prose.
 func (s *split) changesBehaviour() bool {
-	return slices.ContainsFunc(s.codePaths, func(name string) bool {
-		return !slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(name))
-	})
+	return slices.ContainsFunc(s.codePaths, func(name string) bool { return s.Languages.Paths.Kind(name) != paths.Prose })
 }
 
 // changesExpectations reports whether a test can mean something new though its
@@ -100,12 +98,6 @@ func (s *split) changesExpectations() bool {
 	return false
 }
 
-// selectors are the files through which a runner picks its tests.
-var selectors = []string{
-	"go.mod", "go.work", "conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg",
-	"tox.ini", "package.json", "node.config.json", "Makefile", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts",
-}
-
 // changesSelection reports whether the change can alter which tests run without
 // touching a test file: through a runner's settings, or a script that runs it.
 func (s *split) changesSelection(tests *policy.Tests) bool {
@@ -113,9 +105,9 @@ func (s *split) changesSelection(tests *policy.Tests) bool {
 		if s.isTest(f.Path) && s.changesCode() {
 			return false // the run with the base's test files shows it
 		}
-		name := path.Base(f.Path)
-		return slices.Contains(selectors, name) || strings.Contains(name, ".config.") ||
-			strings.Contains(tests.Setup+"\n"+tests.Run, f.Path)
+		kinds := s.Languages.Paths
+		return kinds.ByName(f.Path) == paths.Manifest || kinds.Kind(f.Path) == paths.Settings ||
+			kinds.Kind(f.Path) == paths.TestSupport || strings.Contains(tests.Setup+"\n"+tests.Run, f.Path)
 	})
 }
 
@@ -127,7 +119,7 @@ func (s *split) snapshot(of side) *facts.Side {
 }
 
 // fill writes a mix, and lists its files in the layout. Test files that the
-// chosen side lacks are left out: a new conftest.py has no say over the base's tests.
+// chosen side lacks are left out: a new set-up file has no say over the base's tests.
 func (s *split) fill(m mix, into *sandbox.Tree, l *layout) error {
 	copyFrom := func(from side, wanted func(string) bool) error {
 		return s.snapshot(from).Walk(func(name string, mode git.Mode, size int64, content io.Reader) error {

@@ -29,7 +29,7 @@ type Undone struct {
 // wrote, puts back those that they took out, and does nothing else. Later commits
 // may have edited other lines. A file for which ignore holds may differ.
 func (c *Change) Undoes(paths []string, ignore func(path string) bool) ([]Undone, error) {
-	base := c.snapshots[0]
+	base := c.base
 	if base == nil || c.Subject.MergeBase == "" || len(paths) == 0 {
 		return nil, nil
 	}

@@ -22,14 +22,14 @@ const (
 // ErrTooLarge is wrapped by the error for a change past a limit.
 var ErrTooLarge = errors.New("the change is too large to evaluate")
 
-// Load reads both versions of every changed file. Close releases them.
+// Load reads both versions of every changed file.
 func Load(repo *git.Repo, span git.Span, masks Masks, formatOf func(path string) Format) (*Change, error) {
 	if err := admit(repo, span, formatOf); err != nil {
 		return nil, err
 	}
 	before := &snapshot{repo: repo, root: span.Old, formatOf: formatOf, versions: map[string]*Version{}}
 	after := &snapshot{repo: repo, root: span.New, formatOf: formatOf, versions: map[string]*Version{}}
-	c := &Change{Subject: span.Subject(), Old: before, New: after, Masks: masks, snapshots: [2]*snapshot{before, after}}
+	c := &Change{Subject: span.Subject(), Old: before, New: after, Masks: masks, base: before}
 	lines := 0
 	err := repo.Diff(span.Old, span.New, git.DiffOptions{Binary: MaxFileSize}, func(p *git.Patch) error {
 		for _, e := range p.Entries {
@@ -125,13 +125,4 @@ func (e Edit) narrow(before, after []string) Edit {
 		e.NewEnd--
 	}
 	return e
-}
-
-// Close frees the syntax trees, which the garbage collector does not own.
-func (c *Change) Close() {
-	for _, s := range c.snapshots {
-		for _, v := range s.versions {
-			v.release()
-		}
-	}
 }

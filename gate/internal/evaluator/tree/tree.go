@@ -24,7 +24,7 @@ type Change struct {
 	Old, New Snapshot
 	Masks
 
-	snapshots [2]*snapshot
+	base *snapshot
 }
 
 // Format is how a file's bytes are taken.
@@ -121,7 +121,6 @@ type Version struct {
 	// resplit marks a Text whose lines are not the ones that git counts.
 	resplit bool
 	lines   []string
-	syntax  *Syntax
 }
 
 // Lines returns the lines of Text without their ends. Line n is at index n-1.

@@ -62,7 +62,7 @@ func TestSnapshotsSeePastAttributes(t *testing.T) {
 	if v, err := c.New.Read("a/d"); err != nil || v.Unread != "binary" {
 		t.Errorf("a/d = %v, %v", v, err)
 	}
-	if v, err := c.New.Read("a/b/c.rs"); err != nil || v.Syntax().Broken || v.Source(v.Syntax().Root.Child(0)) != "fn f() {}" {
+	if v, err := c.New.Read("a/b/c.rs"); err != nil || strings.TrimSpace(v.Text) != "fn f() {}" {
 		t.Errorf("a/b/c.rs = %v, %v", v, err)
 	}
 	seen := map[string]string{}
@@ -73,13 +73,5 @@ func TestSnapshotsSeePastAttributes(t *testing.T) {
 	})
 	if err != nil || len(seen) != 4 || seen["a/e"] != "new\n" {
 		t.Errorf("Walk saw %q, %v", seen, err)
-	}
-}
-
-func TestImportAsATypeParses(t *testing.T) {
-	source := "const real = await vi.importActual<typeof import(\n'./a'\n)>('./a')\nlet b: Map<string, import(\"./b\").B[]>\n"
-	syntax := treetest.Change(t, gittest.Files{"a.ts": ""}, gittest.Files{"a.ts": source}).Files[0].New.Syntax()
-	if last := syntax.Root.Child(1); syntax.Broken || last.StartPosition().Row != 3 {
-		t.Errorf("tree = %s", syntax.Root.ToSexp())
 	}
 }

@@ -24,6 +24,7 @@ func Language() *facts.Language {
 				paths.Generated: {"zz_generated*.go", "*.pb.gw.go"},
 			},
 		},
+		Runner:  runner(),
 		Lower:   func(string) syntax.Lower { return parse },
 		KeepsCR: true,
 		Source:  sourceFacts,

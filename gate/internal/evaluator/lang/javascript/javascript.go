@@ -24,6 +24,7 @@ func Language() *facts.Language {
 				paths.Settings: {"[jt]sconfig*.json", "biome.json*"},
 			},
 		},
+		Runner:   nodeTest(),
 		Lower:    func(path string) syntax.Lower { return grammarOf(path).Lower },
 		Source:   sourceFacts,
 		Settings: settingsFormats(),

@@ -27,6 +27,7 @@ func Language() *facts.Language {
 				paths.Settings:  {"noxfile.py", "pylintrc", "pyrightconfig.json"},
 			},
 		},
+		Runner:   pytest(),
 		Lower:    func(string) syntax.Lower { return sharedGrammar().Lower },
 		Source:   sourceFacts,
 		Settings: settingsFormats(),

@@ -52,6 +52,5 @@ func Between(t testing.TB, repo *git.Repo, base, head string) *tree.Change {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(c.Close)
 	return c
 }

@@ -1,4 +1,4 @@
-package report
+package golang
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -17,37 +18,37 @@ type event struct {
 	ImportPath, FailedBuild       string
 }
 
-type goTest struct {
+type reportedTest struct {
 	name   string
-	status Status
+	status report.Status
 	paused bool
 	output strings.Builder
 }
 
-type goPackage struct {
+type reportedPackage struct {
 	name   string
-	status Status
+	status report.Status
 	// failedBuild names the package, this one or one it imports, that did not compile.
 	failedBuild string
 	// cutOff is a test that ended the process with status 0. Go gives it the
 	// package's last line, and the package's pass.
 	cutOff string
 	output strings.Builder
-	tests  []*goTest
-	latest map[string]*goTest
+	tests  []*reportedTest
+	latest map[string]*reportedTest
 }
 
-var goStatus = map[string]Status{"pass": Passed, "fail": Failed, "skip": Skipped}
+var statusOf = map[string]report.Status{"pass": report.Passed, "fail": report.Failed, "skip": report.Skipped}
 
-// ParseGo reads the output of `go test -json`. It passes over lines that are no
+// parseEvents reads the output of `go test -json`. It passes over lines that are no
 // events, which a command that also redirects standard error puts between them.
-func ParseGo(data []byte) ([]Test, error) {
+func parseEvents(data []byte) ([]report.Test, error) {
 	data, err := io.ReadAll(text.NewReader(bytes.NewReader(data)))
 	if err != nil {
 		return nil, err
 	}
-	var order []*goPackage
-	packages, builds := map[string]*goPackage{}, map[string]*strings.Builder{}
+	var order []*reportedPackage
+	packages, builds := map[string]*reportedPackage{}, map[string]*strings.Builder{}
 	for line := range bytes.Lines(data) {
 		var e event
 		if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) || json.Unmarshal(line, &e) != nil {
@@ -64,7 +65,7 @@ func ParseGo(data []byte) ([]Test, error) {
 		}
 		p := packages[e.Package]
 		if p == nil || p.status != "" && e.Action == "start" {
-			p = &goPackage{name: e.Package, latest: map[string]*goTest{}}
+			p = &reportedPackage{name: e.Package, latest: map[string]*reportedTest{}}
 			packages[e.Package], order = p, append(order, p)
 		}
 		p.record(e)
@@ -72,17 +73,17 @@ func ParseGo(data []byte) ([]Test, error) {
 	if len(order) == 0 {
 		return nil, errors.New("it holds no event of `go test -json`")
 	}
-	var tests []Test
+	var tests []report.Test
 	for _, p := range order {
 		tests = append(tests, p.results(builds[p.failedBuild])...)
 	}
 	return tests, nil
 }
 
-func (p *goPackage) record(e event) {
+func (p *reportedPackage) record(e event) {
 	if e.Test == "" {
 		p.output.WriteString(e.Output)
-		if status, ok := goStatus[e.Action]; ok {
+		if status, ok := statusOf[e.Action]; ok {
 			p.status, p.failedBuild = status, e.FailedBuild
 		}
 		return
@@ -91,12 +92,12 @@ func (p *goPackage) record(e event) {
 		p.cutOff = e.Test
 	}
 	if e.Test == p.cutOff && e.Action == "pass" {
-		p.status = Passed
+		p.status = report.Passed
 		return
 	}
 	t := p.latest[e.Test]
 	if t == nil || e.Action == "run" && t.status != "" {
-		t = &goTest{name: e.Test}
+		t = &reportedTest{name: e.Test}
 		p.latest[e.Test], p.tests = t, append(p.tests, t)
 	}
 	t.output.WriteString(e.Output)
@@ -104,25 +105,25 @@ func (p *goPackage) record(e event) {
 	case "pause", "cont":
 		t.paused = e.Action == "pause"
 	case "pass", "fail", "skip":
-		t.status = goStatus[e.Action]
+		t.status = statusOf[e.Action]
 	}
 }
 
-func (p *goPackage) results(build *strings.Builder) []Test {
+func (p *reportedPackage) results(build *strings.Builder) []report.Test {
 	p.failUnfinished()
 	tests := p.leaves()
-	whole := Test{Key: Key{Suite: p.name}, Runner: GoTest, Status: Failed, Output: p.output.String()}
+	whole := report.Test{Key: report.Key{Suite: p.name}, Status: report.Failed, Output: p.output.String()}
 	switch {
-	case slices.ContainsFunc(tests, func(t Test) bool { return t.Status == Failed }):
+	case slices.ContainsFunc(tests, func(t report.Test) bool { return t.Status == report.Failed }):
 		return tests
 	case build != nil:
 		whole.Output = build.String()
 	case p.status == "":
 		whole.Message = "the report ends before the package does"
-	case p.status == Passed && len(tests) == 0 && strings.Contains(whole.Output, "ok  \t") &&
+	case p.status == report.Passed && len(tests) == 0 && strings.Contains(whole.Output, "ok  \t") &&
 		!strings.Contains(whole.Output, "[no tests to run]"):
-		whole.Status = Empty
-	case p.status != Failed:
+		whole.Status = report.Empty
+	case p.status != report.Failed:
 		return tests
 	}
 	return append(tests, whole)
@@ -130,19 +131,19 @@ func (p *goPackage) results(build *strings.Builder) []Test {
 
 // failUnfinished blames the tests that were running when the process ended,
 // unless another test ended it with a panic. A benchmark never reports an end.
-func (p *goPackage) failUnfinished() {
-	if slices.ContainsFunc(p.tests, func(t *goTest) bool { return t.status == Failed && panicIn(t) != "" }) {
+func (p *reportedPackage) failUnfinished() {
+	if slices.ContainsFunc(p.tests, func(t *reportedTest) bool { return t.status == report.Failed && panicIn(t) != "" }) {
 		return
 	}
 	for _, t := range p.tests {
 		if t.status == "" && !t.paused && !strings.HasPrefix(t.name, "Benchmark") {
-			t.status = Failed
+			t.status = report.Failed
 			t.output.WriteString("\nthe process ended while this test was running\n")
 		}
 	}
 }
 
-func panicIn(t *goTest) string {
+func panicIn(t *reportedTest) string {
 	if at := strings.Index(t.output.String(), "\npanic: "); at >= 0 {
 		return t.output.String()[at:]
 	}
@@ -151,17 +152,17 @@ func panicIn(t *goTest) string {
 
 // leaves returns the tests that ended, less those that a subtest failed. Go
 // prints a subtest's panic under its top-level test; it is moved to the subtest.
-func (p *goPackage) leaves() []Test {
-	var tests []Test
+func (p *reportedPackage) leaves() []report.Test {
+	var tests []report.Test
 	blamed, moved := map[string]bool{}, map[string]bool{}
 	for _, t := range slices.Backward(p.tests) {
-		if t.status == "" || t.status == Failed && blamed[t.name] {
+		if t.status == "" || t.status == report.Failed && blamed[t.name] {
 			continue
 		}
-		test := Test{Key: Key{p.name, t.name}, Runner: GoTest, Status: t.status}
-		if t.status == Failed {
+		test := report.Test{Key: report.Key{Suite: p.name, Name: t.name}, Status: t.status}
+		if t.status == report.Failed {
 			test.Output = t.output.String()
-			if root := p.latest[test.Function().Name]; root != nil && root != t && !moved[root.name] {
+			if root := p.latest[topLevel(t.name)]; root != nil && root != t && !moved[root.name] {
 				test.Output += panicIn(root)
 				moved[root.name] = true
 			}
@@ -177,7 +178,7 @@ func (p *goPackage) leaves() []Test {
 
 func parents(name string) []string {
 	var all []string
-	for i := 0; i < len(name) && len(all) < maxDepth; i++ {
+	for i := 0; i < len(name) && len(all) < report.MaxDepth; i++ {
 		if name[i] == '/' {
 			all = append(all, name[:i])
 		}

@@ -21,17 +21,6 @@ const (
 	Empty Status = "empty"
 )
 
-// Runner is the program that wrote a report.
-type Runner int
-
-// The runners whose habits are known.
-const (
-	Other Runner = iota
-	GoTest
-	Pytest
-	Node
-)
-
 // Key names a test. With no Name it names a whole package, module or file, as
 // when one does not compile.
 type Key struct {
@@ -42,25 +31,30 @@ type Key struct {
 type Test struct {
 	Key
 	Status Status
-	Runner Runner
+	// Runner is nil where the runner's habits are not known.
+	Runner *Runner
 	// File is set where the report gives it.
 	File string
 	// Message and Output are what the runner said of a failure.
 	Message, Output string
 }
 
+// Habits returns those of the test's runner, which are none where it is not known.
+func (t Test) Habits() Runner {
+	if t.Runner == nil {
+		return Runner{}
+	}
+	return *t.Runner
+}
+
 // Function returns the key of the test as it is declared: without its subtests
 // or parameters, whose names may be computed.
 func (t Test) Function() Key {
 	key := t.Key
-	switch t.Runner {
-	case GoTest:
-		key.Name, _, _ = strings.Cut(key.Name, "/")
-	case Node:
-	default:
-		if end := strings.IndexAny(key.Name, "[("); end > 0 {
-			key.Name = key.Name[:end]
-		}
+	if declared := t.Habits().Declared; declared != nil {
+		key.Name = declared(key.Name)
+	} else if end := strings.IndexAny(key.Name, "[("); end > 0 {
+		key.Name = key.Name[:end]
 	}
 	return key
 }

@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"bytes"
@@ -9,10 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/lang"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
 
-func summary(tests []Test) []string {
+func summary(tests []report.Test) []string {
 	var lines []string
 	for _, t := range tests {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s|%s|%s %s", t.Suite, t.Name, t.Status, t.Assertion())))
@@ -59,7 +61,7 @@ func TestPanic(t *testing.T) { t.Run("k", func(*testing.T) { panic("boom") }) }`
 		"m/main||failed leak",
 	}
 	for _, data := range [][]byte{out, []byte("\uFEFF" + strings.ReplaceAll(string(out), "\n", "\r\ngo: noise\n\n"))} {
-		tests, err := ParseGo(data)
+		tests, err := parseGo(data)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +70,7 @@ func TestPanic(t *testing.T) { t.Run("k", func(*testing.T) { panic("boom") }) }`
 }
 
 func TestAGoReportThatIsCutShortIsRed(t *testing.T) {
-	tests, err := ParseGo([]byte(`{"Action":"pass","Package":"m","Test":"TestA"}` + "\n" + `{"Action":"pa`))
+	tests, err := parseGo([]byte(`{"Action":"pass","Package":"m","Test":"TestA"}` + "\n" + `{"Action":"pa`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +99,7 @@ func TestJUnitDialects(t *testing.T) {
 		utf16 = append(utf16, c, 0)
 	}
 	for _, data := range []string{junitSample, "\uFEFF\n" + strings.ReplaceAll(junitSample, "\n", "\r\n"), string(utf16)} {
-		tests, err := ParseJUnit([]byte(data))
+		tests, err := parseXML([]byte(data))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -109,7 +111,7 @@ func TestJUnitDialects(t *testing.T) {
 			"outer > inner|bell|failed ding",
 			"/work/test/a.js||empty",
 		})
-		if got := tests[0].Positions(); tests[0].Function().Name != "adds" || !slices.Equal(got, []Position{{"SumTest.java", 12}}) {
+		if got := tests[0].Positions(); tests[0].Function().Name != "adds" || !slices.Equal(got, []report.Position{{File: "SumTest.java", Line: 12}}) {
 			t.Errorf("got %v at %v", tests[0].Function(), got)
 		}
 	}
@@ -122,8 +124,8 @@ func TestBadReportsAreRefused(t *testing.T) {
 		strings.Repeat("<testsuite>", 100) + strings.Repeat("</testsuite>", 100),
 		"<testsuite><testcase>" + strings.Repeat("<a>", 100) + strings.Repeat("</a>", 100) + "</testcase></testsuite>",
 	} {
-		_, junit := ParseJUnit([]byte(data))
-		if _, golang := ParseGo([]byte(data)); junit == nil || golang == nil {
+		_, junit := parseXML([]byte(data))
+		if _, golang := parseGo([]byte(data)); junit == nil || golang == nil {
 			t.Errorf("%.40q gave %v and %v", data, junit, golang)
 		}
 	}
@@ -141,8 +143,8 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(junitSample))
 	f.Add([]byte(`{"Action":"fail","Package":"m","Test":"TestA/b","Output":"\npanic: x"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		junit, _ := ParseJUnit(data)
-		golang, _ := ParseGo(data)
+		junit, _ := parseXML(data)
+		golang, _ := parseGo(data)
 		for _, test := range append(junit, golang...) {
 			if test.Status == "" || strings.Contains(test.Assertion(), "\n") {
 				t.Errorf("got %+v", test)
@@ -158,7 +160,7 @@ func BenchmarkParse(b *testing.B) {
 			fmt.Fprintf(&junit, `<testsuite><testcase classname="a.b" name="test_%d"/></testsuite>`, i)
 			fmt.Fprintf(&golang, `{"Action":"fail","Package":"m","Test":"TestA/%d","Output":"no"}`+"\n", i)
 		}
-		measure := func(parse func([]byte) ([]Test, error), data []byte) func(*testing.B) {
+		measure := func(parse func([]byte) ([]report.Test, error), data []byte) func(*testing.B) {
 			return func(b *testing.B) {
 				b.SetBytes(int64(len(data)))
 				b.ReportAllocs()
@@ -172,4 +174,12 @@ func BenchmarkParse(b *testing.B) {
 		b.Run(fmt.Sprint("junit/", n), measure(ParseJUnit, junit.Bytes()))
 		b.Run(fmt.Sprint("go/", n), measure(ParseGo, golang.Bytes()))
 	}
+}
+
+func parseGo(data []byte) ([]report.Test, error) {
+	return report.Read(data, "go-test-json", lang.All().Runners())
+}
+
+func parseXML(data []byte) ([]report.Test, error) {
+	return report.Read(data, "junit", lang.All().Runners())
 }
