@@ -133,7 +133,7 @@ func TestBadReportsAreRefused(t *testing.T) {
 
 func TestSteadyKeepsValues(t *testing.T) {
 	const values = "got 0x1f, 0xdeadbeefdeadbeef and /tmp/a, want 1.5s"
-	got := Steady("\x1b[31m2026/01/02 03:04:05 <x at 0x7ff39ecf8b90>\n/tmp/TestA123456/001 (0.01s) " + values)
+	got := report.Steady("\x1b[31m2026/01/02 03:04:05 <x at 0x7ff39ecf8b90>\n/tmp/TestA123456/001 (0.01s) " + values)
 	if want := "<x at 0x…> /tmp/…/001 " + values; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -171,8 +171,8 @@ func BenchmarkParse(b *testing.B) {
 				}
 			}
 		}
-		b.Run(fmt.Sprint("junit/", n), measure(ParseJUnit, junit.Bytes()))
-		b.Run(fmt.Sprint("go/", n), measure(ParseGo, golang.Bytes()))
+		b.Run(fmt.Sprint("junit/", n), measure(parseXML, junit.Bytes()))
+		b.Run(fmt.Sprint("go/", n), measure(parseGo, golang.Bytes()))
 	}
 }
 
