@@ -40,6 +40,7 @@ func (r *run) apply(ctx context.Context, o Options) {
 	claim := context.AfterFunc(ctx, proposal.Close)
 	defer claim()
 	o.Change.Diff = proposal.Saved()
+	r.wantDiff(o.ShowDiff, &o.Change)
 	if r.check(ctx, o); !r.seal().Pass {
 		r.Record(applyCheck, rule.Skip("nothing was applied, because the gate did not pass"), nil)
 		return

@@ -34,6 +34,7 @@ var gateChecks = []string{changeCheck, scopeCheck, budgetCheck, protectedCheck, 
 // check runs even when one fails, so the card has the whole list.
 func Check(ctx context.Context, o Options) card.Card {
 	r := newRun(card.CommandCheck)
+	r.wantDiff(o.ShowDiff, &o.Change)
 	return r.judge(ctx, gateChecks, func() { r.check(ctx, o) })
 }
 

@@ -32,6 +32,7 @@ func Evaluate(ctx context.Context, o EvaluateOptions) card.Card {
 		o.Progress = func(string) {}
 	}
 	e := &evaluation{run: newRun(card.CommandEvaluate), options: o}
+	e.wantDiff(o.ShowDiff, &o.Change)
 	checks := e.checks(ctx)
 	names := []string{changeCheck}
 	for _, check := range checks {

@@ -13,17 +13,38 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/secret"
 )
 
-// keepEvidence writes the masked diff and the checks' attachments to a folder, if one is named.
+// keepEvidence masks the diff for whoever asked for it, and writes it and the
+// checks' attachments to a folder, if one is named.
 func (r *run) keepEvidence(folder string) {
-	if folder == "" {
-		return
+	shown := io.Discard
+	if r.shown.to != nil {
+		// Apply comes here after each of its two judgements.
+		r.shown.text, shown = nil, &r.shown
 	}
+	maskPatch := func(w io.Writer) error {
+		return r.readPatch(func(patch io.Reader) error { return secret.MaskPatch(w, patch, r.repo) })
+	}
+	var err error
+	switch {
+	case r.span.New == "":
+		if r.saved.text != nil {
+			err = secret.MaskDiff(shown, bytes.NewReader(r.saved.text))
+		}
+	case folder != "":
+		err = keep(folder, "change.diff", func(w io.Writer) error { return maskPatch(io.MultiWriter(w, shown)) })
+	case r.shown.to != nil:
+		err = maskPatch(shown)
+	}
+	if r.failed("evidence", err) {
+		r.shown.text = nil
+	}
+	if folder != "" {
+		r.keepAttachments(folder)
+	}
+}
+
+func (r *run) keepAttachments(folder string) {
 	var errs []error
-	if r.span.New != "" {
-		errs = append(errs, keep(folder, "change.diff", func(w io.Writer) error {
-			return r.readPatch(func(patch io.Reader) error { return secret.MaskPatch(w, patch, r.repo) })
-		}))
-	}
 	for _, a := range r.Evidence {
 		errs = append(errs, keep(folder, a.Name, func(w io.Writer) error {
 			_, err := io.Copy(w, bytes.NewReader(a.Data))

@@ -64,6 +64,10 @@ type Options struct {
 	// Evidence is a folder that receives change.diff, with secrets masked,
 	// unless the change is itself a Diff.
 	Evidence string
+	// ShowDiff receives the change's diff before Check returns, for a view to
+	// show beside the card. Its secrets are masked, and it is cut to 256 KiB for
+	// each file and 16 MiB in all. It is not called if the change cannot be judged.
+	ShowDiff func(masked string)
 	// Project is for the guard: the folder where the agent was started. Its
 	// policy applies once the agent has moved to a folder that has none.
 	Project string
@@ -89,6 +93,8 @@ type EvaluateOptions struct {
 	// Evidence is a folder that receives change.diff, test logs and raw
 	// answers, with secrets masked.
 	Evidence string
+	// ShowDiff is as in Options.
+	ShowDiff func(masked string)
 	// Progress receives a line for each step of a long run.
 	Progress func(line string)
 }

@@ -44,6 +44,9 @@ type run struct {
 	brokenPolicy error
 	// known has the secrets of the files that the card may quote.
 	known secret.Known
+	// shown is the masked diff for a view, and saved its source where git does not hold the change.
+	shown shownDiff
+	saved savedDiff
 }
 
 // The checks that more than one command has.
@@ -112,6 +115,7 @@ func (r *run) judge(ctx context.Context, checks []string, steps func()) card.Car
 		judged.failed("diffledger", errInterrupted)
 	}
 	judged.SkipRest("the change could not be judged", checks...)
+	judged.showDiff()
 	return judged.seal()
 }
 

@@ -17,11 +17,11 @@ type applyCommand struct {
 }
 
 func (c *applyCommand) Run(s *session) error {
-	return c.deliver(s, []string{c.Diff, c.Allow, c.Policy}, func() card.Card {
+	return c.deliver(s, []string{c.Diff, c.Allow, c.Policy}, func(showDiff func(string)) card.Card {
 		if err := canStore(c.Out); err != nil {
 			return gate.Errored(card.CommandApply, "apply", fmt.Errorf("nothing was applied, because the card could not be stored: %w", err))
 		}
-		o := gate.Options{Policy: c.file(), Scope: c.scope()}
+		o := gate.Options{Policy: c.file(), Scope: c.scope(), ShowDiff: showDiff}
 		release, err := s.withDiff(c.Diff, &o.Change)
 		if err != nil {
 			return gate.Errored(card.CommandApply, "change", err)

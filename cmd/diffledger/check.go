@@ -17,8 +17,8 @@ type checkCommand struct {
 }
 
 func (c *checkCommand) Run(s *session) error {
-	return c.deliver(s, []string{c.Diff, c.Allow, c.Policy}, func() card.Card {
-		o := gate.Options{Change: c.change(), Policy: c.file(), Scope: c.scope()}
+	return c.deliver(s, []string{c.Diff, c.Allow, c.Policy}, func(showDiff func(string)) card.Card {
+		o := gate.Options{Change: c.change(), Policy: c.file(), Scope: c.scope(), ShowDiff: showDiff}
 		// pre-commit also runs its hooks with --all-files, and for an amended message.
 		o.Change.AllowEmpty = c.AllowEmpty || os.Getenv("PRE_COMMIT") == "1"
 		release, err := s.withDiff(c.Diff, &o.Change)

@@ -18,10 +18,10 @@ type evaluateCommand struct {
 }
 
 func (c *evaluateCommand) Run(s *session) error {
-	return c.deliver(s, []string{c.Card, c.Answer, c.Policy}, func() card.Card {
+	return c.deliver(s, []string{c.Card, c.Answer, c.Policy}, func(showDiff func(string)) card.Card {
 		o := gate.EvaluateOptions{
 			Change: c.change(), Policy: c.file(), ReviewKey: os.Getenv("DIFFLEDGER_REVIEW_API_KEY"),
-			Progress: func(line string) { report.Line(s.stderr, "diffledger: ", line) },
+			Progress: func(line string) { report.Line(s.stderr, "diffledger: ", line) }, ShowDiff: showDiff,
 		}
 		if c.Card != "" {
 			o.Card = func() (card.Card, error) { return readCard(c.Card) }

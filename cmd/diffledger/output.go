@@ -21,12 +21,17 @@ type format string
 
 // deliver clears the way for a card, has judge make it, and stores and prints
 // it. inputs names the files that the run reads, which no card may replace.
-func (f outputFlags) deliver(s *session, inputs []string, judge func() card.Card) error {
+func (f outputFlags) deliver(s *session, inputs []string, judge func(showDiff func(string)) card.Card) error {
 	out := cardFile(f.Out)
 	if err := out.clear(inputs); err != nil {
 		return err
 	}
-	c := judge()
+	var diff report.Diff
+	var showDiff func(string)
+	if f.Format == "markdown" || f.Format == "html" {
+		showDiff = func(masked string) { diff = report.ParseDiff(masked) }
+	}
+	c := judge(showDiff)
 	if err := out.write(c); err != nil {
 		c.Abort("evidence", fmt.Errorf("store the card: %w", err))
 	}
@@ -35,7 +40,7 @@ func (f outputFlags) deliver(s *session, inputs []string, judge func() card.Card
 	case "json":
 		return report.JSON(s.stdout, c)
 	case "markdown":
-		return report.Markdown(s.stdout, c, 0)
+		return report.Markdown(s.stdout, c, diff, 0)
 	case "sarif":
 		return report.SARIF(s.stdout, c)
 	default:

@@ -27,7 +27,8 @@ type Card struct {
 	Review     *Review     `json:"review,omitempty"`
 	Checks     []Check     `json:"checks"`
 	Findings   []Finding   `json:"findings"`
-	// Excused and Expectations are the evaluator's.
+	// Tests, Excused and Expectations are the evaluator's.
+	Tests        *Tests        `json:"tests,omitempty"`
 	Excused      []Excused     `json:"excused,omitempty"`
 	Expectations []Expectation `json:"expectations,omitempty"`
 }

@@ -28,6 +28,17 @@ const (
 	Migrated Excuse = "migrated"
 )
 
+// Tests counts the tests of the changed files, as their code declares them.
+type Tests struct {
+	Before int `json:"before"`
+	After  int `json:"after"`
+	// Added counts those that continue no test of the base.
+	Added int `json:"added"`
+	// Lost counts those of the base that are gone with no excuse, and Excused those that have one.
+	Lost    int `json:"lost"`
+	Excused int `json:"excused"`
+}
+
 // Expectation records an expected value that changed together with code that its test reaches.
 type Expectation struct {
 	Path string `json:"path"`

@@ -50,6 +50,7 @@ func (l *Ledger) Record(name string, r rule.Result, err error) {
 	l.Card.Exemptions = append(l.Card.Exemptions, r.Exemptions...)
 	l.Card.Excused = append(l.Card.Excused, r.Excused...)
 	l.Card.Expectations = append(l.Card.Expectations, r.Expectations...)
+	l.Card.Tests = cmp.Or(r.Tests, l.Card.Tests)
 	l.Evidence = append(l.Evidence, r.Evidence...)
 }
 

@@ -107,6 +107,8 @@ type Result struct {
 	// Excused are the losses that are no findings, and Expectations the expected values that changed with the code.
 	Excused      []card.Excused
 	Expectations []card.Expectation
+	// Tests is set by the check that compares them, if the changed files have any.
+	Tests *card.Tests
 	// Evidence goes into the artifact. It is already bounded and masked.
 	Evidence []Attachment
 }

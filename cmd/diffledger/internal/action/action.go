@@ -36,6 +36,7 @@ type step struct {
 	github  *github.Client
 	request request.Request
 	change  gate.Change
+	diff    report.Diff
 	// gateFindings are those that block the gate, where the evaluator has its card for this head.
 	gateFindings []card.Finding
 }
@@ -94,13 +95,15 @@ func (s *step) judge(ctx context.Context) (c card.Card) {
 }
 
 func (s *step) checkOptions() gate.Options {
-	return gate.Options{Change: s.change, Policy: s.in.policy, Scope: s.in.scope, Evidence: s.evidence()}
+	return gate.Options{Change: s.change, Policy: s.in.policy, Scope: s.in.scope, Evidence: s.evidence(), ShowDiff: s.keepDiff}
 }
+
+func (s *step) keepDiff(masked string) { s.diff = report.ParseDiff(masked) }
 
 func (s *step) evaluateOptions(ctx context.Context) gate.EvaluateOptions {
 	options := gate.EvaluateOptions{
 		Change: s.change, Policy: s.in.policy, ReviewKey: s.in.reviewKey, Evidence: s.evidence(), Progress: s.log,
-		ContainerHost: runnerAddress(s.getenv("GITHUB_WORKSPACE")),
+		ContainerHost: runnerAddress(s.getenv("GITHUB_WORKSPACE")), ShowDiff: s.keepDiff,
 	}
 	// With no artifact service there is no way to the gate's card.
 	if s.in.upload {
@@ -163,8 +166,9 @@ func (s *step) show(c card.Card, outputs []output) int {
 	if err := s.setOutputs(append(outputs, output{"verdict", string(c.Verdict)})); err != nil {
 		c.Abort("outputs", err)
 	}
-	s.annotate(c)
-	if err := report.Text(s.stdout, c, report.Style{}); err != nil {
+	own := s.withoutGateFindings(c)
+	s.annotate(own)
+	if err := report.Text(s.stdout, own, report.Style{}); err != nil {
 		return 1
 	}
 	if s.change.Head != "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/diffledger/diffledger/cmd/diffledger/internal/artifact"
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/internal/lazy"
+	"github.com/diffledger/diffledger/internal/text"
 )
 
 var attemptInName = lazy.Compile(attemptMark + `(\d+)(-\w+)?$`)
@@ -50,6 +51,21 @@ func (s *step) gateCard(ctx context.Context) (card.Card, error) {
 		return *fallback, nil
 	}
 	return card.Card{}, cmp.Or(unreadable, errors.New("no artifact of this run holds the gate's card; this job must follow the gate's with `needs`"))
+}
+
+// withoutGateFindings is the card for the log: what the gate's job has already
+// reported, such as an empty change, is one line there.
+func (s *step) withoutGateFindings(c card.Card) card.Card {
+	inGate := map[string]bool{}
+	for _, f := range s.gateFindings {
+		inGate[f.ID] = true
+	}
+	all := len(c.Findings)
+	c.Findings = slices.DeleteFunc(slices.Clone(c.Findings), func(f card.Finding) bool { return inGate[f.ID] })
+	if repeated := all - len(c.Findings); repeated > 0 {
+		s.log("the gate's log has " + text.Count(repeated, "finding") + " that this job makes too")
+	}
+	return c
 }
 
 func readGateCard(ctx context.Context, client *artifact.Client, a artifact.Artifact) (c card.Card, err error) {

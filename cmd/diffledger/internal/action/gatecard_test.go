@@ -1,6 +1,7 @@
 package action
 
 import (
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -86,4 +87,14 @@ func TestEvaluatorWithoutTheRightCard(t *testing.T) {
 
 	r.step(r.hub.Propose(gittest.Files{"src/a.txt": "another head\n"}), srcOnly)
 	r.step(e, evaluate).want(2, card.Fail, "card-drift")
+}
+
+func TestTheLogDoesNotRepeatTheGate(t *testing.T) {
+	shared, own := card.Finding{ID: "aa", Rule: "empty-diff"}, card.Finding{ID: "bb", Rule: "test-deleted"}
+	var log strings.Builder
+	s := &step{stdout: &log, gateFindings: []card.Finding{shared}}
+	c := card.Card{Findings: []card.Finding{shared, own}}
+	if got := s.withoutGateFindings(c).Findings; len(got) != 1 || got[0] != own || c.Findings[0] != shared || !strings.Contains(log.String(), "1 finding") {
+		t.Errorf("%+v, and the log: %s", got, &log)
+	}
 }

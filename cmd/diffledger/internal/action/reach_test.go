@@ -57,7 +57,7 @@ func TestManyFindingsReachTheReader(t *testing.T) {
 
 	r.env["INPUT_TOKEN"] = r.hub.Token(writeAll)
 	r.step(e, inputs).want(2, card.Fail, rules...)
-	if comments := r.hub.Live(e).Comments; len(comments) != 1 || !strings.Contains(comments[0].Body, "Left out for want of room") {
+	if comments := r.hub.Live(e).Comments; len(comments) != 1 || !strings.Contains(comments[0].Body, "And 199 more") {
 		t.Errorf("the comments are %+v", comments)
 	}
 	runs := r.hub.CheckRuns

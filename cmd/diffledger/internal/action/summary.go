@@ -18,7 +18,7 @@ func (s *step) markdown(w io.Writer, c card.Card, footer string, limit int) erro
 	// The line gets about half of the room at most, and must fit in a comment.
 	const idSize, mostIDs = 21, 3000
 	footer += s.howToAcceptAll(c, min(limit/2/idSize, mostIDs))
-	if err := report.Markdown(w, c, limit-len(footer)); err != nil {
+	if err := report.Markdown(w, c, s.diff, limit-len(footer)); err != nil {
 		return err
 	}
 	_, err := io.WriteString(w, footer)

@@ -17,14 +17,14 @@ func cell(s string) string { return code(unbarred(s)) }
 func unbarred(s string) string { return strings.ReplaceAll(s, "|", `\x7c`) }
 
 // fenced shows lines as they are, inside a list item.
-func fenced(lines string) string {
+func fenced(language, lines string) string {
 	fence := "  " + strings.Repeat("`", 3)
 	var b strings.Builder
 	for line := range strings.SplitSeq(lines, "\n") {
 		line = strings.ReplaceAll(inert(strings.ReplaceAll(line, "\t", "    ")), "```", `\x60\x60\x60`)
 		b.WriteString("  " + line + "\n")
 	}
-	return fence + "text\n" + b.String() + fence + "\n"
+	return fence + language + "\n" + b.String() + fence + "\n"
 }
 
 var markup = strings.NewReplacer(

@@ -58,11 +58,13 @@ func groups(c card.Card) []group {
 }
 
 // place is "path:line", "path" or nothing.
-func place(f card.Finding) string {
-	if f.Path != "" && f.Line > 0 {
-		return fmt.Sprintf("%s:%d", f.Path, f.Line)
+func place(f card.Finding) string { return placeOf(f.Path, f.Line) }
+
+func placeOf(path string, line int) string {
+	if path != "" && line > 0 {
+		return fmt.Sprintf("%s:%d", path, line)
 	}
-	return f.Path
+	return path
 }
 
 // meaning says what the verdict asks of the reader.
@@ -91,7 +93,7 @@ func remarks(c card.Card) []string {
 		lines = append(lines, line)
 	}
 	for _, e := range c.Exemptions {
-		lines = append(lines, fmt.Sprintf("%s at %s is exempt by the policy's entry %s", e.Rule, place(card.Finding{Path: e.Path, Line: e.Line}), e.By))
+		lines = append(lines, fmt.Sprintf("%s at %s is exempt by the policy's entry %s", e.Rule, placeOf(e.Path, e.Line), e.By))
 	}
 	return lines
 }

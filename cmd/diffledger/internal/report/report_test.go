@@ -19,11 +19,20 @@ func everywhere(s string) card.Card {
 		Files:  []card.File{{Path: s, OldPath: s, AllowedBy: s}},
 		Checks: []card.Check{{Name: "scope", Status: card.CheckFail, Detail: s, Notes: []string{s}}},
 		Grants: []card.Grant{{Source: s, Ignored: s}},
+
+		Excused:      []card.Excused{{Path: s, Excuse: card.Moved, Evidence: s}},
+		Expectations: []card.Expectation{{Path: s, Test: s, Old: s, New: s}},
 		Findings: []card.Finding{
+			{Level: card.LevelFail, Rule: "r", Path: s, Line: 1, Message: s + "\n" + s, Fix: s},
 			{Level: card.LevelFail, Rule: "r", Path: s, Message: s + "\n" + s, Fix: s},
 			{Level: card.LevelFail, Rule: "r", Message: s, Accepted: &card.Acceptance{By: s, Reason: s}},
 		},
 	}
+}
+
+// diffOf replaces s by s in the file s.
+func diffOf(s string) Diff {
+	return Diff{s: {{hunkLine, 1, 1, s}, {removedLine, 1, 1, s}, {addedLine, 2, 1, s}}}
 }
 
 func render(t *testing.T, view func(io.Writer) error) string {
@@ -41,7 +50,7 @@ func TestNoViewHoldsACommand(t *testing.T) {
 		c := everywhere(s)
 		for name, view := range map[string]func(io.Writer) error{
 			"text":     func(w io.Writer) error { return Text(w, c, Style{}) },
-			"markdown": func(w io.Writer) error { return Markdown(w, c, 0) },
+			"markdown": func(w io.Writer) error { return Markdown(w, c, diffOf(s), 0) },
 			"json":     func(w io.Writer) error { return JSON(w, c) },
 			"sarif":    func(w io.Writer) error { return SARIF(w, c) },
 		} {
@@ -57,9 +66,9 @@ func TestNoViewHoldsACommand(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
-	code := regexp.MustCompile("(?s)  ```text\n.*?\n  ```\n|\\\\.|`[^`\n]+`")
+	code := regexp.MustCompile("(?s)</?details>|</?summary>|  ```(?:text|diff)\n.*?\n  ```\n|\\\\.|`[^`\n]+`")
 	for _, s := range []string{"<img src=x>", "[a](b)", "@team", "https://a.example", "a`<b>", "``<b>`", "`a``<b>`", "a|b", "```\n<b>", "\\`<b>`", "$x$"} {
-		out := render(t, func(w io.Writer) error { return Markdown(w, everywhere(s), 0) })
+		out := render(t, func(w io.Writer) error { return Markdown(w, everywhere(s), diffOf(s), 0) })
 		if rest := code.ReplaceAllString(out, ""); strings.ContainsAny(rest, "<[@`$") || strings.Contains(rest, "://") {
 			t.Errorf("%q is markup in:\n%s", s, out)
 		}
@@ -74,8 +83,9 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 func TestMarkdownFitsItsLimit(t *testing.T) {
 	c := everywhere("some text")
 	c.Files, c.Findings = slices.Repeat(c.Files, 500), slices.Repeat(c.Findings, 500)
-	out := render(t, func(w io.Writer) error { return Markdown(w, c, 5000) })
-	if len(out) > 5000 || len(out) < 4000 || !strings.Contains(out, "check: fail") || !strings.HasSuffix(out, "500 files.\n") {
+	out := render(t, func(w io.Writer) error { return Markdown(w, c, nil, 5000) })
+	if len(out) > 5000 || len(out) < 4000 || !strings.Contains(out, "check: fail") || !strings.HasSuffix(out, "500 files.\n") ||
+		strings.Count(out, "<details>") != strings.Count(out, "</details>") {
 		t.Errorf("%d bytes:\n%s", len(out), out)
 	}
 }

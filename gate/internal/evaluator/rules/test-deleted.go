@@ -22,6 +22,7 @@ var _ = define(definition{
 
 func testDeleted(r *testReport) {
 	r.result.Detail = fmt.Sprintf("the changed files had %s, and have %s", countTests(r.Base), countTests(r.Head))
+	r.result.Tests = tallyTests(r.Result)
 	for _, lost := range r.LostFiles {
 		reportLostFile(r, lost)
 	}
@@ -48,6 +49,34 @@ func testDeleted(r *testReport) {
 	for _, lost := range r.LostRows {
 		reportLostRows(r, lost)
 	}
+}
+
+// tallyTests is nil where neither side has a test.
+func tallyTests(r *match.Result) *card.Tests {
+	var t card.Tests
+	for _, u := range r.Base {
+		if u.Role == facts.Test {
+			t.Before++
+		}
+	}
+	for _, u := range r.Head {
+		if u.Role == facts.Test {
+			if t.After++; r.Predecessor(u) == nil {
+				t.Added++
+			}
+		}
+	}
+	for _, lost := range r.LostTests {
+		if lost.Excuse == nil {
+			t.Lost++
+		} else {
+			t.Excused++
+		}
+	}
+	if t == (card.Tests{}) {
+		return nil
+	}
+	return &t
 }
 
 func countTests(units []*facts.Unit) string {
