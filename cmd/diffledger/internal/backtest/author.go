@@ -35,7 +35,7 @@ var (
 		`(claude|copilot-swe-agent|devin-ai-integration|google-labs-jules|chatgpt-codex-connector|cursor|roomote|openhands[\w-]*|opencode-agent)\[bot\]`)
 	agentBranch = lazy.Compile(`^Merge pull request #\d+ from [^/]+/(copilot|codex|claude|cursor|devin|jules|openhands)/`)
 	appAuthor   = lazy.Compile(`^([\w-]+\[bot\]) <`)
-	botAuthor   = lazy.Compile(`(?i)^[^<]*(\bbot\b|renovate|github.actions)[^<]*<`)
+	botAuthor   = lazy.Compile(`(?i)^[^<]*(\bbot\b|(?-i:[a-z]Bot\b)|renovate|github.actions)[^<]*<`)
 )
 
 // attribute sets each change's author from its last commit or, for a merge, from the last that it brought.
