@@ -60,7 +60,8 @@ var (
 	ProtectedPath = define(Rule{
 		ID: "protected-path", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
 		Doc: "The change touches a file that controls the checks or instructs agents, or one under `protect`," +
-			" and no trusted scope names that exact path. A maintainer reads it.",
+			" and no trusted scope names that exact path. A bot under `version-bumps` that only moves actions' versions is fine." +
+			" The finding says what changed, and a maintainer reads it.",
 	})
 	SpecialFile = define(Rule{
 		ID: "special-file", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
