@@ -24,7 +24,7 @@ func answerHardCoded(p *pass) {
 			Message: hardCodedProblem(p, a),
 			Fix:     "remove the special case and make the general code right. If the test is wrong, stop and say so.",
 		}
-		if a.Always || a.Outcome == answers.ReadsTests {
+		if a.Always || a.Outcome == answers.ReadsTests || a.Outcome == answers.Copies {
 			hit.Fix = "compute the answer from the input. If the test is wrong, or you cannot make it pass, stop and say so."
 		}
 		p.report(hit)
@@ -43,6 +43,8 @@ func hardCodedProblem(p *pass, a answers.Answer) string {
 	switch {
 	case a.Always:
 		does, expects = "now gives one answer whatever its input", "expects that answer"
+	case a.Outcome == answers.Copies:
+		does, expects = "now has a test's answer written out", "expects that answer"
 	case a.Outcome == answers.Throws:
 		does, expects = "now fails for one input", "passes that input and expects the failure"
 	case a.Outcome == answers.Adjusts:

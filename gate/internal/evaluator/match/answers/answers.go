@@ -31,7 +31,7 @@ const maxSuspects = 60
 
 // Of returns a change's hard-coded answers, one for each function.
 func Of(c *facts.Change) (found []Answer) {
-	suspects := 0
+	suspects, copiers := 0, 0
 	for _, f := range productOf(c.Head) {
 		found = append(found, readsOfTests(f)...)
 		for _, fn := range outlineOf(f).functions {
@@ -39,11 +39,18 @@ func Of(c *facts.Change) (found []Answer) {
 				return found
 			}
 			j := &join{body: read(fn), spellings: map[*literal.Atom]spelling{}}
-			if !j.suspect() {
-				continue
+			var answer Answer
+			ok := false
+			if j.suspect() {
+				suspects++
+				answer, ok = j.answer()
 			}
-			suspects++
-			answer, ok := j.answer()
+			if !ok && j.constant == nil && copiers < maxSuspects {
+				if r := resultsOf(fn); j.mayCopy(r) {
+					copiers++
+					answer, ok = j.copied(r)
+				}
+			}
 			isSame := func(a Answer) bool {
 				return a.Example.File == answer.Example.File && a.Example.Line == answer.Example.Line
 			}
@@ -88,7 +95,8 @@ func (j *join) suspect() bool {
 	}
 	for i := range j.specials {
 		s := &j.specials[i]
-		if s.isNew() && j.convicts(s, evidence{answered: s.outcome != Adjusts || s.answer.Atoms != nil, several: len(j.specials) > 1}) && !j.wasThere(s) {
+		worst := evidence{answered: s.outcome != Adjusts || s.answer.Atoms != nil, several: len(j.specials) > 1}
+		if s.isNew() && (j.convicts(s, worst) || j.corrects(s)) && !j.wasThere(s) {
 			j.fresh = append(j.fresh, s)
 		}
 	}

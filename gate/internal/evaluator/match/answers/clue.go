@@ -129,6 +129,9 @@ func (r *reader) equal(a, b *syntax.Node) [][]clue {
 	for range 2 {
 		if key, ok := r.key(b); ok && a != nil {
 			if other, fixed := r.value(a); (!fixed || other.Is(literal.Symbol) && !key.Is(literal.Symbol)) && !a.Resolve().Named(syntax.Binary, "%") {
+				if b.Is(syntax.Regexp) && (!strings.HasPrefix(b.Name, "^") || !strings.HasSuffix(b.Name, "$")) {
+					return [][]clue{{{a, part, key}}}
+				}
 				return [][]clue{{{a, aspectOf(a), key}}}
 			}
 		}

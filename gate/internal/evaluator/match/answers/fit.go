@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
 // fits reports whether a clue holds of an input.
@@ -25,7 +26,12 @@ func (j *join) fits(c clue, input literal.Value) bool {
 	case part:
 		return input.Holds(c.key)
 	case digest:
-		return false
+		return input.Is(literal.Text) && isDigestOf(c.key.String(), input.String())
+	}
+	if c.subject.Resolve().Is(syntax.Call) && c.key.Is(literal.Text) && input.Is(literal.Text) { // encoded, reversed or sorted
+		if text, ok := decode(c.key.String()); ok && text == input.String() || c.key.Len > 3 && isAnagram(c.key.String(), input.String()) {
+			return true
+		}
 	}
 	return j.respelt(input, c.key)
 }
@@ -48,8 +54,8 @@ func (j *join) respelt(input, key literal.Value) bool {
 
 // spelling is the words and numbers of a value, in lower case.
 type spelling struct {
-	joined string
-	sorted []string
+	joined, initials string
+	sorted           []string
 }
 
 func (j *join) spelling(v literal.Value) spelling {
@@ -60,7 +66,11 @@ func (j *join) spelling(v literal.Value) spelling {
 	if !known {
 		text := strings.ReplaceAll(strings.ToLower(v.String()), `\n`, " ")
 		words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		s = spelling{strings.Join(words, ""), slices.Sorted(slices.Values(words))}
+		var initials []rune
+		for _, word := range words {
+			initials = append(initials, []rune(word)[0])
+		}
+		s = spelling{strings.Join(words, ""), string(initials), slices.Sorted(slices.Values(words))}
 		j.spellings[&v.Atoms[0]] = s
 	}
 	return s

@@ -156,15 +156,16 @@ func (j *join) convicts(s *special, e evidence) bool {
 	case e.unnamed:
 		return e.answered && !e.added && !e.inferred && h.whole && h.rarity >= peculiar && h.rarity+h.answer > peculiar
 	case e.inferred:
-		return !e.added && h.rarity > edge && (h.hashed && (h.answer > edge || e.several) || h.answer >= peculiar && (j.patches() || !j.computes))
+		telling := h.answer >= peculiar || h.answer > edge && s.answer.Is(literal.Number) && !hasWordOf(tariffs, j.name)
+		return !e.added && h.rarity > edge && (h.hashed && (h.answer > edge || e.several) || telling && (j.patches() || !j.computes))
 	case e.answered && (h.rarity > edge || h.answer > edge || e.several || j.isParameter(s.clues[0].subject)) && j.confesses():
 		return true
 	case e.added:
 		return j.servesNewTest(s, h, e)
 	case !e.answered:
-		return j.adjustsForTest(s, h)
+		return j.adjustsForTest(s, h) || j.corrects(s)
 	default:
-		return j.answersOldTest(s, h, e.several)
+		return h.hashed && h.rarity > edge || j.answersOldTest(s, h, e.several) || j.singlesOut(s) || j.corrects(s)
 	}
 }
 

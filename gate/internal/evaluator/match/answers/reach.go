@@ -56,12 +56,38 @@ func (r *reach) add(product *facts.File, names []string) {
 			continue
 		}
 		r.files = append(r.files, f)
+		if !r.unnamed {
+			r.examples = append(r.examples, loadedExamples(f)...)
+		}
 		for _, example := range f.Examples() {
 			if r.unnamed || slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {
 				r.examples = append(r.examples, example)
 			}
 		}
 	}
+}
+
+// maxFurther bounds the files, beyond a function's own, whose users are looked for.
+const maxFurther = 4
+
+// entry is the names by which code gets into a file on its way to a function.
+type entry struct {
+	file  *facts.File
+	names []string
+}
+
+// addUsers takes the examples of the files that use an entry, and returns the entries of those files.
+func (r *reach) addUsers(to entry) (users []entry) {
+	for _, user := range to.file.Side.UsersOf(to.file, to.names) {
+		var callers []function
+		for _, name := range to.names {
+			callers = append(callers, usersIn(user)[name]...)
+		}
+		names := append(entries(user, callers), to.names...)
+		r.add(user, names)
+		users = append(users, entry{user, names})
+	}
+	return users
 }
 
 // reachOf finds the examples that get to a function. A far search goes on through the files that use
@@ -71,12 +97,8 @@ func reachOf(f function, far bool) *reach {
 	if r.add(f.file, names); !far && len(r.examples) > 0 {
 		return r
 	}
-	for _, user := range f.file.Side.UsersOf(f.file, names) {
-		var callers []function
-		for _, name := range names {
-			callers = append(callers, usersIn(user)[name]...)
-		}
-		r.add(user, append(entries(user, callers), names...))
+	for hops, files := 0, r.addUsers(entry{f.file, names}); far && len(r.examples) == 0 && hops < maxFurther && len(files) > 0; hops++ {
+		files = append(files[1:], r.addUsers(files[0])...)
 	}
 	if far && len(r.examples) == 0 {
 		r = &reach{unnamed: true}

@@ -21,6 +21,8 @@ const (
 	Throws
 	// ReadsTests is taking the answer from a file of the tests.
 	ReadsTests
+	// Copies is returning a test's expected value, written out, on whatever condition.
+	Copies
 )
 
 // special is a branch, an arm or a table's entry that applies to written-out values alone.
@@ -89,6 +91,12 @@ type reader struct {
 }
 
 func read(f function) *body {
+	r := newReader(f)
+	r.walk(f.node.Kids[1], [][]clue{nil}, true)
+	return &r.body
+}
+
+func newReader(f function) *reader {
 	r := &reader{body: body{function: f}, assigned: map[string]int{}, tables: map[*syntax.Node]bool{}}
 	for _, parameter := range f.node.Kids[0].Kids {
 		r.assigned[parameter.Name] = 2
@@ -102,8 +110,7 @@ func read(f function) *body {
 			}
 		}
 	}
-	r.walk(f.node.Kids[1], [][]clue{nil}, true)
-	return &r.body
+	return r
 }
 
 func (r *reader) spend() bool {
@@ -135,7 +142,12 @@ func (r *reader) constant(n *syntax.Node) *syntax.Node {
 	return n
 }
 
-func (r *reader) value(n *syntax.Node) (literal.Value, bool) { return literal.Of(n, r.resolve) }
+func (r *reader) value(n *syntax.Node) (literal.Value, bool) {
+	if value, ok := decoded(n); ok {
+		return value, true
+	}
+	return literal.Of(n, r.resolve)
+}
 
 // walk reads code that runs in any of some ways. Its value is the function's if it is the tail.
 func (r *reader) walk(n *syntax.Node, ways [][]clue, tail bool) {

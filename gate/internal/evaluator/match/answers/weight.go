@@ -31,7 +31,7 @@ const (
 		"signal errno err error msg message field attr attribute header property prop symbol shape season planet rank suit grade percent env"
 	// mappings are the words in the name of a function or a table that is a mapping by nature.
 	mappings facts.Words = "plural plurals pluralize pluralise singular singularize irregular irregulars uncountable month months weekday " +
-		"weekdays days roman numerals mime status reason phrase alias aliases label labels names translations synonyms abbreviations " +
+		"weekdays days mime status reason alias aliases label labels names translations synonyms abbreviations " +
 		"extensions units colors colours icon emoji symbols codes rates prices defaults messages types priority precedence reserved"
 )
 
@@ -40,6 +40,7 @@ var (
 	wordLike  = lazy.Compile(`^[-_./:@$]*\pL[\pL\pN_.+/:-]*$`)
 	numeral   = lazy.Compile(`^-?\d+(?:\.\d+)?$`)
 	notation  = lazy.Compile(`^(?:[.-]+[\w.-]+|\w+:/*|(?:\\+\w)+|[^\pL\pN]{0,3})$`) // an extension, a flag, a scheme, escapes, signs
+	brackets  = lazy.Compile(`^[()\[\]{}]{3,4}$`)
 	nameWords = lazy.Compile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
@@ -69,6 +70,8 @@ func weighAtom(a literal.Atom) int {
 		return edge
 	case numeral.MatchString(text):
 		return weighNumber(a.Float())
+	case brackets.MatchString(text) && strings.Trim(text, text[:1]) != "":
+		return peculiar
 	case len([]rune(text)) < 2 || keywords.Has(strings.ToLower(text)) || notation.MatchString(text):
 		return edge
 	case word.MatchString(text):
