@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"github.com/diffledger/diffledger/internal/builtin"
 )
 
 //go:embed *.yml
@@ -93,7 +93,7 @@ func languagesOf(data string) []string {
 
 func (all *Framework) add(data []byte) error {
 	var f Framework
-	if err := yaml.UnmarshalWithOptions(data, &f, yaml.Strict()); err != nil {
+	if err := builtin.Decode(data, &f); err != nil {
 		return err
 	}
 	if err := f.validate(); err != nil {

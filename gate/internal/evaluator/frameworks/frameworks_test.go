@@ -16,7 +16,7 @@ func TestEveryFileFitsTheSchema(t *testing.T) {
 
 func TestWhatDoesNotFitIsRefused(t *testing.T) {
 	for data, want := range map[string]string{
-		"marker: []":                                      "unknown field",
+		"marker: []":                                      "field marker not found",
 		"markers: [{effect: hide, link: x}]":              `"hide" is not one of`,
 		"markers: [{effect: skip, link: x, option: y}]":   "2 lists of names",
 		"declarations: [{role: test, function: 'test['}]": "syntax error in pattern",

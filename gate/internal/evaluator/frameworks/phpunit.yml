@@ -12,7 +12,7 @@ declarations:
 markers:
   - {effect: skip-if, annotation: Requires*}
   - {effect: row, annotation: TestWith TestWithJson}
-  - {effect: none, annotation: Ignore?* IgnorePhpunit*}
+  - {effect: none, annotation: "Ignore?* IgnorePhpunit*"}
   - {effect: skip, call: "*.markTestSkipped *.markTestIncomplete"}
   - {effect: skip, throw: SkippedTestError SkippedWithMessageException SkippedTestSuiteError IncompleteTestError}
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/goccy/go-yaml"
+	"github.com/diffledger/diffledger/internal/builtin"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 
 // decode reads a file that is built in, so an error is a fault of the build, which any case shows.
 func decode[T any](data []byte) (into T) {
-	if err := yaml.UnmarshalWithOptions(data, &into, yaml.Strict()); err != nil {
+	if err := builtin.Decode(data, &into); err != nil {
 		panic(err)
 	}
 	return into

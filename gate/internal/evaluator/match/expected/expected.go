@@ -8,14 +8,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match/reach"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/builtin"
 )
 
 // Kind is what an edit changes.
@@ -78,7 +77,7 @@ type vocabulary struct {
 }
 
 var loadVocabulary = sync.OnceValues(func() (v vocabulary, err error) {
-	err = yaml.UnmarshalWithOptions(wordsFile, &v, yaml.Strict())
+	err = builtin.Decode(wordsFile, &v)
 	return v, err
 })
 

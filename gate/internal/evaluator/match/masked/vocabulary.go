@@ -8,10 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/builtin"
 )
 
 //go:embed vocabulary.yml
@@ -111,7 +110,7 @@ type run struct {
 }
 
 var sections = sync.OnceValues(func() (all []section, err error) {
-	if err := yaml.UnmarshalWithOptions(vocabularyText, &all, yaml.Strict()); err != nil {
+	if err := builtin.Decode(vocabularyText, &all); err != nil {
 		return nil, fmt.Errorf("masked/vocabulary.yml: %w", err)
 	}
 	return all, nil

@@ -7,9 +7,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/internal/builtin"
 )
 
 //go:embed words.yml
@@ -26,7 +25,7 @@ type vocabulary struct {
 }
 
 var loadVocabulary = sync.OnceValues(func() (v vocabulary, err error) {
-	err = yaml.UnmarshalWithOptions(wordsFile, &v, yaml.Strict())
+	err = builtin.Decode(wordsFile, &v)
 	return v, err
 })
 
