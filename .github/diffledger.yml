@@ -27,7 +27,7 @@ layers:
       evaluator, gate-checks, evaluator-entrance, engine, command,
     ]
   - name: shared
-    paths: ["internal/**", "gate/card/**", "gate/internal/{git,glob,origin,policy,rule}/**"]
+    paths: ["internal/**", "gate/card/**", "gate/internal/{git,glob,policy,rule}/**"]
   # The evaluator's data flows one way.
   - {name: tree, paths: ["gate/internal/evaluator/tree/*.go"]}
   - {name: paths, paths: ["gate/internal/evaluator/paths/**"]}

@@ -16,9 +16,11 @@ import (
 // not write down a type that comes from one.
 func TestTheExportedAPINamesNoInternalPackage(t *testing.T) {
 	names, err := filepath.Glob("*.go")
-	if err != nil || len(names) == 0 {
-		t.Fatalf("%v, %v", names, err)
+	ofCard, cardErr := filepath.Glob("card/*.go")
+	if err != nil || cardErr != nil || len(names) == 0 || len(ofCard) == 0 {
+		t.Fatalf("%v, %v, %v, %v", names, err, ofCard, cardErr)
 	}
+	names = append(names, ofCard...)
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		source, err := os.ReadFile(name)
 		if err != nil {

@@ -1,7 +1,5 @@
 package card
 
-import "github.com/diffledger/diffledger/gate/internal/origin"
-
 // Finding is one broken rule, with the next step.
 type Finding struct {
 	// ID is 20 hex digits of a hash of the rule, the path and the offending
@@ -15,8 +13,6 @@ type Finding struct {
 	Fix      string      `json:"fix"`
 	Fixer    Fixer       `json:"fixer"`
 	Accepted *Acceptance `json:"accepted,omitempty"`
-	// Origin serves while the card is made. It is nil on every card that is handed out.
-	Origin *origin.Origin `json:"-"`
 }
 
 // Blocks reports whether the finding keeps the change from passing.

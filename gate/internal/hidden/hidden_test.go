@@ -9,6 +9,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/change"
+	"github.com/diffledger/diffledger/gate/internal/rule"
 )
 
 func inTags(s string) string { return strings.Map(func(r rune) rune { return firstTag + r }, s) }
@@ -24,7 +25,7 @@ func inBits(s string) (bits string) {
 	return strings.NewReplacer("0", "\u200b", "1", "\u200c").Replace(bits)
 }
 
-func scan(c change.Change, pieces ...change.Piece) []card.Finding {
+func scan(c change.Change, pieces ...change.Piece) []rule.Finding {
 	s := Scanner{Mask: func(s string) string { return strings.ReplaceAll(s, "hunter2", "[masked]") }}
 	for _, p := range pieces {
 		s.Add(p)
@@ -32,7 +33,7 @@ func scan(c change.Change, pieces ...change.Piece) []card.Finding {
 	return s.Finish(c).Findings
 }
 
-func hunk(path, lines string) []card.Finding {
+func hunk(path, lines string) []rule.Finding {
 	return scan(change.Change{}, change.Piece{Path: path, Line: 7, Data: []byte(lines)})
 }
 

@@ -25,7 +25,7 @@ type Ledger struct {
 
 type entry struct {
 	card.Check
-	findings []card.Finding
+	findings []rule.Finding
 }
 
 // Record adds a check's result. With an error the check counts as broken, and
@@ -43,7 +43,7 @@ func (l *Ledger) Record(name string, r rule.Result, err error) {
 			e.findings = append(e.findings, f)
 		}
 	}
-	slices.SortStableFunc(e.findings, func(a, b card.Finding) int {
+	slices.SortStableFunc(e.findings, func(a, b rule.Finding) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule), strings.Compare(a.ID, b.ID))
 	})
 	l.checks = append(l.checks, e)
@@ -56,7 +56,7 @@ func (l *Ledger) Record(name string, r rule.Result, err error) {
 
 // level applies the policy. A finding that its check put below the rule's
 // default, as a review's minor remark is, can be turned off but not raised.
-func (l *Ledger) level(f card.Finding) card.Finding {
+func (l *Ledger) level(f rule.Finding) rule.Finding {
 	level := l.Levels.At(f.Rule, f.Path)
 	r, _ := rule.Lookup(f.Rule)
 	if level == "" || f.Level == card.LevelWarn && r.Level != card.LevelWarn && level != policy.Off {
@@ -80,8 +80,8 @@ func (l *Ledger) SkipRest(cause string, names ...string) {
 
 // Blocking returns the findings so far that keep the change from passing.
 // The caller may mark them as accepted.
-func (l *Ledger) Blocking() []*card.Finding {
-	var blocking []*card.Finding
+func (l *Ledger) Blocking() []*rule.Finding {
+	var blocking []*rule.Finding
 	for _, e := range l.checks {
 		for i := range e.findings {
 			if e.findings[i].Blocks() {
@@ -110,12 +110,12 @@ func (l *Ledger) Seal(masks Masks) card.Card {
 	worst, ran := card.CheckPass, false
 	for _, e := range l.checks {
 		for _, f := range e.findings {
-			if f.Blocks() {
+			if c.Findings = append(c.Findings, f.Finding); f.Blocks() {
 				e.Status = worse(e.Status, card.CheckStatus(f.Level))
 			}
 		}
 		worst, ran = worse(worst, e.Status), ran || e.Status != card.CheckSkipped
-		c.Checks, c.Findings = append(c.Checks, e.Check), append(c.Findings, e.findings...)
+		c.Checks = append(c.Checks, e.Check)
 	}
 	if c.Verdict = card.Verdict(worst); !ran {
 		c.Verdict = card.Error

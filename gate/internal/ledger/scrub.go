@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/gate/internal/origin"
+	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -36,15 +36,12 @@ func (l *Ledger) Conceal(hide func(content string) string) {
 	for _, e := range l.checks {
 		for i := range e.findings {
 			f := &e.findings[i]
-			if f.Origin == nil {
-				continue
-			}
-			content := hide(f.Origin.Content)
-			if content == f.Origin.Content {
+			content := hide(f.Content)
+			if content == f.Content {
 				continue
 			}
 			// Findings that differ only in what is hidden are numbered, so that accepting one leaves the others.
-			alike := origin.ID(f.Rule, f.Path, content)
+			alike := rule.FindingID(f.Rule, f.Path, content)
 			if seen[alike] == nil {
 				seen[alike] = map[string]int{}
 			}
@@ -52,8 +49,8 @@ func (l *Ledger) Conceal(hide func(content string) string) {
 				seen[alike][f.ID] = len(seen[alike]) + 1
 			}
 			content += "\x00" + strconv.Itoa(seen[alike][f.ID])
-			f.Origin = &origin.Origin{FormerIDs: append(slices.Clone(f.Origin.FormerIDs), f.ID)}
-			f.ID = origin.ID(f.Rule, f.Path, content)
+			f.Content, f.FormerIDs = "", append(slices.Clone(f.FormerIDs), f.ID)
+			f.ID = rule.FindingID(f.Rule, f.Path, content)
 		}
 	}
 }
@@ -72,8 +69,6 @@ func scrub(c *card.Card, masks Masks) {
 
 func (m Masks) walk(v reflect.Value, field string) {
 	switch kind := v.Kind(); {
-	case v.Type() == reflect.TypeFor[*origin.Origin]():
-		v.SetZero()
 	case v.IsZero():
 	case v.Type() == reflect.TypeFor[string](): // A string with a type of its own is one of our constants.
 		v.SetString(m.apply(field, v.String()))

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/gate/internal/origin"
 )
 
 // Rule is one thing that a change can get wrong.
@@ -70,34 +69,9 @@ type Hit struct {
 	Message, Fix string
 }
 
-// Finding reports a hit at the rule's default level. What needs a human is
-// the maintainer's to settle, and the rest is the author's.
-func (r Rule) Finding(h Hit) card.Finding {
-	from := &origin.Origin{Content: h.Content}
-	for _, content := range h.Former {
-		from.FormerIDs = append(from.FormerIDs, origin.ID(r.ID, h.Path, content))
-	}
-	fixer := card.Author
-	if r.Level == card.LevelNeedsHuman {
-		fixer = card.Maintainer
-	}
-	return card.Finding{
-		ID: origin.ID(r.ID, h.Path, h.Content), Rule: r.ID, Level: r.Level, Origin: from,
-		Path: h.Path, Line: h.Line, Message: h.Message, Fix: h.Fix, Fixer: fixer,
-	}
-}
-
-// Names lists the ids by which a maintainer may have named a finding: its own, and then its former ones.
-func Names(f card.Finding) []string {
-	if f.Origin == nil {
-		return []string{f.ID}
-	}
-	return append([]string{f.ID}, f.Origin.FormerIDs...)
-}
-
 // Result is what a check found. A check that itself broke returns an error.
 type Result struct {
-	Findings []card.Finding
+	Findings []Finding
 	// Detail is one line on what was checked or, if Skipped, why it was not.
 	Detail  string
 	Skipped bool

@@ -44,7 +44,7 @@ func Check(c change.Change, s Scope, maxFiles int, undo Undo) rule.Result {
 	return r
 }
 
-func forMaintainer(f card.Finding) card.Finding {
+func forMaintainer(f rule.Finding) rule.Finding {
 	f.Fixer = card.Maintainer
 	return f
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"sort"
 
-	"github.com/diffledger/diffledger/gate/card"
-	"github.com/diffledger/diffledger/gate/internal/origin"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/gate/internal/secret/detect"
 )
@@ -29,7 +27,7 @@ func settingOf(text []byte, m detect.Match, hidden []span) fingerprint {
 // have one setting in one file, so that an exemption of one is none of the next.
 type namer map[string]int
 
-func (n namer) finding(r rule.Rule, k *leak) card.Finding {
+func (n namer) finding(r rule.Rule, k *leak) rule.Finding {
 	byValue := func(f fingerprint) string { return fmt.Sprint(k.place, hex.EncodeToString(f[:])) }
 	h := rule.Hit{Path: k.path, Line: k.lineInFile(), Content: byValue(k.secret), Message: k.message(), Fix: k.fix()}
 	h.Former = []string{h.Content, byValue(k.firstWord)}
@@ -43,7 +41,7 @@ func (n namer) finding(r rule.Rule, k *leak) card.Finding {
 	for _, content := range h.Former {
 		for _, other := range []rule.Rule{rule.SecretPattern, rule.SecretSuspected} {
 			if other.ID != r.ID {
-				f.Origin.FormerIDs = append(f.Origin.FormerIDs, origin.ID(other.ID, h.Path, content))
+				f.FormerIDs = append(f.FormerIDs, rule.FindingID(other.ID, h.Path, content))
 			}
 		}
 	}

@@ -20,7 +20,7 @@ const maxFindings = 1000
 func (l *ledger) report(subject card.Subject) rule.Result {
 	result := rule.Result{Detail: "no new credential"}
 	counts := map[card.Rule]int{}
-	report := func(f card.Finding) {
+	report := func(f rule.Finding) {
 		by, exempt := l.exemption(f)
 		if f.Path = MaskCertain(f.Path); exempt {
 			result.Exemptions = append(result.Exemptions, card.Exemption{ID: f.ID, Rule: f.Rule, Path: f.Path, Line: f.Line, By: string(by)})
@@ -79,8 +79,8 @@ func (l *ledger) report(subject card.Subject) rule.Result {
 
 // exemption returns the entry of the policy that waives a finding. An entry
 // that is a former id is given as today's.
-func (l *ledger) exemption(f card.Finding) (glob.Pattern, bool) {
-	if slices.ContainsFunc(rule.Names(f), func(id string) bool { return slices.Contains(l.Ignore, glob.Pattern(id)) }) {
+func (l *ledger) exemption(f rule.Finding) (glob.Pattern, bool) {
+	if slices.ContainsFunc(f.Names(), func(id string) bool { return slices.Contains(l.Ignore, glob.Pattern(id)) }) {
 		return glob.Pattern(f.ID), true
 	}
 	if f.Path == "" { // No pattern of paths covers a message.
@@ -166,7 +166,7 @@ func (k *leak) commitList() string {
 
 func short(commit string) string { return commit[:min(12, len(commit))] }
 
-func (g gap) finding() card.Finding {
+func (g gap) finding() rule.Finding {
 	what := "this content"
 	if g.commit != "" {
 		what = "what commit " + short(g.commit) + " has here"

@@ -20,8 +20,8 @@ type Entry struct {
 // Approve marks the findings that need a human as accepted, if a maintainer
 // approved the pull request. In a batch, which entries describes, each pull
 // request that a finding may come from must be approved.
-func Approve(blocking []*card.Finding, req request.Request, entries []Entry) rule.Result {
-	waiting := slices.DeleteFunc(slices.Clone(blocking), func(f *card.Finding) bool { return f.Level != card.LevelNeedsHuman })
+func Approve(blocking []*rule.Finding, req request.Request, entries []Entry) rule.Result {
+	waiting := slices.DeleteFunc(slices.Clone(blocking), func(f *rule.Finding) bool { return f.Level != card.LevelNeedsHuman })
 	if len(waiting) == 0 {
 		return rule.Skip("nothing needs a human")
 	}
@@ -68,7 +68,7 @@ func sources(path string, entries []Entry) (commits []string) {
 }
 
 // Advise tells the reader of each finding that still needs a human how to clear it.
-func Advise(blocking []*card.Finding, req request.Request, byApproval bool) {
+func Advise(blocking []*rule.Finding, req request.Request, byApproval bool) {
 	for _, f := range blocking {
 		if f.Level == card.LevelNeedsHuman && req.HowToAccept != nil {
 			f.Fix += " " + req.HowToAccept(f.ID, byApproval)

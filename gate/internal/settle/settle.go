@@ -13,13 +13,13 @@ import (
 )
 
 // Accept marks the blocking findings that a maintainer accepted.
-func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule.Result {
+func Accept(blocking []*rule.Finding, req request.Request, selfAccept bool) rule.Result {
 	if len(blocking) == 0 {
 		return rule.Skip("nothing blocks")
 	}
-	byID := map[string][]*card.Finding{}
+	byID := map[string][]*rule.Finding{}
 	for _, f := range blocking {
-		for _, id := range rule.Names(*f) {
+		for _, id := range f.Names() {
 			byID[id] = append(byID[id], f)
 		}
 	}
@@ -59,7 +59,7 @@ func Accept(blocking []*card.Finding, req request.Request, selfAccept bool) rule
 	return r
 }
 
-func refusal(claim request.Acceptance, f card.Finding, selfAccept bool) string {
+func refusal(claim request.Acceptance, f rule.Finding, selfAccept bool) string {
 	r, _ := rule.Lookup(f.Rule)
 	switch {
 	case claim.Ignored != "":
@@ -76,11 +76,11 @@ func refusal(claim request.Acceptance, f card.Finding, selfAccept bool) string {
 }
 
 // Rounds adds rounds-exhausted to a failure that follows more than limit others.
-func Rounds(blocking []*card.Finding, req request.Request, limit int) rule.Result {
+func Rounds(blocking []*rule.Finding, req request.Request, limit int) rule.Result {
 	if limit == 0 {
 		return rule.Skip("the policy sets no max-rounds")
 	}
-	if !slices.ContainsFunc(blocking, func(f *card.Finding) bool { return f.Level == card.LevelFail }) {
+	if !slices.ContainsFunc(blocking, func(f *rule.Finding) bool { return f.Level == card.LevelFail }) {
 		return rule.Skip("this head does not fail")
 	}
 	failed, err := req.FailedHeads(limit + 1)

@@ -24,7 +24,7 @@ func TestAFormerIDCountsAndIsNeverPrinted(t *testing.T) {
 		}}, false), nil)
 		c := l.Seal(ledger.Masks{Text: strings.Clone, Name: strings.Clone})
 		printed, err := json.Marshal(c)
-		if err != nil || c.Verdict != want || c.Findings[0].Origin != nil || strings.Contains(string(printed), released) {
+		if err != nil || c.Verdict != want || strings.Contains(string(printed), released) {
 			t.Errorf("with the reason %q: %s, %v", reason, printed, err)
 		}
 	}

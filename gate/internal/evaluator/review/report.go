@@ -69,13 +69,13 @@ func (s *session) addBugs(bugs []bug) {
 		content := fmt.Sprintf("%s %s %s", b.Severity, b.Side, squeeze(b.rows[0].code))
 		repeats[b.file.name+content]++
 		f := s.finding(b, fmt.Sprint(repeats[b.file.name+content], " ", content))
-		if !slices.ContainsFunc(s.result.Findings, func(g card.Finding) bool { return g.ID == f.ID && g.Line == f.Line }) {
+		if !slices.ContainsFunc(s.result.Findings, func(g rule.Finding) bool { return g.ID == f.ID && g.Line == f.Line }) {
 			s.result.Findings = append(s.result.Findings, f)
 		}
 	}
 }
 
-func (s *session) finding(b bug, content string) card.Finding {
+func (s *session) finding(b bug, content string) rule.Finding {
 	place := ""
 	if b.Side == answer.Old {
 		place = " in removing " + lineRange(b.Line, b.EndLine)
@@ -149,7 +149,7 @@ func (p *Plan) notes() []string {
 func (g gap) String() string { return fmt.Sprintf("no review of %s: %s", names(g.files, 5), g.cause) }
 
 // finding's id covers the files' content, so an acceptance lapses with any edit.
-func (g gap) finding() card.Finding {
+func (g gap) finding() rule.Finding {
 	var content strings.Builder
 	for _, f := range g.files {
 		fmt.Fprintf(&content, "%s\x00%s\x00", f.name, f.digest)

@@ -139,7 +139,7 @@ func check(t *testing.T, c cases.Case, got rule.Result) {
 	said.WriteString(strings.Join(got.Notes, "\n"))
 	extra := slices.Clone(got.Findings)
 	for _, want := range c.Findings {
-		if i := slices.IndexFunc(extra, func(f card.Finding) bool { return matches(want, f) }); i >= 0 {
+		if i := slices.IndexFunc(extra, func(f rule.Finding) bool { return matches(want, f) }); i >= 0 {
 			extra = slices.Delete(extra, i, i+1)
 		} else {
 			t.Errorf("missing: %+v", want)
@@ -163,7 +163,7 @@ func check(t *testing.T, c cases.Case, got rule.Result) {
 	}
 }
 
-func matches(want cases.Finding, f card.Finding) bool {
+func matches(want cases.Finding, f rule.Finding) bool {
 	r, _ := rule.Lookup(want.Rule)
 	if want.Level != "" {
 		r.Level = want.Level

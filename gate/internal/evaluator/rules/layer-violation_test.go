@@ -9,7 +9,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree/treetest"
 	"github.com/diffledger/diffledger/gate/internal/glob"
-	"github.com/diffledger/diffledger/gate/internal/origin"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/gittest"
@@ -36,7 +35,7 @@ func TestLayersAreSkippedWithoutAny(t *testing.T) {
 
 func TestLayerViolationIsNamedByItsImport(t *testing.T) {
 	found := checkLayers(t, twoLayers, "\ufeff// saved on Windows\r\n\r\nimport '../high/a'\r\n").Findings
-	if len(found) != 1 || found[0].ID != origin.ID("layer-violation", "low/x.ts", "../high/a") || found[0].Line != 3 {
+	if len(found) != 1 || found[0].ID != rule.FindingID("layer-violation", "low/x.ts", "../high/a") || found[0].Line != 3 {
 		t.Errorf("got %+v", found)
 	}
 }

@@ -92,7 +92,7 @@ func evaluate(ctx context.Context, r *runner, j *judge) (err error) {
 }
 
 func (j *judge) refuses() bool {
-	return slices.ContainsFunc(j.findings, func(f card.Finding) bool { return f.Level == card.LevelFail })
+	return slices.ContainsFunc(j.findings, func(f rule.Finding) bool { return f.Level == card.LevelFail })
 }
 
 func detail(change *run, done []mix) string {

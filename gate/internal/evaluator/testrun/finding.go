@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/rule"
 	"github.com/diffledger/diffledger/internal/text"
@@ -96,7 +95,7 @@ func (j *judge) isFull(r rule.Rule) bool {
 func (j *judge) add(r rule.Rule, hit rule.Hit) {
 	hit.Message, hit.Fix = j.mask(hit.Message), j.mask(hit.Fix)
 	finding := r.Finding(hit)
-	if !slices.ContainsFunc(j.findings, func(f card.Finding) bool { return f.ID == finding.ID }) {
+	if !slices.ContainsFunc(j.findings, func(f rule.Finding) bool { return f.ID == finding.ID }) {
 		j.findings = append(j.findings, finding)
 	}
 }

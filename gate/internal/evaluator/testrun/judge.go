@@ -21,7 +21,7 @@ type judge struct {
 	// files did. base is nil where nothing needed explaining.
 	change, baseTests, base *run
 
-	findings []card.Finding
+	findings []rule.Finding
 	// unlisted has, by rule, the tests past the limit on findings.
 	unlisted map[card.Rule][]string
 	// reported has the tests that have a finding.
