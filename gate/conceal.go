@@ -11,12 +11,9 @@ import (
 // maxQuoted is the size past which no check reads a file, so that none can quote it.
 const maxQuoted = 8 << 20
 
-// learnSecrets reads both versions of each changed file, and of each file that
-// a finding points at, so that no output shows a secret of theirs however it is quoted.
-func (r *run) learnSecrets() error {
-	paths := slices.Concat(r.Card.Paths, r.FindingPaths())
+// learnSecrets hands both versions of each file to learn.
+func (r *run) learnSecrets(paths []string, read map[git.OID]bool, learn func(path string, text []byte)) error {
 	slices.Sort(paths)
-	read := map[git.OID]bool{}
 	for _, path := range slices.Compact(paths) {
 		for _, root := range []git.OID{r.span.Old, r.span.New} {
 			e, err := r.repo.Find(root, path)
@@ -28,7 +25,7 @@ func (r *run) learnSecrets() error {
 			if err != nil && !errors.Is(err, git.ErrTooLarge) {
 				return fmt.Errorf("the files that the findings quote could not be searched for secrets: %w", err)
 			}
-			r.known.Learn(path, content)
+			learn(path, content)
 		}
 	}
 	return nil
@@ -36,8 +33,15 @@ func (r *run) learnSecrets() error {
 
 // conceal takes the secrets of the files that the evaluator read out of its
 // findings' ids and its evidence. Sealing takes them out of the card's text.
-func (r *run) conceal() {
-	if err := r.learnSecrets(); err != nil {
+func (r *run) conceal(consulted []string) {
+	read := map[git.OID]bool{}
+	pointedAt := r.FindingPaths()
+	err := r.learnSecrets(slices.Concat(r.Card.Paths, pointedAt), read, r.known.Learn)
+	// A constant may have been resolved from a file that nothing points at.
+	if err == nil && len(pointedAt)+len(r.Card.Excused)+len(r.Card.Expectations) > 0 {
+		err = r.learnSecrets(consulted, read, r.known.LearnSecrets)
+	}
+	if err != nil {
 		r.known.Distrust()
 		r.failed(secretsCheck, err)
 	}

@@ -52,3 +52,29 @@ func TestTheEvidenceHidesASecretWhoseNameIsOutOfSight(t *testing.T) {
 		t.Errorf("%s, %v", diff, err)
 	}
 }
+
+func TestNoSecretOfAnUntouchedFileIsQuoted(t *testing.T) {
+	const (
+		test    = "from helpers import DB_PASSWORD\nfrom app import load\n\n\ndef test_load():\n    assert "
+		product = "def load(name):\n    return find(name)\n"
+	)
+	for name, edit := range map[string]func(value string) files{
+		"a finding": func(string) files { return files{"tests/test_app.py": test + "load('db')\n"} },
+		"an expectation": func(string) files {
+			return files{"tests/test_app.py": test + "load('db') == 'none'\n", "app.py": product + "\n\ndef find(name):\n    return name\n"}
+		},
+		"an answer": func(value string) files {
+			return files{"app.py": "def load(name):\n    if name == 'db':\n        return '" + value + "'\n    return find(name)\n"}
+		},
+	} {
+		for _, value := range []string{"Summer1987", fake.Random(1, fake.Base62, 12)} {
+			_, change := branch(t, files{
+				"tests/helpers.py": "DB_PASSWORD = '" + value + "'\n", "tests/test_app.py": test + "load('db') == DB_PASSWORD\n", "app.py": product,
+			}, edit(value))
+			c := gate.Evaluate(t.Context(), gate.EvaluateOptions{Change: change})
+			if printed := asJSON(t, c); strings.Contains(printed, value) || len(c.Findings)+len(c.Expectations) == 0 {
+				t.Errorf("%s: %s", name, printed)
+			}
+		}
+	}
+}

@@ -114,7 +114,7 @@ func (e *evaluation) runAll(ctx context.Context, checks []evaluatorCheck) {
 		result, err := e.checkPolicyAtHead()
 		e.Record(policyCheck, result, err)
 	}
-	e.conceal()
+	e.conceal(e.change.Consulted())
 	e.settle()
 	e.keepEvidence(e.options.Evidence)
 }

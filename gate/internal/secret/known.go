@@ -52,8 +52,8 @@ func (k *Known) Distrust() {
 	k.full = true
 }
 
-// Learn takes in one version of a file.
-func (k *Known) Learn(path string, text []byte) {
+// LearnSecrets takes in the secrets of a file that was only consulted. Its other random words stay foreign to Mask.
+func (k *Known) LearnSecrets(path string, text []byte) {
 	k.prepare()
 	for _, m := range detect.Find(path, text) {
 		k.keep(m.Value, m)
@@ -61,6 +61,11 @@ func (k *Known) Learn(path string, text []byte) {
 			k.keep(string(written), m)
 		}
 	}
+}
+
+// Learn takes in one version of a file.
+func (k *Known) Learn(path string, text []byte) {
+	k.LearnSecrets(path, text)
 	for start, end := range detect.Words(text, longWord) {
 		if len(k.words) < maxKnown {
 			k.words[maphash.Bytes(k.seed, text[start:end])] = true

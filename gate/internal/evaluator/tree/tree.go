@@ -58,6 +58,18 @@ func (c *Change) Quote(code string) string {
 	return text.Clip(strings.Join(strings.Fields(c.Mask(code)), " "), 200)
 }
 
+// Consulted lists the path of every file that has been read on either side, changed or not. Any of them may be quoted.
+func (c *Change) Consulted() (paths []string) {
+	for _, s := range c.snapshots {
+		for path, v := range s.versions {
+			if v.Text != "" {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
 // File is one changed file.
 type File struct {
 	// Path is where the file ends up or, if it is deleted, where it was.
