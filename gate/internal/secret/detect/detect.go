@@ -109,7 +109,7 @@ type pass struct {
 	windows []window
 	open    []int
 	// The detectors that keywords start have each read up to here.
-	nameTo, valuesTo, labelTo, keyTo, webKeyTo int
+	nameTo, valuesTo, labelTo, keyTo, webKeyTo, positionTo int
 	// These bound the last run of a bare value's characters, and count the values tried in it.
 	bareFrom, bareTo, bareTries int
 	// declared lists where the text says that it is a Kubernetes Secret.
@@ -136,6 +136,7 @@ func search(path string, text []byte, depth int, tokensOnly bool) []Match {
 	if !tokensOnly {
 		p.credentialFile()
 		p.kubernetesSecrets()
+		p.columns()
 	}
 	p.decode()
 	p.excusePublic()

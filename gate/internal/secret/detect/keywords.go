@@ -21,6 +21,7 @@ const (
 	onKind
 	onArmor
 	onPuTTY
+	onPosition
 )
 
 // replaced lists the catalogue's rules that a detector here stands in for. The
@@ -44,6 +45,11 @@ var keywords = sync.OnceValue(func() *automaton {
 	list := append(make([]keyword, 0, 2*len(catalog.Entries())), own...)
 	for _, word := range nameKeywords {
 		list = append(list, keyword{word, onName})
+	}
+	for _, place := range positions {
+		for _, word := range place.keywords {
+			list = append(list, keyword{word, onPosition})
+		}
 	}
 	for i, e := range catalog.Entries() {
 		if replaced[e.ID] {
@@ -105,6 +111,8 @@ func (p *pass) follow(t trigger, stemAt, at int) {
 		p.strayNetrc(at)
 	case t == onJWK:
 		p.webKey(at)
+	case t == onPosition:
+		p.positioned(at)
 	case t == onKind:
 		p.secretKind(at)
 	}

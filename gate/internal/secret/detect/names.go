@@ -11,6 +11,7 @@ var nameKeywords = []string{
 	"key", "secret", "token", "pass", "pw", "psw", "psk", "cred", "auth", "salt", "pepper", "nonce", "verifier", "identified",
 	"securestring", "bearer", "sessid", "sessionid", "session_id", "cookie", "jwt", "hmac", "_pat", "_api", "sig=", "signature",
 	"login", "connect(", "connection(", "sign(", "crypt(", "mysql", "sqlcmd", "mongo", "redis-cli",
+	"pdo(", "wifi", "fernet(", "otp(", "newcipher(",
 }
 
 // role is what a name says of its value.
@@ -104,7 +105,9 @@ func roleOfEnding(words []string, all string) role {
 	switch {
 	case hasAnySuffix(all, "sessionid", "sessid", "secretid"):
 		return possible
-	case isDescriptive(last), containsAny(all, "hashedpass", "encryptedpass"), isPlainKind(before) && (one == "key" || one == "token"),
+	case hasAnySuffix(all, "fernet", "totp", "hotp", "cookiestore", "newcipher"): // These are made from a key.
+		return possible
+	case strings.HasSuffix(all, "publickeytoken"), isDescriptive(last), containsAny(all, "hashedpass", "encryptedpass"), isPlainKind(before) && (one == "key" || one == "token"),
 		hasAnySuffix(last, "pagetoken", "nexttoken", "pubkey", "publickey", "resourcekey", "bypass", "compass", "monkey", "hotkey"):
 		return descriptive
 	case hasAnySuffix(one, "password", "passwd", "passphrase", "passcode", "passw", "pwd", "pswd") || hasAnySuffix(last, "pass") ||
@@ -121,7 +124,8 @@ func roleOfEnding(words []string, all string) role {
 		before != "" && (last == "pat" || last == "api") || last == "sig" || last == "signature" && (before == "amz" || before == "goog") ||
 		before == "key" && last == "spec" || before == "auth" && last == "code":
 		return possible
-	case hasAnySuffix(last, "login", "connect", "connection", "authenticate", "crypt") || last == "sign" ||
+	case hasAnySuffix(last, "login", "connect", "connection", "authenticate", "crypt") || last == "sign" || last == "pdo" ||
+		hasAnySuffix(all, "wifibegin", "wifisoftap", "wifimultiaddap") ||
 		hasAnyPrefix(all, "mysql", "sqlcmd", "mongo", "rediscli"):
 		return opener
 	}

@@ -93,6 +93,7 @@ func (w *walk) cross(l lexeme) bool {
 		if w.depth == 0 {
 			w.loosen(paired)
 			w.commas, w.inList = w.commas+1, true
+			w.skipDataSource()
 		}
 	case opening:
 		if w.depth > 0 {
@@ -110,6 +111,17 @@ func (w *walk) cross(l lexeme) bool {
 	case word, tagEnd:
 	}
 	return true
+}
+
+// skipDataSource crosses a string such as "pgsql:host=db;dbname=app" before a user
+// and a password, whose operators are not those of the call.
+func (w *walk) skipDataSource() {
+	before := w.pass.text[w.floor:w.at]
+	if last := len(before) - 1; w.commas == 2 && last > 0 && quotes[before[last]] {
+		if open := bytes.LastIndexByte(before[:last], before[last]); open > 0 && bytes.HasSuffix(bytes.TrimSpace(before[:open]), []byte("(")) {
+			w.at = w.floor + open
+		}
+	}
 }
 
 // name judges a word on the way, and reports whether it ends the walk.
@@ -202,6 +214,8 @@ func (w *walk) callee(l lexeme, r role) (owner, bool) {
 	after := blanks.skip(text, quotes.skip(text, w.value.end))
 	isFirstOfSeveral := w.commas == 0 && after < len(text) && text[after] == ','
 	switch {
+	case r >= possible && !w.value.quoted && text[l.end] == ' ' && text[w.last.start] == '(': // It is a sentence's bracket.
+		o.tie = nearby
 	case w.commas > 0 && w.tie == paired && (r == opener || r >= possible && takesAccount(text[l.start:l.end])):
 		o.role = password
 	case r >= possible && (isFirstOfSeveral || w.commas > 0):

@@ -1,0 +1,94 @@
+package detect
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+)
+
+// A position is a place on a line that makes a value a password, with no name before it.
+type position struct {
+	// keywords start the search of a line.
+	keywords []string
+	// secret has the value as its first group.
+	secret func() *regexp.Regexp
+}
+
+var positions = []position{
+	{ // It is piped to a program that reads a password.
+		[]string{"stdin", "chpasswd", "--with-token", "sudo -s"},
+		lazyRegexp(`(?:echo|printf) +(?:-n +|['"]%s['"] +)?['"]?(?:[\w-]+:)?([^\s'"|]+)['"]? *\|[^|;]*(?:pass[^|;]*stdin|chpasswd|--with-token|sudo -S)`),
+	},
+	{ // Its name is a later argument, as in Swift.
+		[]string{"forhttpheaderfield:", "forkey:"},
+		lazyRegexp(`"([^"\s]+)",? +for\w+: *@?"[\w.-]*(?i:api[_-]?key|token|secret|password|authorization)"`),
+	},
+	{[]string{"net use "}, lazyRegexp(`(?i)/user:\S+ +"?([^\s"/]+)`)},
+	{[]string{"sqlplus ", "expdp ", "impdp ", ":oracle:"}, lazyRegexp(`[ :]\w+/([^\s/@]+)@`)},
+	{[]string{"community "}, lazyRegexp(`(?:snmp\S* +|\br[ow])community +"?([^\s"]+)`)},
+}
+
+// positioned searches the line of a position's keyword, which ends at `at`.
+func (p *pass) positioned(at int) {
+	if at <= p.positionTo {
+		return
+	}
+	start := at - len(p.lineBefore(at))
+	p.positionTo = lineEnd(p.text[:min(len(p.text), at+maxReach)], at)
+	line := p.text[start:p.positionTo]
+	lower := lowerASCII(string(line))
+	for _, place := range positions {
+		if !containsAny(lower, place.keywords...) {
+			continue
+		}
+		if m := place.secret().FindSubmatchIndex(line); m != nil {
+			v := literal{from: start + m[2], start: start + m[2], end: start + m[3], quoted: true}
+			p.judgeOwned(v, owner{password, paired, at, at})
+		}
+	}
+}
+
+var cellPadding = newCharset(" \r\"")
+
+// columns judges the cells of a table that stand under a credential's name, as in an export of passwords.
+func (p *pass) columns() {
+	separator, isTable := byte(','), path.Ext(p.path) == ".csv"
+	if path.Ext(p.path) == ".tsv" {
+		separator, isTable = '\t', true
+	}
+	if !isTable {
+		return
+	}
+	head := lineEnd(p.text, 0)
+	if separator == ',' && bytes.Count(p.text[:head], []byte(";")) > bytes.Count(p.text[:head], []byte(",")) {
+		separator = ';'
+	}
+	owners := map[int]owner{}
+	for i, cell := range cells(p.text, 0, head, separator) {
+		if r := roleOf(string(p.text[cell.start:cell.end])); r >= token && cell.end-cell.start <= maxName {
+			// A column of tokens may be a language's, so they must look random.
+			owners[i] = owner{r, map[role]tie{token: nearby, password: paired}[r], cell.start, cell.end}
+		}
+	}
+	for at := head + 1; at < len(p.text) && len(owners) > 0; at = lineEnd(p.text, at) + 1 {
+		for i, cell := range cells(p.text, at, lineEnd(p.text, at), separator) {
+			if o, named := owners[i]; named && cell.end-cell.start <= maxValue {
+				p.judgeOwned(cell, o)
+			}
+		}
+	}
+}
+
+// cells bounds the values of the row from start to end. A separator between quotes ends none.
+func cells(text []byte, start, end int, separator byte) (row []literal) {
+	inQuotes := false
+	for at := start; at <= end; at++ {
+		if at == end || text[at] == separator && !inQuotes {
+			first := cellPadding.skip(text[:at], start)
+			row, start = append(row, literal{from: first, start: first, end: cellPadding.back(text, at, at-first), quoted: true}), at+1
+		} else if text[at] == '"' {
+			inQuotes = !inQuotes
+		}
+	}
+	return row
+}
