@@ -110,7 +110,10 @@ func (h Host) upgrade(event string, entry json.RawMessage) json.RawMessage {
 	if ourCommand(entry) == "" || json.Unmarshal(entry, &o) != nil {
 		return entry
 	}
-	// Copilot's "command" may go to PowerShell, as may that of an entry which names its shell.
+	if h == Copilot {
+		o = byShell(o, ourCommand(entry))
+	}
+	// The command of an entry that names its shell may go to PowerShell.
 	key := map[bool]string{true: "bash", false: "command"}[h == Copilot]
 	var command, matcher string
 	var inner []json.RawMessage
@@ -127,6 +130,24 @@ func (h Host) upgrade(event string, entry json.RawMessage) json.RawMessage {
 		o.set("hooks", encode(inner))
 	}
 	return encode(o)
+}
+
+// byShell gives each shell its own form of a Copilot entry that both would run,
+// since they differ in how they test for the program. command is the entry's.
+func byShell(o object, command string) object {
+	if strings.HasPrefix(command, "diffledger hook ") && (o.index("command") >= 0 || o.index("exec") >= 0) {
+		o = slices.DeleteFunc(o, func(m member) bool { return m.key == "command" || m.key == "exec" || m.key == "args" })
+		for _, key := range []string{"bash", "powershell"} {
+			if o.index(key) < 0 {
+				o.set(key, encode(command))
+			}
+		}
+	}
+	var own string
+	if get(o, "powershell", &own) == nil && (strings.HasPrefix(own, "diffledger hook ") || strings.HasPrefix(own, "diffledger.exe hook ")) {
+		o.set("powershell", encode("if (-not (Get-Command diffledger -ErrorAction SilentlyContinue)) { $null = [Console]::In.ReadToEnd(); exit 0; }; "+own))
+	}
+	return o
 }
 
 func addHooks(root *object, host Host) error {

@@ -22,12 +22,15 @@ func TestInstall(t *testing.T) {
 		scoped    = "diffledger hook claude --scope src/"
 		otherKeys = `{"version":1,"hooks":{"preToolUse":[{"command":"diffledger hook copilot"}],"Stop":[{"powershell":"diffledger.exe hook copilot"}],` +
 			`"SessionStart":[{"exec":"diffledger","args":["hook","copilot"]}]}}`
+		both     = `{"bash":"…diffledger hook copilot","powershell":"…diffledger hook copilot"}`
 		commands = `"git status":"allow","git push *":"ask","rm *":"deny"`
 	)
 	entry := func(command string, timeout int) string {
 		return fmt.Sprintf(`{"hooks":[{"type":"command","command":"%s","timeout":%d}]}`, command, timeout)
 	}
-	ifInstalled := regexp.MustCompile(`command -v .*?exit 0; }; `)
+	ifInstalled := regexp.MustCompile(`(command -v|if \(-not) .*?exit 0; }; `)
+	// TestOpenCodeApprovesNoRefusedCommand has these.
+	disguise := regexp.MustCompile(`,"([*?](\\"|[^"])+|git -[^"]+)":"ask"|,\{"action":"shell","resource":"([*?](\\"|[^"])+|git -[^"]+)","effect":"ask"}`)
 	for _, tt := range []struct {
 		host           hook.Host
 		settings, want string
@@ -49,7 +52,7 @@ func TestInstall(t *testing.T) {
 			`{"version":1,"hooks":{"preToolUse":[{"type":"command","bash":"…diffledger hook copilot","timeoutSec":30}],` +
 				`"agentStop":[{"type":"command","bash":"…diffledger hook copilot","timeoutSec":300}],` +
 				`"sessionStart":[{"type":"command","bash":"…diffledger hook copilot","timeoutSec":30}]}}`},
-		{hook.Copilot, otherKeys, otherKeys},
+		{hook.Copilot, otherKeys, `{"version":1,"hooks":{"preToolUse":[` + both + `],"Stop":[{"powershell":"…diffledger.exe hook copilot"}],"SessionStart":[` + both + `]}}`},
 		{hook.OpenCode, "", `{"permission":{"bash":{` + commands + `}}}`},
 		{hook.OpenCode, `{"permission":{"bash":"deny"}}`, `{"permission":{"bash":"deny"}}`},
 		{hook.OpenCode, `{"permission":"deny"}`, `{"permission":"deny"}`},
@@ -64,11 +67,46 @@ func TestInstall(t *testing.T) {
 	} {
 		merged, err := hook.Install(tt.host, []byte(tt.settings), []byte(policy))
 		var got bytes.Buffer
-		if err != nil || json.Compact(&got, merged) != nil || ifInstalled.ReplaceAllString(got.String(), "…") != tt.want {
+		if err != nil || json.Compact(&got, merged) != nil || ifInstalled.ReplaceAllString(disguise.ReplaceAllString(got.String(), ""), "…") != tt.want {
 			t.Errorf("%s, %s: %v\ngot  %s\nwant %s", tt.host, tt.settings, err, &got, tt.want)
 		}
 		if again, err := hook.Install(tt.host, got.Bytes(), []byte(policy)); err != nil || !bytes.Equal(again, got.Bytes()) {
 			t.Errorf("%s: a second run gave %s, %v", tt.host, again, err)
+		}
+	}
+}
+
+func TestOpenCodeApprovesNoRefusedCommand(t *testing.T) {
+	const rules = "commands: {git *: allow, terraform *: allow, gh *: allow, rm -rf *: deny, terraform destroy *: deny, gh pr merge *: deny, " +
+		"alembic downgrade *: deny, git push --force *: deny, dd *: deny}"
+	var settings struct {
+		Permissions []struct{ Resource, Effect string }
+	}
+	merged, err := hook.Install(hook.OpenCode, []byte(`{"permissions":[]}`), []byte(rules))
+	if err := errors.Join(err, json.Unmarshal(merged, &settings)); err != nil {
+		t.Fatal(err)
+	}
+	for want, commands := range map[string][]string{
+		"allow": {"git status", "git add .", "terraform plan", "gh pr view 1", "git push origin x", "rm x", "alembic upgrade head", "docker run --rm -it x"},
+		"deny":  {"rm -rf x", "terraform destroy", "gh pr merge 1", "git push --force", "dd if=x"},
+		"ask": {
+			"git rebase --exec 'rm -rf build'", "git bisect run rm -fr build", "rm -r -f x", "rm x -rf", "/bin/rm -rf x", "terraform -chdir=prod destroy",
+			"gh -R o/r pr merge 1", "gh pr -R o/r merge", "python -m alembic downgrade base", "git -C x push origin --force", "git push origin --force",
+			"sudo dd if=x", "sh -c 'dd if=x'",
+		},
+	} {
+		for _, command := range commands {
+			got := "allow" // as opencode does by default
+			for _, p := range settings.Permissions {
+				// A final " *" also matches the bare command.
+				source := strings.NewReplacer(` \*$`, `( .*)?$`, `\*`, ".*", `\?`, ".").Replace("^" + regexp.QuoteMeta(p.Resource) + "$")
+				if regexp.MustCompile(source).MatchString(command) {
+					got = p.Effect
+				}
+			}
+			if got != want {
+				t.Errorf("%s: got %s, want %s", command, got, want)
+			}
 		}
 	}
 }

@@ -15,6 +15,7 @@ func addPermissions(root *object, policy []byte) error {
 	if err != nil || len(rules) == 0 {
 		return err
 	}
+	rules = append(rules, disguises(rules)...)
 	if root.index("permissions") >= 0 {
 		return addToList(root, rules)
 	}
