@@ -29,7 +29,7 @@ func Load(repo *git.Repo, span git.Span, masks Masks, formatOf func(path string)
 	}
 	before := &snapshot{repo: repo, root: span.Old, formatOf: formatOf, versions: map[string]*Version{}}
 	after := &snapshot{repo: repo, root: span.New, formatOf: formatOf, versions: map[string]*Version{}}
-	c := &Change{Subject: span.Subject(), Old: before, New: after, Masks: masks, base: before}
+	c := &Change{Subject: span.Subject(), Old: before, New: after, Masks: masks, base: before, head: after}
 	lines := 0
 	err := repo.Diff(span.Old, span.New, git.DiffOptions{Binary: MaxFileSize}, func(p *git.Patch) error {
 		for _, e := range p.Entries {

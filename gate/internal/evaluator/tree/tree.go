@@ -24,7 +24,7 @@ type Change struct {
 	Old, New Snapshot
 	Masks
 
-	base *snapshot
+	base, head *snapshot
 }
 
 // Format is how a file's bytes are taken.
@@ -60,7 +60,7 @@ func (c *Change) Quote(code string) string {
 
 // Consulted lists the path of every file that has been read on either side, changed or not. Any of them may be quoted.
 func (c *Change) Consulted() (paths []string) {
-	for _, s := range c.snapshots {
+	for _, s := range []*snapshot{c.base, c.head} {
 		for path, v := range s.versions {
 			if v.Text != "" {
 				paths = append(paths, path)
