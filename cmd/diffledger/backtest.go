@@ -8,7 +8,7 @@ import (
 
 type backtestCommand struct {
 	Last   int    `default:"100" placeholder:"N" help:"How many of the branch's merged changes to replay. Default: ${default}."`
-	Format format `enum:"text,json" default:"text" help:"One of ${enum}."`
+	Format format `enum:"text,json,html" default:"text" help:"One of ${enum}."`
 	Policy string `placeholder:"FILE" help:"Read the policy from this file. Default: .github/diffledger.yml in the work tree."`
 }
 
@@ -24,6 +24,8 @@ func (c *backtestCommand) Run(s *session) error {
 		return err
 	case c.Format == "json":
 		return result.WriteJSON(s.stdout)
+	case c.Format == "html":
+		return result.WriteHTML(s.stdout)
 	default:
 		return result.WriteText(s.stdout)
 	}

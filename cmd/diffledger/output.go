@@ -12,7 +12,7 @@ import (
 
 // outputFlags say where a card goes.
 type outputFlags struct {
-	Format     format `group:"Output" enum:"text,json,markdown,sarif" default:"text" help:"One of ${enum}; json is the card."`
+	Format     format `group:"Output" enum:"text,json,markdown,html,sarif" default:"text" help:"One of ${enum}; json is the card."`
 	Out        string `group:"Output" placeholder:"FILE" help:"Write the card to FILE on a pass, and otherwise to its twin ending in .fail.json."`
 	ReportOnly bool   `group:"Output" help:"Exit 0 on fail and needs-human."`
 }
@@ -41,6 +41,8 @@ func (f outputFlags) deliver(s *session, inputs []string, judge func(showDiff fu
 		return report.JSON(s.stdout, c)
 	case "markdown":
 		return report.Markdown(s.stdout, c, diff, 0)
+	case "html":
+		return report.HTML(s.stdout, c, diff)
 	case "sarif":
 		return report.SARIF(s.stdout, c)
 	default:

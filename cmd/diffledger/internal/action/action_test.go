@@ -36,7 +36,7 @@ func TestGreenPullRequest(t *testing.T) {
 		t.Errorf("outputs: %v", res.outputs)
 	}
 	files := r.stored()["diffledger-gate"]
-	if names := slices.Sorted(maps.Keys(files)); !slices.Equal(names, []string{"change.diff", "scope-card.json", "summary.md"}) {
+	if names := slices.Sorted(maps.Keys(files)); !slices.Equal(names, []string{"change.diff", "report.html", "scope-card.json", "summary.md"}) {
 		t.Fatalf("the artifact holds %v", names)
 	}
 	if c := parseCard(t, files["scope-card.json"]); !c.Pass || c.Subject.Head != e.Head || !strings.Contains(files["change.diff"], "+changed\n") {

@@ -73,6 +73,7 @@ func (s *step) upload(ctx context.Context, c card.Card) (artifact.Stored, error)
 	client, err := s.artifacts()
 	err = errors.Join(err,
 		writeFile(filepath.Join(s.evidence(), cardFile), func(w io.Writer) error { return report.JSON(w, c) }),
+		writeFile(filepath.Join(s.evidence(), "report.html"), func(w io.Writer) error { return report.HTML(w, c, s.diff) }),
 		writeFile(filepath.Join(s.evidence(), "summary.md"), func(w io.Writer) error { return s.markdown(w, c, "", math.MaxInt32) }))
 	if err != nil {
 		return artifact.Stored{}, err

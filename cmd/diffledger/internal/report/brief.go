@@ -83,7 +83,7 @@ func headline(c card.Card) string {
 	for _, f := range c.Files {
 		added, removed = added+f.Added, removed+f.Removed
 	}
-	return fmt.Sprintf("%s It touches %s (+%d −%d).", s, text.Count(len(c.Files), "file"), added, removed)
+	return fmt.Sprintf("%s The diff has %s (+%d −%d).", s, text.Count(len(c.Files), "file"), added, removed)
 }
 
 // obstacles are the checks that broke and, where the change is stopped, the scopes that did not count.

@@ -2,12 +2,10 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -95,87 +93,4 @@ func headerPath(name string) string {
 		return strconv.Quote(name)
 	}
 	return name
-}
-
-// edit is a run of removed lines and the added ones that replace them, as indexes into a file's lines.
-type edit struct{ start, added, end int }
-
-// editAt finds the edit that adds the head's line, or that removes what stood at it. Line 0 asks for the first.
-func editAt(lines []diffLine, line int) (edit, bool) {
-	i, _ := slices.BinarySearchFunc(lines, line, func(l diffLine, line int) int { return l.new - line })
-	for i < len(lines) && !lines[i].changed() && (line == 0 || lines[i].new == line) {
-		i++
-	}
-	// What is removed from a file's end is reported at its last line.
-	if i == len(lines) || !lines[i].changed() || line > 0 && lines[i].new != line && (lines[i].new != line+1 || lines[i].kind != removedLine) {
-		return edit{}, false
-	}
-	e := edit{start: i}
-	for e.start > 0 && lines[e.start-1].changed() {
-		e.start--
-	}
-	for e.added = e.start; e.added < len(lines) && lines[e.added].kind == removedLine; {
-		e.added++
-	}
-	for e.end = e.added; e.end < len(lines) && lines[e.end].kind == addedLine; {
-		e.end++
-	}
-	return e, true
-}
-
-// deletesAll holds for a file of which nothing is left. Its findings have the base's lines.
-func deletesAll(lines []diffLine) bool {
-	return len(lines) > 0 && strings.Contains(lines[0].text, " +0,0 @@")
-}
-
-// quotation matches what a message quotes: code, or the name of a test.
-var quotation = lazy.Compile("`[^`]+`|\"[^\"]+\"")
-
-// quotedIn returns the index of a line that holds something which the message quotes, or -1.
-func quotedIn(lines []diffLine, message string) int {
-	const enough = 30 // a long quotation is clipped, or joins several lines
-	quotes := quotation.FindAllString(message, -1)
-	slices.SortStableFunc(quotes, func(a, b string) int { return int(b[0]) - int(a[0]) }) // code, in backticks, first
-	for _, quote := range quotes {
-		quote = quote[1:min(len(quote)-1, enough)]
-		if i := slices.IndexFunc(lines, func(l diffLine) bool { return strings.Contains(l.text, quote) }); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// excerpt gives a few lines of what stood at a finding's place, and of what stands there now.
-func (d Diff) excerpt(f card.Finding) []diffLine {
-	const most = 3
-	lines := d[f.Path]
-	e, found := editAt(lines, f.Line)
-	if deletesAll(lines) {
-		e, found = edit{min(max(f.Line, 1), len(lines)), len(lines), len(lines)}, true
-	}
-	// A failure of a whole file is not about any one edit, and a masked secret shows nothing.
-	if !found || f.Line == 0 && f.Level != card.LevelNeedsHuman || strings.HasPrefix(string(f.Rule), "secret-") {
-		return nil
-	}
-	before, after := lines[e.start:e.added], lines[e.added:e.end]
-	offset := max(slices.IndexFunc(after, func(l diffLine) bool { return l.new == f.Line }), 0)
-	if i := quotedIn(before, f.Message); i >= 0 {
-		before = before[i:]
-	} else if len(before) == len(after) {
-		before = before[offset:]
-	}
-	return slices.Concat(firstLines(before, most), firstLines(after[offset:], most))
-}
-
-// firstLines passes over blank lines.
-func firstLines(lines []diffLine, most int) (first []diffLine) {
-	for _, l := range lines {
-		if strings.TrimSpace(l.text) == "" {
-			continue
-		}
-		if first = append(first, l); len(first) == most {
-			break
-		}
-	}
-	return first
 }

@@ -154,7 +154,7 @@ func (m *markdown) finding(f card.Finding) string {
 	}
 	var edit []string
 	for _, l := range m.diff.excerpt(f) {
-		edit = append(edit, string(l.kind)+text.Clip(l.text, 160))
+		edit = append(edit, string(l.kind)+l.text)
 	}
 	if len(edit) > 0 {
 		s += fenced("diff", strings.Join(edit, "\n"))

@@ -51,6 +51,7 @@ func TestNoViewHoldsACommand(t *testing.T) {
 		for name, view := range map[string]func(io.Writer) error{
 			"text":     func(w io.Writer) error { return Text(w, c, Style{}) },
 			"markdown": func(w io.Writer) error { return Markdown(w, c, diffOf(s), 0) },
+			"html":     func(w io.Writer) error { return HTML(w, c, diffOf(s)) },
 			"json":     func(w io.Writer) error { return JSON(w, c) },
 			"sarif":    func(w io.Writer) error { return SARIF(w, c) },
 		} {
