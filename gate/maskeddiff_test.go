@@ -34,6 +34,17 @@ func TestShowDiffIsMaskedAndBounded(t *testing.T) {
 	}
 }
 
+func TestApplyShowsItsDiffOnce(t *testing.T) {
+	r, _ := branch(t, files{"a.txt": "old\n"}, files{"a.txt": "new\n"})
+	diff := strings.NewReader(r.Output("diff", "main", "task"))
+	r.Git("checkout", "-q", "main")
+	var shown string
+	c := gate.Apply(t.Context(), gate.Options{Change: gate.Change{Dir: r.Dir, Diff: diff}, Scope: within("a.txt"), ShowDiff: func(s string) { shown += s }})
+	if !c.Pass || strings.Count(shown, "-old\n+new\n") != 1 {
+		t.Errorf("%s, and the diff:\n%s", c.Verdict, shown)
+	}
+}
+
 func TestTheCardCountsTests(t *testing.T) {
 	const kept, moved = "def test_kept():\n    assert kept() == 1\n", "def test_moved():\n    assert moved() == 2\n"
 	_, change := branch(t,

@@ -201,7 +201,7 @@ func TestNoViewShowsASecret(t *testing.T) {
 	body := fmt.Sprintf("Zq%x", sha256.Sum256([]byte("views")))[:36]
 	token := "ghp" + "_" + body
 	diff := fmt.Sprintf("--- /dev/null\n+++ b/%s.txt\n@@ -0,0 +1 @@\n+%[1]s\n", token)
-	for _, format := range []string{"text", "json", "markdown", "sarif", token} {
+	for _, format := range []string{"text", "json", "markdown", "html", "sarif", token} {
 		exit, out, errs := invoke(t, "check --diff - --scope src/ --format "+format, diff)
 		if exit == 0 || strings.Contains(out+errs, body[:12]) {
 			t.Errorf("exit %d:\n%s%s", exit, out, errs)

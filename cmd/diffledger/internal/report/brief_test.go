@@ -68,6 +68,12 @@ func TestAFindingHasItsBeforeAndAfter(t *testing.T) {
 	}
 }
 
+func TestAFileEditedTwiceHasNoBeforeAndAfter(t *testing.T) {
+	if got := ParseDiff(sampleDiff + sampleDiff).excerpt(card.Finding{Path: "t.py", Line: 2}); got != nil {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestTheBriefFitsAScreenAndLosesNothing(t *testing.T) {
 	c := card.Card{
 		Command: card.CommandEvaluate, Verdict: card.NeedsHuman, Tests: &card.Tests{Before: 40, After: 11, Added: 2, Lost: 30, Excused: 1},

@@ -63,6 +63,9 @@ func quotedIn(lines []diffLine, message string) int {
 
 // sides gives what stood at a finding's place and what stands there now, each to the end of the edit.
 func sides(lines []diffLine, f card.Finding) (before, after []diffLine) {
+	if !inOrder(lines) {
+		return nil, nil
+	}
 	if deletesAll(lines) {
 		return lines[min(max(f.Line, 1), len(lines)):], nil
 	}
@@ -95,7 +98,7 @@ func (d Diff) excerpt(f card.Finding) []diffLine {
 
 // lineOf gives the line that a finding is about, or the zero line if the diff lacks it.
 func lineOf(lines []diffLine, f card.Finding) diffLine {
-	if f.Line == 0 {
+	if f.Line == 0 || !inOrder(lines) {
 		return diffLine{}
 	}
 	before, after := sides(lines, f)
@@ -117,6 +120,11 @@ func lineOf(lines []diffLine, f card.Finding) diffLine {
 		return before[0]
 	}
 	return diffLine{}
+}
+
+// inOrder does not hold for a file that a saved series of commits edits twice, where a number may mean either version.
+func inOrder(lines []diffLine) bool {
+	return slices.IsSortedFunc(lines, func(a, b diffLine) int { return a.new - b.new })
 }
 
 // from returns the index of the first line that is at or after a line of the head.
