@@ -64,11 +64,11 @@ func highlight(lexer *lazy.Regexp, line string) (tokens []token) {
 
 func classOf(match string) string {
 	switch first := match[:1]; {
-	case strings.Contains("\"'`", first):
+	case strings.ContainsAny(first, "\"'`"):
 		return "string"
-	case strings.Contains("/*# ", first):
+	case strings.ContainsAny(first, "/*# "):
 		return "comment"
-	case strings.Contains("0123456789", first):
+	case strings.ContainsAny(first, "0123456789"):
 		return "number"
 	case keywords()[match]:
 		return "keyword"
