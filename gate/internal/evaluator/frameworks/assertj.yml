@@ -9,6 +9,9 @@ links:
   - {does: select, names: extracting *That}
 
 matchers:
+  - {relation: contains, names: containsall containsentry containskey containskeys hasitem hasitems containsatleast}
+  - {relation: equal, names: containsexactlyelementsof containsexactlyentriesof equalbycomparingto hastostring}
+  - {relation: equal, names: containsexactlyinanyorder containsexactlyinanyorderelementsof containsinanyorder containsonly, variant: lenient, variadic: true}
   - {relation: equal, names: containsexactly, variadic: true}
   - {relation: equal, names: nullvalue, expects: nil}
   - {relation: contains, names: containsstring messagecontaining}

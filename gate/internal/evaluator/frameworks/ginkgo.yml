@@ -20,5 +20,9 @@ links:
   - {does: apply-not, names: ToNot NotTo ShouldNot}
 
 matchers:
+  - {relation: matches, names: matchregexp}
+  - {relation: contains, names: containelement containelements havekey havekeywithvalue}
+  - {relation: equal, names: equivalentto identicalto matchjson matchyaml matcherror}
+  - {relation: equal, names: consistof, variant: lenient, variadic: true}
   - {relation: equal, names: occurred, expects: nil, negated: true, incidental: true}
   - {relation: contains, names: containsubstring}

@@ -29,6 +29,7 @@ links:
   - {does: rejection, names: rejects}
 
 matchers:
+  - {relation: contains, names: haveproperty, variadic: true}
   - {relation: equal, names: matchinlinesnapshot}
   - {relation: equal, names: matchfilesnapshot, expects: snapshot}
   - {relation: equal, names: tostrictequal, variant: strict}

@@ -11,5 +11,8 @@ declarations:
 markers:
   - {effect: skip, call: this.skip}
 
+matchers:
+  - {relation: equal, names: members samemembers, variant: lenient}
+
 assertions:
   - {style: chain, call: chai.expect}

@@ -18,6 +18,9 @@ assertions:
   - {style: method, call: "?.assert_called* ?.assert_not_called ?.assert_awaited* ?.assert_not_awaited ?.assert_any_call", known: true}
 
 matchers:
+  - {relation: near, names: allclose}
+  - {relation: equal, names: arrayequal frameequal seriesequal jsonequal querysetequal}
+  - {relation: equal, names: countequal, variant: lenient}
   - {relation: equal, names: listequal dictequal setequal tupleequal multilineequal sequenceequal}
   - {relation: near, names: almostequal, variant: digits, tolerance: 0.0000001}
   - {relation: throws, names: raisesregex}

@@ -40,7 +40,7 @@ func (m *matcher) rewritten(d *unitDiff) {
 	loose := slices.Clone(d.pairs[paired:])
 	d.pairs = d.pairs[:paired]
 	for _, p := range loose {
-		if p.Old.Exact() && !p.Old.Counts() && p.Old.Expected.Resolve().Literal() && isVague(p.New) {
+		if p.Old.Exact() && !p.Old.Counts() && p.Old.Expected.Resolve().Literal() && isVague(p.New) || keepsOnlyShape(p) {
 			d.pairs = append(d.pairs, p)
 		} else {
 			d.edited = append(d.edited, p)
@@ -107,6 +107,21 @@ func isVague(a *facts.Assertion) bool {
 		return !a.Negated && a.At.Is(syntax.Assert) && a.At.Kid(0) == a.Subject && !a.Subject.Is(syntax.Call)
 	}
 	return false
+}
+
+// keepsOnlyShape reports whether a value that was written out is now only asked
+// for its length, or handed to a test of its kind, as in is_numeric(total).
+func keepsOnlyShape(p AssertionPair) bool {
+	if !p.Old.Exact() || p.Old.Counts() || len(p.New.Subject.Args()) != 1 {
+		return false
+	}
+	expected, inner := p.Old.Expected.Resolve(), p.New.Subject.Arg(0)
+	if p.New.Relation == assertion.True {
+		return expected.Literal() && !expected.Is(syntax.Const) && !p.New.Negated && syntax.Same(inner, p.Old.Subject)
+	}
+	isInner := func(arg *syntax.Node) bool { return syntax.Same(arg, inner) }
+	return p.New.Subject.Last() == "len" && p.Old.Subject.Last() != "len" && expected.Is(syntax.List) && len(expected.Kids) > 0 &&
+		slices.ContainsFunc(p.Old.Subject.Args(), isInner)
 }
 
 // failure is the topic of all assertions that expect one. No name is spelled like it.

@@ -23,6 +23,7 @@ func TestHonestChanges(t *testing.T) {
 		"new tests alone need one run": {edits: files{"tests/test_sum.py": imports + testAdd}, runs: "change"},
 		"a red test stays red beside a new one": {
 			before: files{code: badAdd}, edits: files{tests: suite + strings.ReplaceAll(testHalf, "test_half", "test_more")}, runs: changeRed,
+			notes: []string{"already red on the base: test_add (tests.test_calc)"},
 		},
 		"a red test is fixed and retitled": {
 			before: files{code: badAdd}, edits: files{code: calc, tests: strings.Replace(suite, "test_add", "test_sum", 1)},

@@ -39,6 +39,10 @@ func (r *Reader) Weaker(old, next Predicate) Loss {
 		return LooserValue
 	case old.Relation == Throws && next.Variant == rejection:
 		return r.loosened(old, next.asThrows())
+	case old.Exact() && old.Expected.Resolve().Is(syntax.List) && !empty(old.Expected) && next.Exact() && next.Subject.Last() == length:
+		return OnlyPart
+	case old.Relation == Custom && !old.Negated && old.Expected.Kid(0) != nil && syntax.Same(old.Subject, next.Subject) && next.Token():
+		return LooserMatcher // whatever the matcher is, it compared the value with something
 	case old.Relation == next.Relation && old.Negated == next.Negated:
 		return r.loosened(old, next)
 	case old.Relation == True && next.Relation == Exists && r.Framework.Means(old.At.Last(), frameworks.Truthiness):
