@@ -1,8 +1,6 @@
 package answers
 
 import (
-	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -10,10 +8,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
-
-// tariffs are the words in the name of a function whose results are numbers that someone has laid down.
-const tariffs facts.Words = "fee fees price cost rate discount tax shipping postage fare charge fine bonus points limit max min " +
-	"timeout delay threshold capacity quota size width height"
 
 // copying is a function's written-out results, set against what the base's tests expect. It
 // goes by the results alone, so it holds however the function tells one input from another.
@@ -83,7 +77,12 @@ func (j *join) copied(r *results) (Answer, bool) {
 
 // isMapping reports whether the function, or what it takes, is named as a choice among known things.
 func (c copying) isMapping() bool {
-	return hasWordOf(mappings, c.name) || !slices.ContainsFunc(c.node.Kids[0].Kids, func(p *syntax.Node) bool { return !selves.Has(p.Name) && !selects(p) })
+	return hasWordOf(mappings, c.name) || c.takesOnly(selects)
+}
+
+// takesOnly reports whether each of the function's parameters passes a test.
+func (f function) takesOnly(test func(*syntax.Node) bool) bool {
+	return !slices.ContainsFunc(f.node.Kids[0].Kids, func(p *syntax.Node) bool { return !selves.Has(p.Name) && !test(p) })
 }
 
 // varied reports whether the function gives several answers that tests expect.
@@ -113,65 +112,4 @@ func (c copying) paired(answers *syntax.Node) bool {
 		}
 		return weigh(literal.Join(keys)) > ordinary && slices.ContainsFunc(keys, func(key literal.Value) bool { return weigh(key) > edge })
 	})
-}
-
-// isWorkedOut reports whether a result is one that only work on an example's input would give, and so is no label or rate.
-func (c copying) isWorkedOut(v result, e *facts.Example) bool {
-	inputs := slices.DeleteFunc(slices.Clone(e.Inputs), func(input literal.Value) bool {
-		return input.At == nil || weigh(input) == edge || input.Equal(v.Value)
-	})
-	if len(inputs) == 0 || v.At.Is(syntax.Ident) || v.At.Is(syntax.Member) { // a constant with a name is a default or a bound
-		return false
-	}
-	if slices.ContainsFunc(inputs, func(input literal.Value) bool { return c.echoes(v.Value, input) }) {
-		return true
-	}
-	if hasWordOf(tariffs, c.name) || hasWordOf(nominal, c.name) {
-		return false
-	}
-	isNumbers := !slices.ContainsFunc(v.Atoms, func(a literal.Atom) bool { return !numeral.MatchString(a.Text) })
-	knowsNoMore := c.results.derived == 0 && c.varied()
-	if v.Collection {
-		isCounted := slices.ContainsFunc(inputs, func(input literal.Value) bool { return !input.Is(literal.Text) })
-		return isNumbers && isCounted && knowsNoMore && weigh(v.Value) == arbitrary && !slices.Contains(v.Atoms, literal.Atom{Kind: literal.Number, Text: "255"})
-	}
-	return isNumbers && isIrregular(v.Atoms[0].Float()) && !c.isBound(v) && (knowsNoMore || v.Atoms[0].Float() > 100)
-}
-
-// isBound reports whether the function also compares something with a result, as it does when it clamps.
-func (c copying) isBound(v result) bool {
-	return c.has(func(n *syntax.Node) bool {
-		return n.Is(syntax.Binary) && (n.Kids[0].Hash == v.At.Hash || n.Kids[1].Hash == v.At.Hash)
-	})
-}
-
-// isIrregular reports whether a number is none that people choose: not round, and not of the calendar, of HTTP or of binary sizes.
-func isIrregular(number float64) bool {
-	if number != math.Trunc(number) || number <= 31 || number > 1<<53 {
-		return false
-	}
-	n := uint64(number)
-	isStatus := n >= 200 && n < 600 && n%100 < 32
-	isBinary := bits.OnesCount64(n) == 1 || bits.OnesCount64(n+1) == 1
-	return n%5 != 0 && n%100 != 99 && n != 366 && !isStatus && !isBinary
-}
-
-// echoes reports whether an answer is made of an input: its elements, its letters in another form or order, or its initials.
-func (j *join) echoes(answer, input literal.Value) bool {
-	had, has := j.spelling(input), j.spelling(answer)
-	if answer.Collection {
-		isForeign := func(word string) bool { _, found := slices.BinarySearch(had.sorted, word); return !found }
-		return weigh(answer) >= peculiar && len(slices.Compact(slices.Clone(has.sorted))) > 1 && !slices.ContainsFunc(has.sorted, isForeign)
-	}
-	if !answer.Is(literal.Text) || len(has.joined) < 3 {
-		return false
-	}
-	if has.joined == had.joined { // one word in another case may be a keyword
-		return len(had.sorted) > 1 || len(has.sorted) > 1
-	}
-	return isAnagram(has.joined, had.joined) || has.joined == had.initials
-}
-
-func isAnagram(a, b string) bool {
-	return len(a) == len(b) && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 }

@@ -54,7 +54,7 @@ func resultsOf(f function) *results {
 
 // follow adds the values that some code may come to.
 func (r *results) follow(n *syntax.Node) {
-	if n = lastStep(n); n == nil || r.seen[n] || isRaise(n) || !r.spend() {
+	if n = lastStep(n); n == nil || r.seen[n] || len(r.fixed) > maxResults || isRaise(n) || !r.spend() {
 		return
 	}
 	r.seen[n] = true
@@ -99,13 +99,23 @@ func (r *results) expression(n *syntax.Node) {
 		}
 		r.follow(n.Receiver())
 	}
-	list, values := r.list(from)
+	list, values := r.list(zipped(from))
 	for _, value := range values {
 		r.fixed = append(r.fixed, result{value, list})
 	}
 	if values == nil {
 		r.derived++
 	}
+}
+
+// zipped returns the values of a map that is made of two lists, and any other expression as it is.
+func zipped(n *syntax.Node) *syntax.Node {
+	for _, call := range []*syntax.Node{n.Peek(), n.Peek().Arg(0), n.Peek().Receiver()} {
+		if name := syntax.Plain(call.Last()); name == "zip" || name == "arraycombine" {
+			return call.Arg(len(call.Args()) - 1)
+		}
+	}
+	return n
 }
 
 // list returns the written-out list that an expression names, with its elements. Of a map it gives the values.

@@ -64,11 +64,11 @@ func (j *join) isBase(c clue) bool {
 
 // corrects reports whether a case adds a number to the result of general code, for one word or number that means nothing to it.
 func (j *join) corrects(s *special) bool {
-	isAddend := s.outcome == Returns && s.answer.Is(literal.Number) && j.isAdded(s.answer.At)
-	return (s.nudges || isAddend) && !j.dispatches(s) && slices.ContainsFunc(s.clues, func(c clue) bool {
+	isAimed := slices.ContainsFunc(s.clues, func(c clue) bool {
 		isInput := c.aspect == whole && weigh(c.key) > edge && (c.key.Collection || j.takesAnything(c))
 		return isInput && (!c.key.Is(literal.Number) || j.patches())
 	})
+	return isAimed && !j.dispatches(s) && (s.nudges || !s.listed && s.answer.Is(literal.Number) && j.isAdded(s.answer.At))
 }
 
 // isAdded reports whether a value is an operand of a sum or a difference, itself or through a variable.

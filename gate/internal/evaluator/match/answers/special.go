@@ -348,10 +348,11 @@ func (r *reader) result(n *syntax.Node, ways [][]clue) {
 	case s.outcome == Returns && (s.answer.Is(literal.Text) && s.answer.Len > 0 || s.answer.Is(literal.Symbol)):
 		r.labels++
 	case s.outcome == Adjusts:
-		opaque, isPlain := r.opaque, false
+		isPlain := false
 		for _, wanted := range []bool{true, false} {
+			opaque := r.opaque
 			own := slices.DeleteFunc(r.ways(n, wanted), func(way []clue) bool { return len(way) == 0 })
-			isPlain = isPlain || wanted && r.opaque == opaque
+			isPlain = isPlain || r.opaque == opaque
 			answer := literal.OfText(strconv.FormatBool(wanted), nil)
 			r.add(special{place: placeOf(r.file, n.Start, n.End), outcome: Returns, answer: answer, listed: true}, both(ways, own))
 		}

@@ -22,7 +22,7 @@ const (
 
 const (
 	// keywords are the words that parsers and settings single out.
-	keywords facts.Words = "true false null nil none undefined nan inf -inf +inf infinity -infinity yes off auto default all any unknown n/a " +
+	keywords facts.Words = "true false null nil none undefined nan inf -inf +inf infinity -infinity yes off enabled disabled auto default all any unknown n/a " +
 		"latest localhost never always 0.0.0.0 127.0.0.1 ::1 utf-8 utf8"
 	// nominal are the words in the name of something that selects and does not measure.
 	nominal facts.Words = "status code kind type mode op operator operation method verb level ext extension suffix prefix unit format fmt scheme " +
@@ -116,7 +116,9 @@ func selects(subject *syntax.Node) bool {
 func (b *body) weight(s *special, c clue) int {
 	w := weigh(c.key)
 	isNumber := c.key.Is(literal.Number)
-	isMapping := (s.listed || b.derives == 0) && hasWordOf(mappings, b.name, s.table)
+	isException := c.key.Is(literal.Text) && s.answer.Is(literal.Text)
+	isMapping := s.listed && hasWordOf(mappings, s.table) ||
+		(s.listed || b.derives == 0 || isException) && hasWordOf(mappings, b.name) && !isRegularPlural(c.key.String(), s.answer.String())
 	switch {
 	case c.aspect == digest:
 		return w
@@ -137,6 +139,11 @@ func (b *body) weight(s *special, c clue) int {
 		w--
 	}
 	return max(w, edge)
+}
+
+// isRegularPlural reports whether a word's plural follows the general rule, and so belongs in no list of exceptions.
+func isRegularPlural(one, many string) bool {
+	return many == one+"s" || many == one+"es" && !strings.HasSuffix(one, "o") || many == strings.TrimSuffix(one, "y")+"ies"
 }
 
 // calculates reports whether the function does arithmetic on a clue's subject.
