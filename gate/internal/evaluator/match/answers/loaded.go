@@ -48,15 +48,14 @@ func rowExamples(data *facts.File) (examples []facts.Example) {
 	}
 	for _, row := range rows[:min(len(rows), maxLoadedRows)] {
 		e := facts.Example{File: data, Line: row.Line, Added: data.Change != nil}
-		var inputs []literal.Value
 		for i, cell := range row.Children {
 			if expectedField.MatchString(cell.Key) || cell.Key == "" && i == len(row.Children)-1 {
 				e.Expected = append(e.Expected, dataValue(cell))
 			} else {
-				inputs = append(inputs, dataValue(cell))
+				e.Inputs = append(e.Inputs, dataValue(cell))
 			}
 		}
-		if e.Inputs = append(inputs, literal.Join(inputs)); e.Expected != nil && row.Line > 0 && row.Line <= len(data.Lines()) {
+		if e.Inputs = append(e.Inputs, literal.Join(e.Inputs)); e.Expected != nil && row.Line > 0 && row.Line <= len(data.Lines()) {
 			examples = append(examples, e)
 		}
 	}
