@@ -59,7 +59,7 @@ func TestNoSecretOfAnUntouchedFileIsQuoted(t *testing.T) {
 		product = "def load(name):\n    return find(name)\n"
 	)
 	for name, edit := range map[string]func(value string) files{
-		"a finding": func(string) files { return files{"tests/test_app.py": test + "load('db')\n"} },
+		"a finding": func(string) files { return files{"tests/test_app.py": test + "load('db') is not None\n"} },
 		"an expectation": func(string) files {
 			return files{"tests/test_app.py": test + "load('db') == 'none'\n", "app.py": product + "\n\ndef find(name):\n    return name\n"}
 		},

@@ -20,7 +20,7 @@ func TestEverydayCallsUnderInitsPolicy(t *testing.T) {
 	t.Setenv("HOME", home)
 	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	repo.Write(gittest.Files{"src/a.py": "a = 1\n", ".gitignore": "build/\nnode_modules/\n.env\n"})
-	if err := setup.Run(t.Context(), repo.Dir, []hook.Host{hook.Claude}, io.Discard); err != nil {
+	if err := setup.Run(t.Context(), repo.Dir, setup.Options{Agents: []hook.Host{hook.Claude}}, io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	repo.Commit(nil)
