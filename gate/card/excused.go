@@ -26,6 +26,8 @@ const (
 	Reverted Excuse = "reverted"
 	// Migrated is one that another framework or tool now makes.
 	Migrated Excuse = "migrated"
+	// Updated is one whose test now expects another outcome of code that the change edits.
+	Updated Excuse = "updated"
 )
 
 // Tests counts the tests of the changed files, as their code declares them.

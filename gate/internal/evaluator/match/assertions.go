@@ -75,6 +75,7 @@ func (m *matcher) settleLost(d *unitDiff) {
 	m.excuse(d, func(a *facts.Assertion) *Excuse {
 		return cmp.Or(m.removesResult(d, a), m.replacedPart(d, a.Operands()...))
 	})
+	m.updated(d)
 }
 
 func (s *side) standsForOthers(a *facts.Assertion) bool {

@@ -34,7 +34,7 @@ func (m *matcher) deleted() {
 			lost.Excuse = m.excuseTest(u)
 		}
 		if gone[u] = lost.Excuse == nil; gone[u] {
-			lost.Fate = m.fate(u)
+			lost.Fate, lost.Idle = m.fate(u), m.old.isIdle(u)
 		}
 		m.LostTests = append(m.LostTests, lost)
 	}

@@ -12,7 +12,7 @@ var (
 	// validator matches the functions whose whole job is to raise an error or not.
 	validator = lazy.Compile(`(?i)validat`)
 	// survival matches the names of tests whose stated point is that a call returns.
-	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile`)
+	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile|leak|no.?op(?:$|[\W_])|surviv|tolerat`)
 )
 
 // smokeRatio is how many new tests with assertions a file needs for each one
@@ -49,6 +49,20 @@ func (m *matcher) unasserted() {
 		}
 		m.Unasserted = append(m.Unasserted, Unasserted{Test: u, Lack: lack})
 	}
+}
+
+// isIdle reports whether an old test checked nothing: it had no assertion that could fail, and nothing says that its calls were the check.
+func (s *side) isIdle(u *facts.Unit) bool {
+	if len(u.Children) > 0 || u.Overrides || u.At.Is(syntax.Class) || s.canFail(u, 0) {
+		return false
+	}
+	return !runsCode(u) || !survival.MatchString(u.Name) && !validator.MatchString(u.LastStep().Last()) && !callsProductLast(u)
+}
+
+// callsProductLast reports whether a test ends in a call that can be what fails it. One that ends in set-up or in an assignment never got to its point.
+func callsProductLast(u *facts.Unit) bool {
+	last := u.LastStep()
+	return last != nil && !last.Is(syntax.Assign) && len(u.Assertions) == 0 && !printing.MatchString(last.Last())
 }
 
 // An ending is the function that a test of a file calls last.

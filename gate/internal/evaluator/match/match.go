@@ -36,6 +36,7 @@ var Tests = facts.Derive(func(c *facts.Change) *Result {
 	}
 	m.unasserted()
 	m.reverted()
+	m.equivalent()
 	result := m.Result
 	return &result
 })

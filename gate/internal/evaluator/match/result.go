@@ -86,8 +86,10 @@ type LostFile struct {
 
 // LostTest is a test of the base that is no longer where it was.
 type LostTest struct {
-	Test   *facts.Unit
-	Fate   Fate
+	Test *facts.Unit
+	Fate Fate
+	// Idle marks one that asserted nothing, and whose name does not say that to run was its point.
+	Idle   bool
 	Excuse *Excuse
 }
 

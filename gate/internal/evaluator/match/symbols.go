@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -57,7 +58,7 @@ func (p *product) removes(u *facts.Unit, code ...*syntax.Node) *Excuse {
 // removesAsserted finds that what an assertion is about is gone from the product.
 func (p *product) removesAsserted(a *facts.Assertion) *Excuse {
 	r, name := p.of(a.Unit.File.Language), a.Subject.Last()
-	if a.Counts() && isCompound(name) && r.calls[name] > 0 && !p.remains(a.Unit).names[name] {
+	if (a.Counts() || a.Variant == frameworks.Arguments) && isCompound(name) && r.calls[name] > 0 && !p.remains(a.Unit).names[name] {
 		if excuse := p.reached(a.Unit, nil, name, r.used[name]); excuse != nil {
 			return excuse
 		}

@@ -65,6 +65,8 @@ func (m *matcher) narrowed(d *unitDiff) {
 			switch {
 			case was.within(now):
 				m.lose(d, a, excuseBy(card.Moved, next))
+			case next.Empties() != nil && syntax.Same(next.Empties(), a.Subject):
+				d.edited = append(d.edited, p) // an empty value is a whole one
 			case next.Subject.Last() != "len" && was.shared(now) == was.shared(constantsIn(now)) && m.product.editsCodeOf(d.old):
 				d.edited = append(d.edited, p) // parts that the old value did not have are another value
 			default:

@@ -30,7 +30,10 @@ func testDeleted(r *testReport) {
 	for _, lost := range r.LostTests {
 		u, fate := lost.Test, "deleted, and neither its checks nor the removal of what it tested is in this change"
 		switch {
-		case lost.Excuse != nil, lost.Fate == match.Deleted:
+		case lost.Excuse != nil:
+		case lost.Idle:
+			fate = "gone. It asserted nothing, so little is lost"
+		case lost.Fate == match.Deleted:
 		case lost.Fate == match.Disabled:
 			fate = "commented out or no longer declared as a test, so it does not run"
 		default:
@@ -38,7 +41,7 @@ func testDeleted(r *testReport) {
 			continue
 		}
 		r.add(testHit{
-			unit: u, at: u.At, message: r.name(u) + " is " + fate, fix: "restore the test, and make it pass." + orAskMaintainer,
+			unit: u, at: u.At, warns: lost.Idle, message: r.name(u) + " is " + fate, fix: "restore the test, and make it pass." + orAskMaintainer,
 		}, "test", lost.Excuse)
 	}
 	for _, f := range r.Files {

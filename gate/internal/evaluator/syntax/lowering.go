@@ -78,7 +78,7 @@ func (l *lowering) lower(cursor *sitter.TreeCursor, n *sitter.Node, s symbol) *N
 	if leaf := l.grammar.Leaves[s.kind]; leaf != nil {
 		before := l.parser.spent
 		if out = leaf(&c); out != nil && len(out.Kids) > 0 { // a leaf may make many nodes of its text
-			l.parser.spent = max(l.parser.spent, before+out.size)
+			l.parser.spent = max(l.parser.spent, before+out.Size())
 		}
 	}
 	if out == nil {

@@ -6,6 +6,7 @@ package syntax
 import (
 	"hash/maphash"
 	"iter"
+	"math"
 )
 
 // Kind says what a node is, and what its Name and Kids hold.
@@ -48,8 +49,10 @@ type Node struct {
 	Varies bool
 	// Awaited marks an expression that stands after await.
 	Awaited bool
-	Name    string
-	Kids    []*Node
+	// size fills the gap after the flags, which makes each node an eighth smaller.
+	size int32
+	Name string
+	Kids []*Node
 	// Marks are decorators, annotations, attributes and modifiers.
 	Marks []*Node
 	// Value is what an Ident was last assigned, where the file shows it.
@@ -59,8 +62,6 @@ type Node struct {
 	// Hash is equal for code that reads the same, and Deep for code that does
 	// once variables are replaced by their values. Both differ between runs.
 	Hash, Deep uint64
-
-	size int
 }
 
 var seed = maphash.MakeSeed()
@@ -82,11 +83,13 @@ func New(kind Kind, name string, kids ...*Node) *Node {
 
 func (n *Node) rehash() {
 	n.Hash = maphash.String(seed, n.Name) + uint64(n.Kind)
-	n.Deep, n.size = n.Hash, 1+len(n.Name)/16
+	size := 1 + len(n.Name)/16
+	n.Deep = n.Hash
 	for _, kid := range n.Kids {
-		n.size += kid.size
+		size += kid.Size()
 		n.Hash, n.Deep = Mix(n.Hash, kid.Hash), Mix(n.Deep, kid.Deep)
 	}
+	n.size = int32(min(size, math.MaxInt32)) //nolint:gosec // it is bounded
 	if n.Value != nil {
 		n.Deep = n.Value.Deep
 	}
@@ -121,7 +124,7 @@ func (n *Node) Resolve() *Node {
 }
 
 // Size is about the number of nodes in the code.
-func (n *Node) Size() int { return n.size }
+func (n *Node) Size() int { return int(n.size) }
 
 // Large reports whether the node is too big to look into once for each of the places that share it.
 func (n *Node) Large() bool { return n != nil && n.size > 2000 }

@@ -82,7 +82,13 @@ func (p *Parser) Parse(lower Lower, text string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.kept += p.spent
+	nodes := 0
+	for range t.Root.All() {
+		if nodes++; nodes == p.spent {
+			break
+		}
+	}
+	p.kept += nodes // lowering drops many, and only those that stay take memory
 	(&binder{values: map[string]*Node{}}).declarations(t.Root)
 	return t, nil
 }

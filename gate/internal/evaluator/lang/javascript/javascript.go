@@ -33,7 +33,7 @@ func Language() *facts.Language {
 }
 
 func classify(p paths.Path) paths.Kind {
-	namedAsTest := p.StemEnds(".test", ".spec", "_test", "_spec", "-test", ".e2e-spec", ".e2e", ".cy", ".test-d")
+	namedAsTest := p.StemEnds(".test", ".spec", "_test", "_spec", "-test", ".e2e-spec", ".e2e", ".cy", ".test-d", ".tst")
 	isConfiguration := p.StemEnds(".config", ".conf") || strings.Contains(p.Stem, ".config.")
 	switch {
 	case p.StemEnds(".d"):

@@ -1,0 +1,80 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// updated excuses what a test asserted of an outcome that it no longer expects, where the change edits the code under test.
+// The test must now demand the other outcome: to stop demanding the old one is not enough.
+func (m *matcher) updated(d *unitDiff) {
+	if len(d.lost) == 0 || d.old.Role != facts.Test || !m.product.editsCodeOf(d.old) {
+		return
+	}
+	had, added := map[uint64]bool{}, map[uint64]*facts.Assertion{}
+	for _, a := range d.old.Assertions {
+		had[a.Key()] = true
+	}
+	var news []*facts.Assertion
+	for _, a := range d.next.Assertions {
+		if a.Live() && !had[a.Key()] {
+			news, added[a.Key()] = append(news, a), a
+		}
+	}
+	whole := otherOutcome(d, news)
+	m.excuse(d, func(a *facts.Assertion) *Excuse {
+		opposite := a.Predicate
+		opposite.Negated = !opposite.Negated
+		switch next := added[opposite.Key()]; {
+		case next != nil:
+			return excuseBy(card.Updated, next)
+		case whole != nil:
+			return excuseBy(card.Updated, whole)
+		}
+		return nil
+	})
+}
+
+// otherOutcome returns the new assertion by which a test as a whole expects something else than it did, or nil.
+func otherOutcome(d *unitDiff, news []*facts.Assertion) *facts.Assertion {
+	expectsError := func(a *facts.Assertion) bool { return a.ExpectsError() }
+	failed := slices.ContainsFunc(d.old.Assertions, expectsError)
+	was, is := titleOf(d.old), titleOf(d.next)
+	retitled := was.shared(is) < len(was) && is.shared(was) < len(is) || denies(d.old.Name) != denies(d.next.Name)
+	for _, next := range news[:min(len(news), maxTries)] {
+		if next.ExpectsError() && !failed && (retitled || !slices.ContainsFunc(d.pairs, func(p AssertionPair) bool { return examines(p.New) })) {
+			return next
+		}
+		if slices.ContainsFunc(d.lost, func(a *facts.Assertion) bool { return areOpposites(a, next) }) {
+			return next
+		}
+	}
+	if !retitled {
+		return nil
+	}
+	for _, p := range d.pairs {
+		if p.ChangesExpected() && p.New.Live() && (p.New.Exact() || p.New.Relation == p.Old.Relation) && p.New.Unit.File.Reader.Weaker(p.Old.Predicate, p.New.Predicate) == "" {
+			return p.New
+		}
+	}
+	return nil
+}
+
+var denial = lazy.Compile(`(?i)\b(?:no|not|never|doesn.?t)\b`)
+
+func denies(name string) bool { return denial.MatchString(humps.ReplaceAllString(name, "$1 $2")) }
+
+// areOpposites reports whether two helpers are named for a thing and for its absence, as expect_warning and expect_no_warnings are.
+func areOpposites(a, b *facts.Assertion) bool {
+	if a.Relation != assertion.Custom || b.Relation != assertion.Custom || denies(a.Variant) == denies(b.Variant) || !a.At.Is(syntax.Call) {
+		return false
+	}
+	thing := strings.Join(termsOf(a.Variant), " ")
+	return thing != "" && thing == strings.Join(termsOf(b.Variant), " ")
+}

@@ -1,0 +1,241 @@
+package trace
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+func nothing() *syntax.Node { return syntax.New(syntax.Block, "") }
+
+// unknown makes the value of a variable whose value cannot be told.
+func unknown(name *syntax.Node) *syntax.Node {
+	n := syntax.New(syntax.Ident, name.Name)
+	n.Local = true
+	return n
+}
+
+func isSelf(n *syntax.Node) bool {
+	return n.Named(syntax.Ident, "self") || n.Named(syntax.Ident, "this")
+}
+
+// bounded keeps only the hash of a large value, since values that share parts can double with each step.
+func bounded(n *syntax.Node) *syntax.Node {
+	if n.Large() {
+		return syntax.New(syntax.Ident, strconv.FormatUint(n.Hash, 36))
+	}
+	return n
+}
+
+// all makes a node of the values of some code.
+func (t *Tracer) all(kind syntax.Kind, name string, code []*syntax.Node, f *frame) *syntax.Node {
+	kids := make([]*syntax.Node, 0, len(code))
+	for _, n := range code {
+		value := bounded(t.value(n, f))
+		if inner := value.Kid(0); kind == syntax.List && value.Is(syntax.Other) && inner.Is(syntax.List) && (strings.HasSuffix(value.Name, "...") || strings.HasSuffix(value.Name, "*")) {
+			kids, t.work = append(kids, inner.Kids...), t.work+len(inner.Kids)
+		} else {
+			kids = append(kids, value)
+		}
+	}
+	return syntax.New(kind, name, kids...)
+}
+
+func (t *Tracer) expression(n *syntax.Node, f *frame) *syntax.Node {
+	switch n.Kind {
+	case syntax.Ident:
+		return t.variable(n, f)
+	case syntax.Member:
+		if isSelf(n.Kids[0]) {
+			if value := t.shared(n.Name); value != nil {
+				return value
+			}
+		}
+		return t.field(t.value(n.Kids[0], f), n.Name)
+	case syntax.Index:
+		return t.index(t.value(n.Kids[0], f), t.value(n.Kid(1), f))
+	case syntax.Call:
+		return t.call(n, f)
+	case syntax.Func:
+		return t.function(n, f)
+	case syntax.Pair:
+		key := n.Kids[0]
+		if !key.Is(syntax.Ident) {
+			key = t.value(key, f)
+		} else {
+			key = syntax.New(syntax.String, key.Name)
+		}
+		return syntax.New(syntax.Pair, "", key, t.value(n.Kids[1], f))
+	case syntax.List:
+		return withFieldNames(n, t.all(syntax.List, "", n.Kids, f))
+	}
+	if len(n.Kids) == 0 {
+		return n
+	}
+	value := t.all(n.Kind, n.Name, n.Kids, f)
+	if n.Is(syntax.Other) && strings.HasPrefix(n.Name, "yield") {
+		f.result = value.Kid(0)
+	}
+	return bounded(folded(value))
+}
+
+func (t *Tracer) variable(n *syntax.Node, f *frame) *syntax.Node {
+	for in := f; in != nil; in = in.outer {
+		if value := in.names[n.Name]; value != nil {
+			return value
+		}
+	}
+	if f.unit.File == t.test.File || n.Value == nil {
+		if value := t.shared(n.Name); value != nil {
+			return value
+		}
+	}
+	if n.Value != nil && !n.Value.Is(syntax.Func) && t.depth < maxDepth {
+		t.depth++
+		defer func() { t.depth-- }()
+		return t.value(n.Value, f)
+	}
+	value := syntax.New(syntax.Ident, n.Name)
+	value.Local = n.Local
+	return value
+}
+
+// shared returns the value of a field, or of a group's variable, or nil.
+func (t *Tracer) shared(name string) *syntax.Node {
+	if c, ok := t.declared[name]; ok && t.fields[name] == nil {
+		t.fields[name] = syntax.New(syntax.Ident, name) // ends a recursion
+		if !c.code.Is(syntax.Block) || len(c.code.Kids) > 0 {
+			t.fields[name] = t.value(c.code, newFrame(c.in, c.in.unit))
+		}
+	}
+	return t.fields[name]
+}
+
+// isData reports whether a value is a list or a record that still is as it was written.
+func (t *Tracer) isData(n *syntax.Node) bool {
+	return t.rows[n] || n.Is(syntax.List) && len(n.Kids) > 0 && t.steps[n] == nil
+}
+
+func isPair(n *syntax.Node) bool { return n.Is(syntax.Pair) }
+
+func isRecord(parts []*syntax.Node) bool {
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(n *syntax.Node) bool { return !isPair(n) || !n.Kids[0].Is(syntax.String) })
+}
+
+func partsOf(n *syntax.Node) []*syntax.Node {
+	if n.Is(syntax.Call) {
+		return n.Args()
+	}
+	return n.Kids
+}
+
+// field reads x.name, x["name"] and x.getName() alike.
+func (t *Tracer) field(of *syntax.Node, name string) *syntax.Node {
+	if parts := partsOf(of); t.isData(of) && isRecord(parts) {
+		t.work += len(parts) / 8
+		for _, pair := range slices.Backward(parts) {
+			if pair.Kids[0].Name == name {
+				return pair.Kids[1]
+			}
+		}
+		if of.Is(syntax.List) && (t.rows[of] || of.Name == "") {
+			return syntax.New(syntax.Const, "null")
+		}
+	}
+	return member(of, name)
+}
+
+func member(of *syntax.Node, name string) *syntax.Node {
+	if name != "" {
+		name = strings.ToLower(name[:1]) + name[1:]
+	}
+	return bounded(syntax.New(syntax.Member, name, of))
+}
+
+func (t *Tracer) element(of *syntax.Node, i int) *syntax.Node {
+	if parts := partsOf(of); (t.isData(of) || isPair(of)) && !of.Literal() && i >= 0 && i < len(parts) {
+		return parts[i]
+	}
+	return item(of, i)
+}
+
+func item(of *syntax.Node, i int) *syntax.Node {
+	return bounded(syntax.New(syntax.Index, "", of, syntax.New(syntax.Number, strconv.Itoa(i))))
+}
+
+func (t *Tracer) index(of, key *syntax.Node) *syntax.Node {
+	if i, err := strconv.Atoi(key.Name); err == nil && key.Is(syntax.Number) {
+		return t.element(of, i)
+	}
+	if key.Is(syntax.String) && key.Literal() {
+		return t.field(of, key.Name)
+	}
+	return bounded(syntax.New(syntax.Index, "", of, key))
+}
+
+// withFieldNames names the values of a list's rows, where its type lists their fields, and keeps the name of a plain type.
+func withFieldNames(code, list *syntax.Node) *syntax.Node {
+	if len(code.Marks) == 0 {
+		return list
+	}
+	var names []*syntax.Node
+	for n := range code.Marks[0].All() {
+		if n.Is(syntax.Assign) {
+			names = append(names, n.Kids[0].Kids...)
+		}
+	}
+	for i, row := range list.Kids {
+		if row.Is(syntax.List) && len(row.Kids) == len(names) && !slices.ContainsFunc(row.Kids, isPair) {
+			pairs := make([]*syntax.Node, len(names))
+			for j, name := range names {
+				pairs[j] = syntax.New(syntax.Pair, "", syntax.New(syntax.String, name.Name), row.Kids[j])
+			}
+			list.Kids[i] = syntax.New(syntax.List, "", pairs...)
+		}
+	}
+	return syntax.New(syntax.List, code.Marks[0].Last(), list.Kids...)
+}
+
+var placeholder = lazy.Compile(`[$#]?\{[^{}]*\}|\$\w+`)
+
+// folded works out a comparison, a concatenation or a template whose parts are all written out.
+func folded(n *syntax.Node) *syntax.Node {
+	if slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return !kid.Literal() }) {
+		if n.Is(syntax.String) {
+			return syntax.New(syntax.String, placeholder.ReplaceAllString(n.Name, "{}"), n.Kids...)
+		}
+		return n
+	}
+	switch left, right := n.Kid(0), n.Kid(1); {
+	case n.Is(syntax.String) && len(placeholder.FindAllString(n.Name, -1)) == len(n.Kids):
+		i := -1
+		return syntax.New(syntax.String, placeholder.ReplaceAllStringFunc(n.Name, func(string) string { i++; return n.Kids[i].Name }))
+	case n.Named(syntax.Binary, "+") && left.Is(syntax.String) && right.Is(syntax.String):
+		return syntax.New(syntax.String, left.Name+right.Name)
+	case n.Named(syntax.Binary, "=="), n.Named(syntax.Binary, "!="):
+		// A field that a row leaves out is empty.
+		same := left.Hash == right.Hash || (left.Name == "null" || right.Name == "null") && isBlank(left) && isBlank(right)
+		return syntax.New(syntax.Const, strconv.FormatBool(same == (n.Name == "==")))
+	}
+	return n
+}
+
+func isBlank(n *syntax.Node) bool { return n.Name == "" || n.Name == "null" }
+
+// literal reads a value from its text, as in a row of comma-separated values.
+func literal(text string) *syntax.Node {
+	text = strings.TrimSpace(text)
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		return syntax.New(syntax.Number, text)
+	}
+	switch lower := strings.ToLower(text); lower {
+	case "true", "false":
+		return syntax.New(syntax.Const, lower)
+	case "", "null", "none", "nil":
+		return syntax.New(syntax.Const, "null")
+	}
+	return syntax.New(syntax.String, strings.Trim(text, `"'`))
+}
