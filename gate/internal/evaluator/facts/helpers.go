@@ -39,7 +39,11 @@ func (f *TestFile) follow(n *syntax.Node) Callee {
 	if len(found) == 0 {
 		return Callee{Origin: origin}
 	}
-	overload := slices.IndexFunc(found, func(d Declaration) bool { return d.Func() != nil && len(d.Func().Kids[0].Kids) == len(n.Args()) })
+	// Of two overloads that fit, a call in one of them means the other.
+	overload := slices.IndexFunc(found, func(d Declaration) bool {
+		holdsCall := d.File == f.File && d.Node.Start <= n.Start && n.End <= d.Node.End
+		return d.Func() != nil && len(d.Func().Kids[0].Kids) == len(n.Args()) && !holdsCall
+	})
 	d := found[max(overload, 0)]
 	callee := Callee{Origin: origin, Product: !d.File.Kind.IsForTests() && !d.File.holdsAsTestCode(d.Node)}
 	if function := d.Func(); function != nil && function.Kids[1].End > 0 && d.File.AsTests() != nil {

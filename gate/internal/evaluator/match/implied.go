@@ -80,6 +80,7 @@ func (r remainder) add(a *facts.Assertion, isNew, wasTyped bool) {
 		length := syntax.New(syntax.Number, strconv.Itoa(len(a.Expected.Resolve().Kids)))
 		for n := range a.Subject.Peek().All() {
 			r.lengths[syntax.Mix(n.Deep, length.Deep)], r.lists[n.Deep] = a, a
+			r.lengths[syntax.Mix(n.Hash, length.Deep)] = a
 		}
 	case a.Expected.Named(syntax.Other, "snapshot"):
 		for n := range a.Subject.Peek().All() {
@@ -113,7 +114,7 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		if !a.Counts() {
 			counted = counted.Arg(0)
 		}
-		if next := r.lengths[syntax.Mix(counted.Deep, a.Expected.Deep)]; next != nil {
+		if next := cmp.Or(r.lengths[syntax.Mix(counted.Deep, a.Expected.Deep)], r.lengths[syntax.Mix(counted.Hash, a.Expected.Deep)]); next != nil {
 			return next
 		}
 	}
