@@ -67,6 +67,11 @@ func (m *matcher) pairChecks() *checks {
 		}
 	}
 	for _, old := range olds {
+		if next := c.kept[old]; next != nil && same[exactly(old)] == nil {
+			same[exactly(old)] = next
+		}
+	}
+	for _, old := range olds {
 		if next := same[exactly(old)]; c.kept[old] == nil && next != nil && c.asSure(old, next) && (next.Test.File.Change == old.Test.File.Change || callsAlike(old.Test, next.Test)) {
 			c.kept[old] = next
 		}

@@ -51,7 +51,7 @@ func otherOutcome(d *unitDiff, news []*facts.Assertion) *facts.Assertion {
 		if next.ExpectsError() && !failed && (retitled || !slices.ContainsFunc(d.pairs, func(p AssertionPair) bool { return examines(p.New) })) {
 			return next
 		}
-		if slices.ContainsFunc(d.lost, func(a *facts.Assertion) bool { return areOpposites(a, next) }) {
+		if slices.ContainsFunc(d.old.Assertions, func(a *facts.Assertion) bool { return areOpposites(a, next) && !namesOf(d.next)[a.Variant] }) {
 			return next
 		}
 	}
