@@ -2,6 +2,7 @@ package assertion
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -127,7 +128,7 @@ func (r *Reader) contradicts(old, next Predicate) bool {
 		return next.Relation != Below && next.Relation != OneOf && next.Relation != Near
 	case old.Exact() && next.Relation == True:
 		// A flag compared with a variable or with another call, and now with a constant.
-		return !old.Expected.Resolve().Literal() && !old.Expected.Resolve().Is(syntax.List) || next.Negated
+		return !old.Expected.Resolve().Literal() && !old.Expected.Resolve().Is(syntax.List) && !namesConstant(old.Expected) || next.Negated
 	case next.Negated && old.Relation == next.Relation:
 		return !old.Exact() || syntax.Same(old.Expected, next.Expected)
 	case next.Negated && next.Relation != Equal:
@@ -249,4 +250,10 @@ func AsStrong(next, old Predicate) bool {
 // ExpectsError reports whether the predicate demands that its code throws, or that a promise is rejected.
 func (c *Predicate) ExpectsError() bool {
 	return c.Relation == Throws && !c.Negated || c.Variant == rejection
+}
+
+// namesConstant reports whether a name is in capitals, as that of a constant from another file is. TRUE is a flag.
+func namesConstant(n *syntax.Node) bool {
+	name := n.Last()
+	return !n.Is(syntax.Call) && len(name) > 1 && name != "TRUE" && name == strings.ToUpper(name) && name != strings.ToLower(name)
 }
