@@ -34,11 +34,9 @@ type Grant struct {
 	Block string
 	// Named is the name of one of the policy's scopes.
 	Named string
-	// SelfDeclared marks the author's own word: a block that they wrote or
-	// edited, or a label that they applied.
+	// SelfDeclared marks the author's own word: a block in the body, or a label
+	// that they applied.
 	SelfDeclared bool
-	// InBody marks a block in the pull request's body, which anyone may have written.
-	InBody bool
 	// Ignored is the host's cause for not counting it.
 	Ignored string
 }

@@ -16,10 +16,10 @@ import (
 // grants sorts claims by kind. Those of one kind add up, and a path must satisfy each kind.
 type grants struct {
 	policy policy.Policy
-	// ownNamed, ownIssues and body are the author's own word, which only narrows.
-	named, ownNamed         namedScopes
-	issues, ownIssues, body blocks
-	records                 []card.Grant
+	// ownNamed and own are the author's own word, which only narrows.
+	named, ownNamed namedScopes
+	issues, own     blocks
+	records         []card.Grant
 	// broken is the first block of a maintainer's that cannot be read.
 	broken string
 }
@@ -75,18 +75,14 @@ func (g *grants) pick(claim request.Grant) error {
 func (g *grants) read(claim request.Grant) error {
 	b, err := policy.ParseBlock(strings.NewReader(claim.Block))
 	if err != nil {
-		if !claim.InBody {
+		if !claim.SelfDeclared {
 			g.broken = cmp.Or(g.broken, fmt.Sprintf("the block in %s cannot be read: %v", claim.Source, err))
 		}
 		return fmt.Errorf("its block cannot be read: %w", err)
 	}
-	switch {
-	case claim.InBody:
-		g.body = append(g.body, block{b, claim.Source})
-	case claim.SelfDeclared && !g.policy.SelfAccept:
-		g.ownIssues = append(g.ownIssues, block{b, claim.Source})
-	default:
-		claim.SelfDeclared = false
+	if claim.SelfDeclared {
+		g.own = append(g.own, block{b, claim.Source})
+	} else {
 		g.issues = append(g.issues, block{b, claim.Source})
 	}
 	g.record(claim, b.Scope, b.MaxFiles)
@@ -112,10 +108,8 @@ func (g *grants) limits() (limits []scope.Limit) {
 	if paths := g.ownNamed.paths(); len(paths) > 0 {
 		limits = append(limits, scope.Limit{Source: g.ownNamed.source() + byOwnLabel, Patterns: paths, SelfDeclared: true})
 	}
-	for _, own := range []blocks{g.ownIssues, g.body} {
-		if patterns := own.patterns(); len(patterns) > 0 {
-			limits = append(limits, scope.Limit{Source: own.source(), Patterns: patterns, SelfDeclared: true})
-		}
+	if patterns := g.own.patterns(); len(patterns) > 0 {
+		limits = append(limits, scope.Limit{Source: g.own.source(), Patterns: patterns, SelfDeclared: true})
 	}
 	return limits
 }

@@ -108,8 +108,7 @@ func (g *grants) budget(given Given) budget.Budget {
 		b.Files = budget.Limit{Max: budget.DefaultFiles, Source: "the default"}
 	}
 	// The author's own number comes after the default, which it must not raise.
-	b.Files.Lower(g.ownIssues.files(b.Files.Max), g.ownIssues.source())
-	b.Files.Lower(g.body.files(b.Files.Max), g.body.source())
+	b.Files.Lower(g.own.files(b.Files.Max), g.own.source())
 	b.Files.Lower(g.ownNamed.loosest(func(b policy.Budget) int { return b.Files }), g.ownNamed.source()+byOwnLabel)
 	b.Lines.Lower(g.ownNamed.loosest(func(b policy.Budget) int { return b.Lines }), g.ownNamed.source()+byOwnLabel)
 	return b
@@ -129,9 +128,6 @@ func (g *grants) missing(s scope.Scope, req request.Request) (cause, remedy stri
 		return "the policy requires a scope granted for the task from the author " + req.Author + ", and there is none", g.howToGrant()
 	case !g.hasScope() && req.Branch != "" && agents.Branches.Match(req.Branch):
 		return "the policy requires a scope granted for the task on the branch " + req.Branch + ", and there is none", g.howToGrant()
-	case !ok && len(s.Ceiling.Patterns) == 0 && len(g.ownIssues.patterns()) > 0:
-		return "the pull request's author wrote or edited " + g.ownIssues.source() + ", so it only narrows, and no other scope is in force",
-			"sets a `scope` in the policy or, in a one-person repository, `self-accept: true`."
 	case !ok && len(s.Ceiling.Patterns) == 0:
 		return "nothing says which paths this change may touch: the task has no scope, and no policy committed at the base sets one",
 			"sets the scope: with --scope or the action's `scope` input, in the policy, or in the issue that the change closes. " +

@@ -18,7 +18,7 @@ scopes:
 	type grants = []request.Grant
 	small, large, plain := request.Grant{Named: "small"}, request.Grant{Named: "large"}, request.Grant{Named: "plain"}
 	issue := func(more string) request.Grant { return request.Grant{Block: "scope: [a]\n" + more} }
-	own := request.Grant{Block: "max-files: 99", SelfDeclared: true, InBody: true}
+	own := request.Grant{Block: "max-files: 99", SelfDeclared: true}
 	ownSmall, ownLarge := request.Grant{Named: "small", SelfDeclared: true}, request.Grant{Named: "large", SelfDeclared: true}
 	for name, tt := range map[string]struct {
 		budget       string

@@ -70,8 +70,7 @@ require-task-scope: {authors: [Author]}`
 	}{
 		"nothing":                     {hub.Pull{}, none, "requires a scope granted for the task"},
 		"an issue":                    {issue(hub.Maintainer, late), nil, "scope from issue #7, by maintainer\n"},
-		"the author's earlier issue":  {issue(hub.Author, hub.Edit{By: hub.Author, At: before}), none, "self-declared"},
-		"the author edited it before": {issue(hub.Maintainer, hub.Edit{By: hub.Author, At: before}, late), none, "self-declared"},
+		"the author's earlier issue":  {issue(hub.Author, hub.Edit{By: hub.Author, At: before}), nil, "issue #7, by author\n"},
 		"a stranger's issue":          {issue("stranger", late), none, "stranger has no write permission"},
 		"a bot of the same name":      {issue("maintainer[bot]"), none, "is a bot"},
 		"a stranger edited it last":   {issue(hub.Maintainer, hub.Edit{By: "stranger", At: before}), none, "last editor"},
@@ -90,7 +89,7 @@ require-task-scope: {authors: [Author]}`
 		"an edited comment":               {commented(hub.Comment{By: hub.Maintainer, Body: good, Edited: true}), none, "was edited"},
 		"a comment through an app":        {commented(hub.Comment{By: hub.Maintainer, Body: good, Via: "agent"}), none, "the app agent"},
 		"the author's later comment":      {commented(hub.Comment{By: hub.Author, Body: good, Created: after}), none, "after opening"},
-		"the author's earlier comment":    {commented(hub.Comment{By: hub.Author, Body: good, Created: before}), none, "self-declared"},
+		"the author's earlier comment":    {commented(hub.Comment{By: hub.Author, Body: good, Created: before}), nil, "issue #7, by author\n"},
 
 		"a keyword that GitHub did not link": {hub.Pull{Body: "Fixes #20"}, nil, "scope from issue #20, by maintainer\n"},
 		"a comment on such an issue":         {hub.Pull{Body: "closes: acme/widgets#21"}, nil, "a comment on issue #21"},
@@ -184,20 +183,6 @@ func TestAnOwnLabelUnlocksNothingWithoutSelfAccept(t *testing.T) {
 	r.hub.Live(e).Labels = []hub.Labelling{{Name: "scope:ci", By: hub.Author}}
 	r.step(e, nil).want(2, card.Fail, "file-count-over-budget", "protected-path")
 	r.hub.Repo.Commit(gittest.Files{policyFile: policy + "self-accept: true\nrequire-task-scope: {authors: [author]}"})
-	r.step(e, nil).want(0, card.Pass)
-}
-
-func TestAnOwnIssueOnlyNarrowsWithoutSelfAccept(t *testing.T) {
-	t.Parallel()
-	r := newRunWith(t, "scope: ['**']", readAll)
-	e := r.hub.Propose(gittest.Files{"AGENTS.md": "a", "a": "a"})
-	live := r.hub.Live(e)
-	live.Closes, live.Body = []hub.Issue{{By: hub.Author, Body: block("scope: [AGENTS.md]")}}, block("scope: ['**']")
-	r.step(e, nil).want(2, card.Fail, "path-outside-allowlist", "protected-path")
-	live.Closes[0].Body = block("scope: [AGENTS.md, a]")
-	r.hub.Repo.Commit(gittest.Files{policyFile: "budget: {files: 9}"})
-	r.step(e, nil).wantInLog("so it only narrows")
-	r.hub.Repo.Commit(gittest.Files{policyFile: "self-accept: true\nrequire-task-scope: {authors: [author]}"})
 	r.step(e, nil).want(0, card.Pass)
 }
 

@@ -11,7 +11,7 @@ import (
 func (r *Reader) grants(p github.Pull) []request.Grant {
 	grants := append(r.issueGrants(p), r.labelGrants(p)...)
 	for _, block := range parse(p.Body).blocks {
-		grants = append(grants, request.Grant{Source: "the pull request's body", By: p.Author, Block: block, SelfDeclared: true, InBody: true})
+		grants = append(grants, request.Grant{Source: "the pull request's body", By: p.Author, Block: block, SelfDeclared: true})
 	}
 	return grants
 }

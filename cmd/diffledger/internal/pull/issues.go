@@ -43,7 +43,6 @@ func (r *Reader) issueGrants(p github.Pull) (grants []request.Grant) {
 	}
 	for _, issue := range issues {
 		claim := request.Grant{Source: referenceTo(issue).String(), By: cmp.Or(issue.Editor.Login, issue.Author.Login)}
-		claim.SelfDeclared = slices.ContainsFunc(editsOf(issue), func(e github.Edit) bool { return e.Editor == author })
 		grants = append(grants, blockGrants(issue.Body, claim, func() string { return r.distrustIssue(issue, author, p) })...)
 		grants = append(grants, r.commentGrants(issue, p)...)
 	}
@@ -86,8 +85,7 @@ func (r *Reader) commentGrants(issue github.Issue, p github.Pull) (grants []requ
 		return []request.Grant{{Source: "the comments on " + name, Ignored: r.failed(err)}}
 	}
 	for _, c := range comments {
-		claim := request.Grant{Source: "a comment on " + name, By: c.User.Login, SelfDeclared: p.IsBy(c.User)}
-		grants = append(grants, blockGrants(c.Body, claim, func() string {
+		grants = append(grants, blockGrants(c.Body, request.Grant{Source: "a comment on " + name, By: c.User.Login}, func() string {
 			switch {
 			case !issue.Open():
 				return "the issue is closed"
@@ -103,20 +101,17 @@ func (r *Reader) commentGrants(issue github.Issue, p github.Pull) (grants []requ
 
 const elsewhere = "it is in another repository"
 
-// editsOf counts the writing of an issue among its edits.
-func editsOf(issue github.Issue) []github.Edit {
-	return append(slices.Clone(issue.UserContentEdits.Nodes),
-		github.Edit{Editor: issue.Author, EditedAt: issue.CreatedAt}, github.Edit{Editor: issue.Editor, EditedAt: issue.LastEditedAt})
-}
-
 // distrustIssue takes the pull request's author as GraphQL names accounts.
 func (r *Reader) distrustIssue(issue github.Issue, author github.Actor, p github.Pull) string {
+	// Writing the issue counts as an edit: either way the scope follows the work.
+	edits := append(slices.Clone(issue.UserContentEdits.Nodes),
+		github.Edit{Editor: issue.Author, EditedAt: issue.CreatedAt}, github.Edit{Editor: issue.Editor, EditedAt: issue.LastEditedAt})
 	switch {
 	case !issue.Local:
 		return elsewhere
 	case !issue.Open():
 		return "it is closed"
-	case slices.ContainsFunc(editsOf(issue), func(e github.Edit) bool { return e.Editor == author && !e.EditedAt.Before(p.Opened) }):
+	case slices.ContainsFunc(edits, func(e github.Edit) bool { return e.Editor == author && !e.EditedAt.Before(p.Opened) }):
 		return "the pull request's author wrote or edited it after opening the pull request"
 	}
 	if doubt := r.distrust(issue.Author, nil); doubt != "" {
