@@ -54,6 +54,7 @@ func (m *matcher) excuseTest(u *facts.Unit) *Excuse {
 	}
 	for _, find := range []func(*facts.Unit) *Excuse{
 		m.product.removesTested, m.helperLosesFeature, m.overridden, m.flattened, m.parametrized, m.obsolete, m.product.removesBranchOf, m.replacedTest,
+		m.product.removesNamesake, m.product.removesRoute, m.product.removesMessage, m.shadowed, m.runByCI, m.superseded,
 	} {
 		if excuse := find(u); excuse != nil {
 			return excuse

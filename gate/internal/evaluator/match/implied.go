@@ -3,11 +3,13 @@ package match
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // byHash maps the hash of some code to an assertion about it.
@@ -21,6 +23,8 @@ type remainder struct {
 	examined, asserted byHash
 	// wasExamined is examined for the base.
 	wasExamined byHash
+	// members holds each member that an assertion which always runs takes of a value.
+	members byHash
 	// reshaped holds the values that must now be empty, or of another type.
 	reshaped byHash
 	// snapshots holds the variables and calls that go into a new snapshot.
@@ -38,7 +42,7 @@ type remainder struct {
 func remainderOf(d *unitDiff) remainder {
 	r := remainder{pinned: byHash{}, repinned: byHash{}, examined: byHash{}, asserted: byHash{}, reshaped: byHash{}, snapshots: byHash{}}
 	r.merged, r.guarded = map[*syntax.Node]AssertionPair{}, map[*facts.Guard]int{}
-	r.wasExamined, r.lists, r.lengths = byHash{}, byHash{}, byHash{}
+	r.wasExamined, r.lists, r.lengths, r.members = byHash{}, byHash{}, byHash{}, byHash{}
 	r.before, r.after = countCode(d.old.Body), countCode(d.next.Body)
 	for _, p := range d.pairs {
 		if g := p.Old.Guard; g != nil && !g.OneSided() && p.New.Guard == nil {
@@ -65,6 +69,11 @@ func (r remainder) add(a *facts.Assertion, isNew, wasTyped bool) {
 	subject := a.Subject.Deep
 	r.examined.examine(a)
 	r.asserted[a.DeepKey()] = a
+	for n := range a.Subject.All() {
+		if n.Is(syntax.Member) && a.Guard == nil && !a.Negated && !a.ExpectsError() && a.Relation != assertion.Custom {
+			r.members[n.Deep] = a
+		}
+	}
 	if a.Exact() && !a.Counts() && !a.Incidental && !syntax.Same(a.Expected.Arg(0), a.Subject) {
 		if r.pinned[subject] = a; isNew {
 			r.repinned[subject] = a
@@ -105,6 +114,8 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		return r.examined[a.Subject.Deep]
 	case a.Relation == assertion.Contains && !a.Negated && r.pinned[syntax.New(syntax.Index, "", a.Subject, a.Expected).Deep] != nil:
 		return r.pinned[syntax.New(syntax.Index, "", a.Subject, a.Expected).Deep] // the value under that key
+	case r.uses(a) != nil:
+		return r.uses(a)
 	case a.Variant == frameworks.Arguments && r.lists[a.Subject.Deep] != nil:
 		return r.lists[a.Subject.Deep] // the list of all the mock's calls
 	case a.Relation == assertion.Contains && r.repinned[a.Subject.Deep] != nil:
@@ -119,6 +130,24 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		}
 	}
 	return cmp.Or(ofWhole(a, r.pinned), ofWhole(a, r.snapshots), r.snapshots[a.Subject.Deep])
+}
+
+// hasMember matches the matchers and functions that ask only whether a value has a member.
+var hasMember = lazy.Compile(`^(?:respondto|hasattr|methodexists|propertyexists)$`)
+
+// uses returns an assertion on the member of which a lost one asked only that it is there, or nil.
+func (r remainder) uses(a *facts.Assertion) *facts.Assertion {
+	asks, value, name := syntax.Plain(a.Variant), a.Subject, a.Expected
+	if a.Subject.Is(syntax.Call) && a.Expected == nil {
+		asks, value, name = syntax.Plain(a.Subject.Last()), a.Subject.Arg(0), a.Subject.Arg(1)
+	}
+	if name.Is(syntax.List) && len(name.Kids) == 1 {
+		name = name.Kids[0]
+	}
+	if a.Negated || value == nil || name == nil || !hasMember.MatchString(asks) {
+		return nil
+	}
+	return r.members[syntax.New(syntax.Member, strings.TrimPrefix(name.Name, ":"), value).Deep]
 }
 
 // supersedes returns an assertion that expects another outcome, under which a lost one has nothing left to check, or nil.

@@ -37,6 +37,7 @@ var Tests = facts.Derive(func(c *facts.Change) *Result {
 	m.unasserted()
 	m.reverted()
 	m.equivalent()
+	m.orphans()
 	result := m.Result
 	return &result
 })

@@ -33,6 +33,10 @@ type remains struct {
 	// newTitles holds the terms in the titles of its new tests, and replacements is how many more old tests those may stand for.
 	newTitles    words
 	replacements int
+	// fresh lists its running tests whose titles are new.
+	fresh []*facts.Unit
+	// routes remembers whether it asks for a path that a route serves.
+	routes map[string]bool
 }
 
 func uncomment(line string) string { return strings.TrimSpace(strings.TrimLeft(line, " \t/#*")) }
@@ -43,7 +47,7 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 		return left
 	}
 	left := &remains{
-		lines: map[string]bool{}, comments: map[string]bool{}, names: map[string]bool{}, tests: map[string]bool{},
+		lines: map[string]bool{}, comments: map[string]bool{}, names: map[string]bool{}, tests: map[string]bool{}, routes: map[string]bool{},
 		members: map[string]bool{}, bodies: map[uint64]bool{}, added: places{}, successor: m.Successor, terms: map[string]int{}, newTitles: words{}, inTests: words{}, shared: places{},
 	}
 	m.remaining[f] = left
@@ -78,6 +82,9 @@ func (m *matcher) remains(old *facts.Unit) *remains {
 }
 
 func (m *matcher) addTest(left *remains, u *facts.Unit) {
+	if was := m.predecessor[u]; (was == nil || was.Name != u.Name) && m.runs(u) {
+		left.fresh = append(left.fresh, u)
+	}
 	if m.predecessor[u] == nil {
 		if m.runs(u) && m.new.canFail(u, 0) {
 			left.added.add(excuseIn(card.Moved, u), u.Body.All())

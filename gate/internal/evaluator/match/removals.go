@@ -30,7 +30,9 @@ type removals struct {
 	// edited lists the files whose code changes, and deleted has, by stem, those that go with their functions.
 	edited  []*facts.File
 	deleted map[string][]*facts.File
-	// cuts and replaced are read on first use.
+	// The rest is read on first use.
+	lost     map[string][]site
+	routes   *routes
 	cuts     *cuts
 	replaced map[string][]*cut
 }

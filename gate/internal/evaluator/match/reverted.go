@@ -68,7 +68,7 @@ func (m *matcher) reverted() {
 	undone, err := m.change.Undoes(slices.Compact(names), func(name string) bool {
 		kind := m.change.Languages.Paths.Kind(name)
 		return kind == paths.Prose || kind == paths.Lock
-	})
+	}, func(name string) bool { return m.change.Languages.Paths.Kind(name) == paths.Test })
 	if err != nil {
 		return // a history that cannot be had excuses nothing, so the losses are reported
 	}
@@ -82,6 +82,32 @@ func (m *matcher) reverted() {
 	}
 	for _, loss := range open {
 		*loss.excuse = excuses[loss.file]
+	}
+	for _, u := range undone {
+		if slices.ContainsFunc(u.Files, m.editsProduct) {
+			m.revertedTests(u)
+		}
+	}
+}
+
+// revertedTests excuses the tests that an undone commit added to a file, where they have been edited since or the file loses more.
+func (m *matcher) revertedTests(u tree.Undone) {
+	titles := func(v *tree.Version) words {
+		all := words{}
+		if f := m.change.Base.File(v); f != nil && f.Tests() != nil {
+			for _, test := range f.Tests().Units {
+				all[test.Name] = true
+			}
+		}
+		return all
+	}
+	for _, e := range u.Loose {
+		before, after := titles(e.Before), titles(e.After)
+		for i, l := range m.LostTests {
+			if l.Excuse == nil && l.Test.File.Change == e.File && after[l.Test.Name] && !before[l.Test.Name] {
+				m.LostTests[i].Excuse = &Excuse{Name: card.Reverted, Commit: string(u.Commit)}
+			}
+		}
 	}
 }
 

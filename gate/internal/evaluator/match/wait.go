@@ -25,6 +25,8 @@ type waits struct {
 	// looped holds the code of the old unit's loops.
 	looped map[*syntax.Node]bool
 	last   *Excuse
+	// either marks a condition that holds once any of several things does.
+	either bool
 }
 
 func waitsIn(d *unitDiff, calls []*syntax.Node) waits {
@@ -44,6 +46,7 @@ func waitsIn(d *unitDiff, calls []*syntax.Node) waits {
 			}
 			for n := range arg.All() {
 				w.conditions[n.Hash] = w.last
+				w.either = w.either || n.Named(syntax.Jump, "return") && n.Kid(0).Named(syntax.Binary, "||") || n.Is(syntax.Func) && n.Kids[1].Named(syntax.Binary, "||")
 			}
 		}
 	}
@@ -65,6 +68,9 @@ func (w waits) cover(a *facts.Assertion) *Excuse {
 	case (a.Relation == assertion.Below || a.Relation == assertion.Above) && w.looped[a.At] && slices.ContainsFunc(a.Operands(), readsClock):
 		return w.last
 	case a.Exact() && a.Expected != nil && w.conditions[a.Subject.Hash] != nil:
+		return w.conditions[a.Expected.Hash]
+	case a.Relation == assertion.Contains && !a.Negated && !w.either && a.Expected != nil &&
+		(w.conditions[a.Subject.Hash] != nil || w.conditions[a.Subject.Resolve().Hash] != nil):
 		return w.conditions[a.Expected.Hash]
 	case a.Relation != assertion.True || !a.Subject.Is(syntax.Call):
 		return nil

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,13 +23,22 @@ type Undone struct {
 	Commit git.OID
 	// Files are the change's versions of the commit's files.
 	Files []*File
+	// Loose are those of its files that may differ, and do.
+	Loose []Edited
+}
+
+// Edited is a changed file, with the versions that it had before and after a commit. Either may be nil.
+type Edited struct {
+	File          *File
+	Before, After *Version
 }
 
 // Undoes finds the recent commits that touched one of some paths, and that the
 // change undoes exactly: in each of their files it takes out the lines that they
 // wrote, puts back those that they took out, and does nothing else. Later commits
-// may have edited other lines. A file for which ignore holds may differ.
-func (c *Change) Undoes(paths []string, ignore func(path string) bool) ([]Undone, error) {
+// may have edited other lines. A file for which ignore holds may differ or be
+// untouched, and one for which loose holds may differ.
+func (c *Change) Undoes(paths []string, ignore, loose func(path string) bool) ([]Undone, error) {
 	base := c.base
 	if base == nil || c.Subject.MergeBase == "" || len(paths) == 0 {
 		return nil, nil
@@ -53,19 +63,20 @@ func (c *Change) Undoes(paths []string, ignore func(path string) bool) ([]Undone
 		if len(entries) == 0 || slices.ContainsFunc(entries, func(e git.Entry) bool { return changed[e.Path] == nil }) {
 			continue
 		}
-		files, err := base.undoneFiles(entries, changed)
+		u, err := base.undoneFiles(entries, changed, loose)
 		if err != nil {
 			return nil, err
 		}
-		if files != nil {
-			undone = append(undone, Undone{commit.ID, files})
+		if u != nil {
+			u.Commit = commit.ID
+			undone = append(undone, *u)
 		}
 	}
 	return undone, nil
 }
 
 // undoneFiles returns the changed files of a commit's entries, or nil if the change does not undo them all.
-func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File) ([]*File, error) {
+func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File, loose func(path string) bool) (*Undone, error) {
 	var blobs []git.OID
 	for _, e := range entries {
 		blobs = append(blobs, e.Blobs()...)
@@ -74,7 +85,7 @@ func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File) ([
 		return nil, err
 	}
 	past := &snapshot{repo: s.repo, formatOf: s.formatOf, versions: map[string]*Version{}}
-	var files []*File
+	undone := &Undone{}
 	for _, e := range entries {
 		before, beforeErr := past.load(e.Path, e.OldMode, e.Old)
 		after, afterErr := past.load(e.Path, e.NewMode, e.New)
@@ -86,14 +97,58 @@ func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File) ([
 		countLines(balance, after, e.Path, 1)
 		countLines(balance, f.Old, e.Path, -1)
 		countLines(balance, f.New, e.Path, 1)
-		for _, n := range balance {
-			if n != 0 {
-				return nil, nil
+		maps.DeleteFunc(balance, func(_ string, n int) bool { return n == 0 })
+		switch {
+		case len(balance) == 0:
+			undone.Files = append(undone.Files, f)
+		case loose(e.Path):
+			undone.Loose = append(undone.Loose, Edited{f, before, after})
+		default:
+			return nil, nil
+		}
+	}
+	return undone, nil
+}
+
+// Earlier returns the versions that some files had before each of the latest recent commits that touched them.
+func (c *Change) Earlier(paths []string) ([]*Version, error) {
+	const maxEntries = 2000
+	base := c.base
+	if base == nil || c.Subject.MergeBase == "" || len(paths) == 0 {
+		return nil, nil
+	}
+	commits, err := base.repo.Touching(git.OID(c.Subject.MergeBase), RecentCommits, paths[:min(len(paths), maxSoughtPaths)])
+	if err != nil {
+		return nil, err
+	}
+	var entries []git.Entry
+	var blobs []git.OID
+	for _, commit := range commits[:min(len(commits), maxCandidates)] {
+		changed, err := base.repo.Changed(commit.Parents[0], commit.ID, maxEntries)
+		if err != nil && !errors.Is(err, git.ErrTooMany) {
+			return nil, err
+		}
+		for _, e := range changed {
+			if slices.Contains(paths, e.Path) {
+				entries, blobs = append(entries, e), append(blobs, e.Blobs()...)
 			}
 		}
-		files = append(files, f)
 	}
-	return files, nil
+	if _, err := base.repo.Sizes(blobs); err != nil {
+		return nil, err
+	}
+	var versions []*Version
+	for _, e := range entries {
+		past := &snapshot{repo: base.repo, formatOf: base.formatOf, versions: map[string]*Version{}}
+		v, err := past.load(e.Path, e.OldMode, e.Old)
+		if err != nil {
+			return nil, err
+		}
+		if v != nil {
+			versions = append(versions, v)
+		}
+	}
+	return versions, nil
 }
 
 // countLines adds to the count of each line of a version that lies at the path. One that is not read is a single line.

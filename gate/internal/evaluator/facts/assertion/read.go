@@ -26,6 +26,9 @@ func (r *Reader) Read(n *syntax.Node) []Predicate {
 	if r.Refine != nil {
 		predicates = r.Refine(r, n, predicates)
 	}
+	if len(predicates) == 1 && predicates[0].Relation == True && !predicates[0].Negated && predicates[0].Subject.Named(syntax.Const, "false") {
+		predicates[0] = Predicate{Relation: Fails} // to assert false is one more way to fail
+	}
 	for i := range predicates {
 		predicates[i].At = n
 	}

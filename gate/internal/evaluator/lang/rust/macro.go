@@ -21,6 +21,10 @@ func macro(c *syntax.Construct) *syntax.Node {
 		return nil
 	}
 	name := syntax.New(syntax.Ident, head[1])
+	if message, found := strings.CutPrefix(c.Text[len(head[0]):], "="); found && head[1] == "should_panic" { // short for (expected = "…")
+		expected := syntax.New(syntax.String, syntax.Unquote(strings.TrimSpace(message)))
+		return syntax.NewCall(name, []*syntax.Node{syntax.New(syntax.Pair, "", syntax.New(syntax.Ident, "expected"), expected)})
+	}
 	if head[2] == "" || len(head[0]) == len(c.Text) {
 		return name // #[test], or #[ignore = "why"]
 	}

@@ -102,6 +102,9 @@ func (c *comparison) isTurnedOn(d drop, h holder) bool {
 	if d.before != nil || d.after.Key == held.Deselects {
 		return false
 	}
+	if c.bringsPlugin(d.after, h) {
+		return true
+	}
 	rule := *d.after
 	rule.Key = held.Rules
 	return slices.ContainsFunc(c.gained, func(m moved) bool {
@@ -110,6 +113,21 @@ func (c *comparison) isTurnedOn(d drop, h holder) bool {
 			!slices.ContainsFunc(c.lost, func(l moved) bool {
 				return l.Key == held.Rules && l.Strength > 0 && covers(held.Rules, l.Item, rule.Item)
 			})
+	})
+}
+
+// bringsPlugin reports whether a rule is of a plug-in whose preset the configuration gains, and of which it had nothing.
+func (c *comparison) bringsPlugin(rule *held.Setting, h holder) bool {
+	plugin := path.Dir(rule.Item)
+	if plugin == "." || h.unit == nil {
+		return false
+	}
+	isOfIt := func(s held.Setting) bool {
+		_, name, _ := strings.Cut(s.Item, ":")
+		return strings.HasPrefix(cmp.Or(name, s.Item), plugin+"/")
+	}
+	return !slices.ContainsFunc(h.unit.before, isOfIt) && slices.ContainsFunc(c.gained, func(m moved) bool {
+		return m.holder == h && m.Key == held.Presets && isOfIt(*m.Setting)
 	})
 }
 

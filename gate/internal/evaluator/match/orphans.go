@@ -1,0 +1,110 @@
+package match
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// Bounds on the search for tests that have outlived their subject.
+const (
+	maxOrphanedFiles = 8
+	maxSourcesRead   = 4000
+)
+
+// orphans excuses the deleted tests that use a function or a type which the base already lacks. A name
+// that is declared nowhere may be a library's, so the evidence is a recent commit that took its declaration out.
+func (m *matcher) orphans() {
+	var files []*facts.TestFile
+	open := map[*facts.TestFile][]*LostTest{}
+	for i, l := range m.LostTests {
+		if f := l.Test.File; l.Excuse == nil && (l.Fate == Deleted || l.Fate == FileDeleted) {
+			if open[f] == nil {
+				files = append(files, f)
+			}
+			open[f] = append(open[f], &m.LostTests[i])
+		}
+	}
+	for _, f := range files[:min(len(files), maxOrphanedFiles)] {
+		gone := m.goneBefore(f, open[f])
+		for _, l := range open[f] {
+			for n := range l.Test.Body.All() {
+				if l.Excuse == nil && isReference(n) && gone[n.Name] {
+					l.Excuse = excuseAt(card.FeatureRemoved, f.File, n)
+				}
+			}
+		}
+	}
+}
+
+func isReference(n *syntax.Node) bool {
+	return n.End > 0 && (n.Is(syntax.Member) || n.Is(syntax.Ident) && !n.Local)
+}
+
+// goneBefore returns those names of some tests that a file which they use declared until a recent commit, and that the base's code no longer has.
+func (m *matcher) goneBefore(f *facts.TestFile, tests []*LostTest) words {
+	unknown, used := words{}, map[string]*facts.File{}
+	for _, l := range tests {
+		for n := range l.Test.Body.All() {
+			if !isReference(n) {
+				continue
+			}
+			found, _ := f.Lookup(n)
+			if len(found) == 0 {
+				unknown[n.Name] = true
+			} else if isProduct(found[0].File) {
+				used[found[0].File.Path] = found[0].File
+			}
+		}
+	}
+	if len(unknown) == 0 {
+		return nil
+	}
+	earlier, err := m.change.Earlier(slices.Sorted(maps.Keys(used)))
+	if err != nil {
+		return nil // a history that cannot be had excuses nothing
+	}
+	gone := words{}
+	for _, version := range earlier {
+		past, dropped := m.change.Base.File(version), words{}
+		for name := range unknown {
+			if one := []string{name}; !gone[name] && past.Mentions(one) && !used[past.Path].Mentions(one) {
+				dropped[name] = true
+			}
+		}
+		if len(dropped) == 0 {
+			continue
+		}
+		visitProduct(past, func(n *syntax.Node, _ scope) {
+			if name := declaredName(n); dropped[name] {
+				gone[name] = true
+			}
+		})
+	}
+	return m.nowhereIn(f.Language, gone)
+}
+
+// nowhereIn keeps those of some names that no source file of the base has, its tests apart.
+func (m *matcher) nowhereIn(language *facts.Language, names words) words {
+	if len(names) == 0 {
+		return nil
+	}
+	base, languages := m.change.Base, m.change.Languages
+	all, err := base.Paths()
+	sources := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		return languages.Of(name) != language || languages.Paths.Kind(name) == paths.Test
+	})
+	if err != nil || len(sources) > maxSourcesRead || base.Prefetch(sources) != nil {
+		return nil
+	}
+	for i := 0; i < len(sources) && len(names) > 0; i++ {
+		if f := base.Open(sources[i]); f != nil {
+			maps.DeleteFunc(names, func(name string, _ bool) bool { return f.Mentions([]string{name}) })
+		}
+	}
+	return names
+}
