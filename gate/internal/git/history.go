@@ -6,7 +6,8 @@ import (
 )
 
 // Touching returns those of the last few first-parent commits up to tip that
-// change a path, newest first, each with its first parent alone. In a shallow
+// change a path, newest first, each with its first parent alone. After them come
+// the commits of the branches that they merged. In a shallow
 // clone it goes back as far as the clone does.
 func (r *Repo) Touching(tip OID, last int, paths []string) ([]Commit, error) {
 	out, err := Output(r.Command(r.ctx, "rev-list", "--first-parent", "--max-count="+strconv.Itoa(last+1), string(tip), "--"))
@@ -22,6 +23,19 @@ func (r *Repo) Touching(tip OID, last int, paths []string) ([]Commit, error) {
 			pairs.WriteString(string(chain[n-1]) + " " + id + "\n")
 		}
 		chain = append(chain, OID(id))
+	}
+	if len(chain) > 1 {
+		const perMerge = 5
+		out, err = Output(r.Command(r.ctx, "rev-list", "--no-merges", "--parents", "--max-count="+strconv.Itoa(perMerge*last), string(tip), "^"+string(chain[len(chain)-1]), "--"))
+		if err != nil {
+			return nil, err
+		}
+		for line := range strings.Lines(out) {
+			if ids := strings.Fields(line); len(ids) == 2 && parents[OID(ids[0])] == "" {
+				parents[OID(ids[0])], chain = OID(ids[1]), append(chain, OID(ids[0]), OID(ids[1]))
+				pairs.WriteString(ids[0] + " " + ids[1] + "\n")
+			}
+		}
 	}
 	if err := r.needTrees(chain...); err != nil {
 		return nil, err

@@ -77,7 +77,10 @@ func (c *checks) excuseTest(u *facts.Unit) *Excuse {
 	if excuse := c.excuseUnit(u, true); excuse != nil {
 		return excuse
 	}
-	return c.untouchedCopy(u)
+	if excuse := c.untouchedCopy(u); excuse != nil {
+		return excuse
+	}
+	return c.verbatimCopy(u)
 }
 
 // excuseUnit finds each of a unit's checks again or, if it may be updated, with another expected value.

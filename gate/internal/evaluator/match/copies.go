@@ -1,0 +1,91 @@
+package match
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/card"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// verbatimCopy finds all of a deleted test's statements in a test of an untouched file, with the same hooks, fixtures and helpers.
+// What else the two files do when they are loaded may differ.
+func (c *checks) verbatimCopy(u *facts.Unit) *Excuse {
+	if len(u.Assertions) == 0 || len(u.Children) > 0 || u.Body.Large() {
+		return nil
+	}
+	for _, f := range c.near(u.File) {
+		if c.untouched[f] == nil || f.Tests() == nil {
+			continue // it lacks the test's values, or is past the bound
+		}
+		for _, other := range f.Tests().Units {
+			if other.Role == facts.Test && !other.Body.Large() && takesSteps(other, u) && len(c.new.skipsOf(other)) == 0 &&
+				!c.new.neverRuns(other) && setUpOf(other, u) == setUpOf(u, u) && importsAlike(u, other) {
+				return excuseIn(card.Moved, other)
+			}
+		}
+	}
+	return nil
+}
+
+// setUpOf hashes what a test is given: its annotations, rows, hooks and base classes, and what its file means by the names that another uses.
+func setUpOf(u, other *facts.Unit) uint64 {
+	given := slices.Concat(u.Fixtures(), u.At.Marks, u.Tables)
+	for _, around := range u.Surroundings() {
+		switch given = append(given, around.At.Marks...); {
+		case around.Role == facts.Hook:
+			given = append(given, around.Body)
+		case around.At.Is(syntax.Class):
+			given = append(given, around.At.Kids[0].Kids...)
+		case around.Parent != nil: // a group's own statements may be hooks or variables
+			isUnit := func(n *syntax.Node) bool {
+				return slices.ContainsFunc(around.Children, func(child *facts.Unit) bool { return child.At == n })
+			}
+			given = append(given, slices.DeleteFunc(slices.Clone(around.Body.Kids), isUnit)...)
+		}
+	}
+	for _, n := range u.File.Root().Kids {
+		if n.Is(syntax.Call) && n.Arg(0).Is(syntax.Func) {
+			given = append(given, n) // a hook of the whole file
+		}
+	}
+	used, namespaces := words{}, map[*syntax.Node]bool{}
+	for n := range other.Body.All() {
+		if other.File.InNamespace(n) {
+			namespaces[n.Kids[0]] = true
+		} else if n.Is(syntax.Ident) && !namespaces[n] || n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) {
+			used[n.Name] = true
+		}
+	}
+	for _, d := range u.File.Declarations() {
+		if d.Node != u.At && d.Name != other.Name && (used[d.Name] || isAutomatic(u.File, d)) {
+			given = append(given, d.Node)
+		}
+	}
+	return syntax.New(syntax.List, "", given...).Hash
+}
+
+// isAutomatic reports whether a declaration is an annotated function that is no test, which may run without being asked for.
+func isAutomatic(f *facts.TestFile, d facts.Declaration) bool {
+	return len(d.Node.Marks) > 0 && d.Class == nil && slices.ContainsFunc(f.Units[0].Children, func(u *facts.Unit) bool {
+		return u.At == d.Node && u.Role == facts.Helper
+	})
+}
+
+// importsAlike reports whether each name of a test that an import binds is bound to the same module for another.
+func importsAlike(old, next *facts.Unit) bool {
+	sources := func(f *facts.TestFile) map[string]string {
+		from := map[string]string{}
+		for _, i := range f.Imports() {
+			for _, b := range i.Binds {
+				if namesOf(old)[b.Local] {
+					from[b.Local] = i.Name
+				}
+			}
+		}
+		return from
+	}
+	return path.Dir(old.File.Path) == path.Dir(next.File.Path) && maps.Equal(sources(old.File), sources(next.File))
+}
