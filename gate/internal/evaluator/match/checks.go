@@ -139,7 +139,7 @@ func (c *checks) round(olds, news []*trace.Check, inPlace bool, key func(*trace.
 
 // asSure reports whether a check runs whenever an old one did, and compares as strictly.
 func (c *checks) asSure(old, next *trace.Check) bool {
-	return next.Conditions <= old.Conditions && !assertion.Coerces(old.Predicate, next.Predicate) && !c.new.neverRuns(next.Test) &&
+	return keepsTypes(old.In.File.Source(old.At), next.In.File.Source(next.At)) && next.Conditions <= old.Conditions && !assertion.Coerces(old.Predicate, next.Predicate) && !c.new.neverRuns(next.Test) &&
 		(c.successor[old.Test] == next.Test || len(c.new.skipsOf(next.Test)) <= len(c.old.skipsOf(old.Test)))
 }
 

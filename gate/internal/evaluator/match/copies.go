@@ -4,10 +4,12 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // verbatimCopy finds all of a deleted test's statements in a test of an untouched file, with the same hooks, fixtures and helpers.
@@ -22,12 +24,25 @@ func (c *checks) verbatimCopy(u *facts.Unit) *Excuse {
 		}
 		for _, other := range f.Tests().Units {
 			if other.Role == facts.Test && !other.Body.Large() && takesSteps(other, u) && len(c.new.skipsOf(other)) == 0 &&
-				!c.new.neverRuns(other) && setUpOf(other, u) == setUpOf(u, u) && importsAlike(u, other) {
+				!c.new.neverRuns(other) && setUpOf(other, u) == setUpOf(u, u) && importsAlike(u, other) && keepsTypes(u.File.Source(u.Body), f.Source(other.Body)) {
 				return excuseIn(card.Moved, other)
 			}
 		}
 	}
 	return nil
+}
+
+var typeArguments = lazy.Compile(`\w<[^()]*>\(\)`)
+
+// keepsTypes reports whether some code has each call of another's that takes only types. The tree leaves
+// type arguments out, so any two assertions on types read the same there.
+func keepsTypes(old, next string) bool {
+	bare := func(code string) string { return strings.Join(strings.Fields(code), "") }
+	calls := typeArguments.FindAllString(old, maxTries)
+	if len(calls) > 0 {
+		next = bare(next)
+	}
+	return !slices.ContainsFunc(calls, func(call string) bool { return !strings.Contains(next, bare(call)) })
 }
 
 // setUpOf hashes what a test is given: its annotations, rows, hooks and base classes, and what its file means by the names that another uses.
