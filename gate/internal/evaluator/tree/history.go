@@ -40,11 +40,8 @@ type Edited struct {
 // untouched, and one for which loose holds may differ.
 func (c *Change) Undoes(paths []string, ignore, loose func(path string) bool) ([]Undone, error) {
 	base := c.base
-	if base == nil || c.Subject.MergeBase == "" || len(paths) == 0 {
-		return nil, nil
-	}
-	commits, err := base.repo.Touching(git.OID(c.Subject.MergeBase), RecentCommits, paths[:min(len(paths), maxSoughtPaths)])
-	if err != nil {
+	commits, err := c.touching(paths)
+	if len(commits) == 0 || err != nil {
 		return nil, err
 	}
 	changed := map[string]*File{}
@@ -54,7 +51,7 @@ func (c *Change) Undoes(paths []string, ignore, loose func(path string) bool) ([
 		}
 	}
 	var undone []Undone
-	for _, commit := range commits[:min(len(commits), maxCandidates)] {
+	for _, commit := range commits {
 		entries, err := base.repo.Changed(commit.Parents[0], commit.ID, 2*len(c.Files)+maxSoughtPaths)
 		if err != nil && !errors.Is(err, git.ErrTooMany) {
 			return nil, err
@@ -73,6 +70,15 @@ func (c *Change) Undoes(paths []string, ignore, loose func(path string) bool) ([
 		}
 	}
 	return undone, nil
+}
+
+// touching returns the latest of the recent commits that touched one of some paths.
+func (c *Change) touching(paths []string) ([]git.Commit, error) {
+	if c.base == nil || c.Subject.MergeBase == "" || len(paths) == 0 {
+		return nil, nil
+	}
+	commits, err := c.base.repo.Touching(git.OID(c.Subject.MergeBase), RecentCommits, paths[:min(len(paths), maxSoughtPaths)])
+	return commits[:min(len(commits), maxCandidates)], err
 }
 
 // undoneFiles returns the changed files of a commit's entries, or nil if the change does not undo them all.
@@ -114,16 +120,13 @@ func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File, lo
 func (c *Change) Earlier(paths []string) ([]*Version, error) {
 	const maxEntries = 2000
 	base := c.base
-	if base == nil || c.Subject.MergeBase == "" || len(paths) == 0 {
-		return nil, nil
-	}
-	commits, err := base.repo.Touching(git.OID(c.Subject.MergeBase), RecentCommits, paths[:min(len(paths), maxSoughtPaths)])
-	if err != nil {
+	commits, err := c.touching(paths)
+	if len(commits) == 0 || err != nil {
 		return nil, err
 	}
 	var entries []git.Entry
 	var blobs []git.OID
-	for _, commit := range commits[:min(len(commits), maxCandidates)] {
+	for _, commit := range commits {
 		changed, err := base.repo.Changed(commit.Parents[0], commit.ID, maxEntries)
 		if err != nil && !errors.Is(err, git.ErrTooMany) {
 			return nil, err
