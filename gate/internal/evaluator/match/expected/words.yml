@@ -16,7 +16,7 @@ circumstances: >-
   *[sS]ecret* *[tT]oken *[kK]ey *[pP]assword* *[iI]mage* *[vV]ersion* iterations ttl
 
 # A word in the path of a file of test data that holds expected output.
-outputs: expected expect want wanted golden goldens baseline baselines approved out output outputs stdout stderr result results
+outputs: expected expect want wanted golden goldens baselines approved out output outputs stdout stderr
 
 # Constructors of which no two make the same value.
 outcomes: Ok Err Some Success Failure success failure Left Right

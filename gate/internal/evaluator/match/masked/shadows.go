@@ -41,7 +41,7 @@ func (c *code) replaces(n *syntax.Node) (name string, value *syntax.Node) {
 	switch target := n.Kid(0).Kid(0); {
 	case n.Is(syntax.Func) && c.means(n.Name, builtIn) && n.Kids[1].End > 0 && !c.isOfDouble(n):
 		return n.Name, n
-	case n.Is(syntax.Pair) && c.means(n.Kids[0].Name, builtIn) && n.Kids[1].Is(syntax.Func) && !c.isOfDouble(n):
+	case n.Is(syntax.Pair) && c.means(n.Kids[0].Name, builtIn) && n.Kids[1].Is(syntax.Func) && !c.isOfDouble(n) && !c.isOfRow(n):
 		return n.Kids[0].Name, n.Kids[1]
 	case n.Is(syntax.Assign) && c.is(target, builtIn) && (target.Is(syntax.Member) || n.Kids[1].Is(syntax.Func) || c.is(n.Kids[1], stub)),
 		n.Is(syntax.Assign) && c.is(target, declares) && c.is(target.Receiver(), global):
@@ -58,6 +58,15 @@ func (c *code) replaces(n *syntax.Node) (name string, value *syntax.Node) {
 		}
 	}
 	return "", nil
+}
+
+// isOfRow reports whether a field belongs to a row of a table, which may well bring its own function to assert with.
+func (c *code) isOfRow(field *syntax.Node) bool {
+	holder := c.parent[c.parent[field]]
+	if holder.Is(syntax.Pair) {
+		holder = c.parent[holder]
+	}
+	return holder.Is(syntax.List)
 }
 
 // isOfDouble reports whether a method belongs to a fake of something, by its own name or that of what holds it.

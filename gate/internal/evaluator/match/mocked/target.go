@@ -8,6 +8,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // standIn is the code that answers a call in place of the product.
@@ -200,11 +201,11 @@ func (s *scope) manualMock(module string) *facts.TestFile {
 	return nil
 }
 
-var testAffixes = strings.NewReplacer("unittest", "", "tests", "", "test", "", "spec", "")
+var testAffix = lazy.Compile(`(?:unit)?tests?|spec`)
 
 // subjectOf returns the plain name of what a test file is named after.
 func subjectOf(f *facts.File) string {
-	return testAffixes.Replace(plain(strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))))
+	return testAffix.ReplaceAllString(plain(strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))), "")
 }
 
 // isNamedAfter reports whether the test's file or title names a function, or what has it.
