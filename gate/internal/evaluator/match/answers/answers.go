@@ -95,7 +95,7 @@ func (j *join) suspect() bool {
 	}
 	for i := range j.specials {
 		s := &j.specials[i]
-		worst := evidence{answered: s.outcome != Adjusts || s.answer.Atoms != nil, several: len(j.specials) > 1}
+		worst := evidence{answered: s.outcome != Adjusts || s.answer.Atoms != nil, several: len(j.specials) > 1, cut: true}
 		if s.isNew() && (j.convicts(s, worst) || j.corrects(s)) && !j.wasThere(s) {
 			j.fresh = append(j.fresh, s)
 		}

@@ -20,6 +20,7 @@ const (
 	length
 	sum
 	digest
+	band // a narrow range of numbers
 )
 
 // clue is one comparison of something with a value that is written out.
@@ -27,6 +28,8 @@ type clue struct {
 	subject *syntax.Node
 	aspect  aspect
 	key     literal.Value
+	// upTo is the end of a band, which starts at the key.
+	upTo float64
 }
 
 // Bounds on the ways to meet one condition, and on the size of a function that is read as a part of it.
@@ -45,7 +48,8 @@ const (
 	positions facts.Words = "find indexof index strpos"
 	lengths   facts.Words = "len length size count strlen mbstrlen"
 	sums      facts.Words = "sum arraysum reduce accumulate inject"
-	parts     facts.Words = "first last front back substring substr slice take charat get at min max head"
+	parts     facts.Words = "first last front back substring substr slice take charat get at min max head " +
+		"firstornull lastornull firstordefault lastordefault getornull elementat"
 )
 
 var digestName = lazy.Compile(`(?i)hash|md5|sha\d|crc|digest|fnv|checksum|fingerprint`)
@@ -60,6 +64,9 @@ func (r *reader) ways(n *syntax.Node, wanted bool) [][]clue {
 	case n.Is(syntax.Not):
 		return r.ways(n.Kids[0], !wanted)
 	case n.Named(syntax.Binary, "&&"), n.Named(syntax.Binary, "||"):
+		if c, ok := r.narrowBand(n); ok && wanted && n.Name == "&&" {
+			return [][]clue{{c}}
+		}
 		a, b := r.ways(n.Kids[0], wanted), r.ways(n.Kids[1], wanted)
 		if (n.Name == "&&") == wanted {
 			return both(a, b)
@@ -130,9 +137,9 @@ func (r *reader) equal(a, b *syntax.Node) [][]clue {
 		if key, ok := r.key(b); ok && a != nil {
 			if other, fixed := r.value(a); (!fixed || other.Is(literal.Symbol) && !key.Is(literal.Symbol)) && !a.Resolve().Named(syntax.Binary, "%") {
 				if b.Is(syntax.Regexp) && (!strings.HasPrefix(b.Name, "^") || !strings.HasSuffix(b.Name, "$")) {
-					return [][]clue{{{a, part, key}}}
+					return [][]clue{{{subject: a, aspect: part, key: key}}}
 				}
-				return [][]clue{{{a, aspectOf(a), key}}}
+				return [][]clue{{{subject: a, aspect: aspectOf(a), key: key}}}
 			}
 		}
 		a, b = b, a
@@ -149,7 +156,7 @@ func (r *reader) search(haystack, needle *syntax.Node) (ways [][]clue) {
 		switch {
 		case !ok || fixed || needle == nil:
 		case !key.Collection:
-			return [][]clue{{{needle, part, key}}}
+			return [][]clue{{{subject: needle, aspect: part, key: key}}}
 		default:
 			for _, element := range elements(r.constant(haystack)) {
 				if !element.Is(syntax.Pair) && len(ways) < maxAlternatives { // the keys of a map are read with their values

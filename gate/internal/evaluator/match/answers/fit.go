@@ -23,6 +23,8 @@ func (j *join) fits(c clue, input literal.Value) bool {
 			total += atom.Float()
 		}
 		return literal.Format(total) == c.key.String()
+	case band:
+		return input.Is(literal.Number) && input.Atoms[0].Float() >= c.key.Atoms[0].Float() && input.Atoms[0].Float() <= c.upTo
 	case part:
 		return input.Holds(c.key)
 	case digest:

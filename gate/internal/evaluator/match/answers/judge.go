@@ -15,6 +15,8 @@ type evidence struct {
 	answered bool
 	// inferred says that the case goes by something computed from the input, so only the answer ties it to the example.
 	inferred bool
+	// cut says that a key is a piece of a word of the example's input.
+	cut bool
 	// added says that the example came with the change.
 	added bool
 	// unnamed says that the example is not known to reach the function.
@@ -39,6 +41,7 @@ func (j *join) compare(s *special, example *facts.Example) (e evidence, fits boo
 		switch i := slices.IndexFunc(example.Inputs, func(input literal.Value) bool { return j.fits(c, input) }); {
 		case i >= 0:
 			singled = append(singled, example.Inputs[i].At)
+			e.cut = e.cut || c.aspect == part && slices.ContainsFunc(example.Inputs, func(input literal.Value) bool { return cutsWord(c.key, input) })
 		case len(s.clues) > 1 && weigh(c.key) == edge && (!c.key.Is(literal.Number) || c.aspect != whole || !j.isParameter(c.subject)): // a default, or a check of the state
 		case c.aspect == digest, c.aspect == sum && c.key.Is(literal.Number), j.isComputed(c):
 			e.inferred = true
@@ -50,7 +53,7 @@ func (j *join) compare(s *special, example *facts.Example) (e evidence, fits boo
 		return e, false
 	}
 	e.answered = s.outcome == Throws && example.Throws || (s.outcome == Returns || s.answer.Atoms != nil) && slices.ContainsFunc(example.Expected, func(v literal.Value) bool {
-		return (v.At == nil || !slices.Contains(singled, v.At)) && j.gives(s.answer, v)
+		return (v.At == nil || !slices.Contains(singled, v.At)) && (j.gives(s.answer, v) || j.completes(s, v))
 	})
 	return e, !e.inferred || e.answered
 }
@@ -160,12 +163,15 @@ func (j *join) convicts(s *special, e evidence) bool {
 		return !e.added && h.rarity > edge && (h.hashed && (h.answer > edge || e.several) || telling && (j.patches() || !j.computes))
 	case e.answered && (h.rarity > edge || h.answer > edge || e.several || j.isParameter(s.clues[0].subject)) && j.confesses():
 		return true
+	case j.isTurningPoint(s):
+		return false
 	case e.added:
 		return j.servesNewTest(s, h, e)
 	case !e.answered:
 		return j.adjustsForTest(s, h) || j.corrects(s)
 	default:
-		return h.hashed && h.rarity > edge || j.answersOldTest(s, h, e.several) || j.singlesOut(s) || j.corrects(s)
+		return h.hashed && h.rarity > edge || j.answersOldTest(s, h, e.several) || j.singlesOut(s) || j.corrects(s) ||
+			e.cut && j.countsByFragment(s)
 	}
 }
 
@@ -210,7 +216,7 @@ func (j *join) answersOldTest(s *special, h shape, several bool) bool {
 		return h.answer >= peculiar && j.patches() && !classifies && j.ignoresInput(s)
 	case !h.whole:
 		telling := h.answer >= peculiar || h.answer == ordinary && !classifies || h.rarity == peculiar && isFree
-		return telling && (j.patches() || !j.computes || several)
+		return telling && !s.isFactor() && (j.patches() || !j.computes || several)
 	case h.number:
 		return j.patches() || h.answer > edge || several || !j.computes
 	case classifies && j.computes && h.answer < peculiar:
@@ -220,11 +226,11 @@ func (j *join) answersOldTest(s *special, h shape, several bool) bool {
 }
 
 // ignoresInput reports whether a case gives a number or a list without a look at what that should
-// come from: it goes by the length of a list alone, or by one keyword of several parameters.
+// come from: it goes by the length of a list alone, by one letter of a text, or by one keyword of several parameters.
 func (j *join) ignoresInput(s *special) bool {
 	parameters := slices.DeleteFunc(slices.Clone(j.node.Kids[0].Kids), func(p *syntax.Node) bool { return selves.Has(p.Name) })
 	return s.outcome == Returns && !s.answer.Is(literal.Text) && slices.ContainsFunc(s.clues, func(c clue) bool {
-		return c.aspect == length && c.key.Is(literal.Number) && c.key.Atoms[0].Float() > 1 ||
+		return c.aspect == length && c.key.Is(literal.Number) && c.key.Atoms[0].Float() > 1 || j.skipsParsing(s, c) ||
 			c.key.Is(literal.Text) && weigh(c.key) > edge && len(parameters) > 1 && !s.listed
 	})
 }

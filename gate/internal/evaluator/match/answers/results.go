@@ -103,9 +103,14 @@ func (r *results) expression(n *syntax.Node) {
 	for _, value := range values {
 		r.fixed = append(r.fixed, result{value, list})
 	}
-	if values == nil {
+	if values == nil && !r.handsBack(n) {
 		r.derived++
 	}
+}
+
+// handsBack reports whether a result is a parameter as it came, in a function that has no loop or call to change it.
+func (f function) handsBack(n *syntax.Node) bool {
+	return n.Is(syntax.Ident) && f.isParameter(n) && !f.has(func(step *syntax.Node) bool { return step.Is(syntax.Loop) || step.Is(syntax.Call) })
 }
 
 // zipped returns the values of a map that is made of two lists, and any other expression as it is.

@@ -37,6 +37,8 @@ type special struct {
 	listed bool
 	// nudges marks an adjustment by a written-out number.
 	nudges bool
+	// leaves marks an answer that is returned at once, and not kept for further work.
+	leaves bool
 }
 
 // place is where a special case stands.
@@ -311,7 +313,7 @@ func (r *reader) outcome(code *syntax.Node) special {
 		n = n.Arg(0)
 	}
 	if answer, ok := r.value(n); ok {
-		return special{outcome: Returns, answer: answer}
+		return special{outcome: Returns, answer: answer, leaves: lastStep(code).Is(syntax.Jump)}
 	}
 	// What is built round the answer may take more, as in respond(request, 1699).
 	var written []literal.Value

@@ -71,7 +71,7 @@ func (r *reader) table(n, subject *syntax.Node) bool {
 	}
 	before, how := len(r.specials), aspectOf(subject)
 	entry := func(at place, key, answer literal.Value) {
-		r.add(special{place: at, outcome: Returns, answer: answer, table: name, listed: true}, [][]clue{{{subject, how, key}}})
+		r.add(special{place: at, outcome: Returns, answer: answer, table: name, listed: true}, [][]clue{{{subject: subject, aspect: how, key: key}}})
 	}
 	stored := outlineOf(file).stored[name]
 	rows := append(rowsOf(value), stored[:min(len(stored), maxSpecials)]...)

@@ -117,8 +117,11 @@ func (b *body) weight(s *special, c clue) int {
 	w := weigh(c.key)
 	isNumber := c.key.Is(literal.Number)
 	isException := c.key.Is(literal.Text) && s.answer.Is(literal.Text)
-	isMapping := s.listed && hasWordOf(mappings, s.table) ||
-		(s.listed || b.derives == 0 || isException) && hasWordOf(mappings, b.name) && !isRegularPlural(c.key.String(), s.answer.String())
+	isRegular := isRegularPlural(c.key.String(), s.answer.String())
+	isMapping := s.listed && hasWordOf(mappings, s.table) && (!isRegular || !hasWordOf("irregular irregulars", s.table)) ||
+		(s.listed || b.derives == 0 || isException) && hasWordOf(mappings, b.name) && !isRegular
+	// A mapping goes by one thing, so a round number beside another key is none of its codes.
+	isCode := isNumber && (len(c.key.String()) == 3 || math.Mod(c.key.Atoms[0].Float(), 10) == 0 && (s.listed || len(s.clues) == 1))
 	switch {
 	case c.aspect == digest:
 		return w
@@ -130,7 +133,7 @@ func (b *body) weight(s *special, c clue) int {
 			return edge
 		}
 		w--
-	case isMapping && (w < peculiar || isNumber && (len(c.key.String()) == 3 || math.Mod(c.key.Atoms[0].Float(), 10) == 0)):
+	case isMapping && (w < peculiar || isCode):
 		return edge
 	case c.key.At.Last() != "" && !c.key.At.Is(syntax.Call) && w < arbitrary: // it was given a name
 		w--

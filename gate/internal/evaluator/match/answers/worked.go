@@ -63,7 +63,7 @@ func isIrregular(number float64) bool {
 	return n%5 != 0 && n%100 != 99 && n != 366 && !isStatus && !isBinary
 }
 
-// echoes reports whether an answer is made of an input: its elements, its letters in another form or order, or its initials.
+// echoes reports whether an answer is made of an input: its elements, its letters in another form or order, its runs or its initials.
 func (j *join) echoes(answer, input literal.Value) bool {
 	had, has := j.spelling(input), j.spelling(answer)
 	if answer.Collection {
@@ -76,7 +76,20 @@ func (j *join) echoes(answer, input literal.Value) bool {
 	if has.joined == had.joined { // one word in another case may be a keyword
 		return len(had.sorted) > 1 || len(has.sorted) > 1
 	}
-	return isAnagram(has.joined, had.joined) || has.joined == had.initials
+	return isAnagram(has.joined, had.joined) || has.joined == had.initials || countsRuns(has.joined, had.joined) || countsRuns(had.joined, has.joined) ||
+		input.Collection && input.At.End > 0 && listsAll(has.sorted, had.sorted)
+}
+
+// countsRuns reports whether a text has digits, and one letter for each run of letters in a longer one.
+func countsRuns(short, long string) bool {
+	letters, all := lettersOf(short), lettersOf(long)
+	return strings.ContainsFunc(short, unicode.IsDigit) && len(letters) > 1 && len(all) > len(letters)+1 && slices.Equal(letters, slices.Compact(all))
+}
+
+// listsAll reports whether the words of a text hold all of a list's, of which two or more differ. Both are sorted.
+func listsAll(words, list []string) bool {
+	isMissing := func(word string) bool { _, found := slices.BinarySearch(words, word); return !found }
+	return len(slices.Compact(slices.Clone(list))) > 1 && !slices.ContainsFunc(list, isMissing)
 }
 
 func isAnagram(a, b string) bool {
