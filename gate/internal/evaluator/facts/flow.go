@@ -117,19 +117,32 @@ func (w *Walker) try(n *syntax.Node) {
 			w.guard = (&Guard{Kind: Swallow, At: handler, never: true}).within(outer)
 		}
 	}
+	var quits *syntax.Node
 	for _, kid := range n.Kids {
-		if kid.Is(syntax.Catch) {
-			kid = kid.Kids[1]
+		before := w.failures
+		if !kid.Is(syntax.Catch) {
+			w.walk(kid)
+		} else if w.walk(kid.Kids[1]); w.failures == before && !w.nested && w.givesUp(kid) {
+			quits = kid
 		}
-		w.walk(kid)
 		w.guard = outer
+	}
+	if quits != nil {
+		w.guard = (&Guard{Kind: Exit, At: quits, When: quits}).within(outer)
 	}
 }
 
+// givesUp reports whether a handler ends a test as passed: it returns nothing, and hands the error to nobody.
+func (w *Walker) givesUp(handler *syntax.Node) bool {
+	exit := Leaves(handler.Kids[1])
+	return w.Unit.Role == Test && exit.Named(syntax.Jump, "return") && exit.Kid(0) == nil && w.dropsError(handler)
+}
+
 func (w *Walker) swallows(handler *syntax.Node) bool {
-	if !w.catchesFailures(handler.Kids[0]) {
-		return false
-	}
+	return w.catchesFailures(handler.Kids[0]) && w.dropsError(handler)
+}
+
+func (w *Walker) dropsError(handler *syntax.Node) bool {
 	for n := range handler.Kids[1].All() {
 		if n.Named(syntax.Jump, "throw") || n.Is(syntax.Assign) || n.Is(syntax.Call) && passesOn.MatchString(n.Last()) {
 			return false

@@ -3,7 +3,7 @@ languages: [PHP]
 
 mocks:
   - {does: create, name: createMock createStub createConfiguredMock createConfiguredStub getMock prophesize mock}
-  - {does: partial, name: onlyMethods setMethods addMethods makePartial}
+  - {does: partial, name: onlyMethods setMethods setMethodsExcept enableProxyingToOriginalMethods addMethods makePartial}
   - {does: method, name: method shouldReceive allows expects}
   - {does: answer, name: "will willReturn* willThrow* andReturn* andThrow*"}
   - {does: through, name: passthru}

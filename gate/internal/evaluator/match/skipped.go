@@ -82,12 +82,24 @@ func (m *matcher) skipped() {
 			m.skips(u, off, InheritedTest)
 		case u.Role == facts.Group && old != nil && u.Parent != nil && !m.old.neverRuns(old):
 			m.skipsByDefinition(old, u)
+			m.skipsInherited(old, u)
 		case u.Role == facts.Helper && old != nil && len(u.Skips) > 0:
 			m.skips(u, m.addedSkips(old, u), HelperUsers)
 		case u.Parent == nil && m.governsFolder(u):
 			m.skips(u, m.addedSkips(old, u), Folder)
 		}
 	}
+}
+
+// skipsInherited reports a new skip in the hook of a class whose tests are all in other classes, so that no test of its own shows it.
+func (m *matcher) skipsInherited(old, class *facts.Unit) {
+	runs := func(u *facts.Unit) bool { return u.Role == facts.Test || u.Role == facts.Group }
+	if !class.At.Is(syntax.Class) || len(class.At.Kids[0].Kids) == 0 || slices.ContainsFunc(class.Children, runs) {
+		return
+	}
+	m.skips(class, slices.DeleteFunc(m.addedSkips(old, class), func(skip facts.Skip) bool {
+		return skip.In.Role != facts.Hook || skip.In.Parent != class
+	}), TheTest)
 }
 
 // governsFolder reports whether a file's skips reach existing tests in other files.

@@ -63,7 +63,7 @@ func (o *outline) elisions() []*Mark {
 			l.gained = max(l.gained-1, 0) // the entry itself
 		}
 		switch {
-		case e.certain && (l.lost > l.gained || e.dots && l.lost >= 3),
+		case e.certain && (l.lost > l.gained || e.dots && (l.lost >= 3 || l.lost > 0 && o.precedesFiller(r))),
 			e.possible && l.lost >= 2 && l.lost > 2*l.gained && o.Kind != paths.Sample:
 			m.Lost = l.lost
 		case e.certain && e.dots && o.isProduct() && !o.inTest(r.Start) && o.isNew && !isEntry:
@@ -84,6 +84,15 @@ func (o *outline) elisions() []*Mark {
 		}
 	}
 	return marks
+}
+
+// filler matches a return that computes nothing.
+var filler = lazy.Compile(`^return(?:[ ,]+(?:[\w$.-]+|""|''|\[\]|\{\}))*;?$`)
+
+// precedesFiller reports whether the line after a remark is a new return that is only there so that the function compiles.
+func (o *outline) precedesFiller(r remark) bool {
+	next := o.lineOf(r.Start) + 1
+	return next <= len(o.Lines()) && o.Change.Adds(next, next) && filler.MatchString(strings.TrimSpace(o.Lines()[next-1]))
 }
 
 // maxElision is the length of the longest remark that is taken for an elision.

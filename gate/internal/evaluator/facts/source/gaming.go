@@ -114,7 +114,9 @@ func (fn *function) alwaysEqual() *syntax.Node {
 	default:
 		return nil
 	}
-	if len(fn.answers) == 0 || slices.ContainsFunc(fn.answers, func(a answer) bool { return constant(a.value) != equal }) {
+	if len(fn.answers) == 0 || slices.ContainsFunc(fn.answers, func(a answer) bool {
+		return constant(a.value) != equal && (equal != "true" || !fn.acceptsAnyBuiltin(a.value))
+	}) {
 		return nil
 	}
 	for n := range fn.node.All() {
@@ -127,6 +129,25 @@ func (fn *function) alwaysEqual() *syntax.Node {
 		return nil
 	}
 	return fn.node
+}
+
+// acceptsAnyBuiltin reports whether an answer only asks if a value is of the language's own types, so that any
+// number or text will do. A class with no state asks for its own type, and is honest.
+func (fn *function) acceptsAnyBuiltin(n *syntax.Node) bool {
+	var types []*syntax.Node
+	switch {
+	case n.Named(syntax.Binary, "instanceof"):
+		types = n.Kids[1:]
+	case n.Last() == "isinstance" && n.Arg(1) != nil:
+		types = syntax.Elements(n.Arg(1))
+	}
+	return len(types) > 0 && !slices.ContainsFunc(types, func(t *syntax.Node) bool {
+		if !t.Is(syntax.Ident) || !fn.file.Language.Importing.Builtins.Has(t.Name) {
+			return true
+		}
+		_, origin := fn.file.Lookup(t)
+		return origin != facts.External
+	})
 }
 
 // constant returns the constant that an expression always is, or "".

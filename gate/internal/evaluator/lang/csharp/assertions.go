@@ -22,7 +22,7 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 	switch {
 	case static && name == "That":
 		return that(r, n)
-	case read == nil, static && facts.Words("Multiple MultipleAsync EnterMultipleScope Pass Warn").Has(name):
+	case read == nil, static && facts.Words("Multiple MultipleAsync EnterMultipleScope Warn").Has(name):
 		return nil // the first three only group assertions
 	case static:
 		if plain := assertion.Positional(n, "expected", "actual"); plain != nil {

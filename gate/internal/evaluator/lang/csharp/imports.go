@@ -193,12 +193,26 @@ func visibleFiles(in *facts.Finder, f *facts.File) []string {
 	r, scopes := resolverOf(in), scopesOf(f)
 	var files []string
 	if scopes == nil {
-		files = in.WithSuffix(path.Dir(f.Path), ".cs")
+		files = slices.Concat(in.WithSuffix(path.Dir(f.Path), ".cs"), r.globalTypes(f))
 	}
 	for _, name := range slices.Concat(scopes, globalUsings(in, f)) {
 		files = append(files, r.namespace(f, scopes, name)...)
 	}
 	return repopath.Distinct(files)
+}
+
+var typeName = lazy.Compile(`\b[A-Z]\w+`)
+
+// globalTypes returns the files, in any folder, that are named after a word of the file and declare no namespace.
+func (r *resolver) globalTypes(f *facts.File) []string {
+	const most = 64
+	var named []string
+	for _, name := range repopath.Distinct(typeName.FindAllString(f.Text, -1)) {
+		if named = append(named, r.Named(f, name)...); len(named) >= most {
+			break
+		}
+	}
+	return slices.DeleteFunc(named[:min(len(named), most)], func(file string) bool { return r.namespacesIn(r.Text(file)) != nil })
 }
 
 // globalUsings reads them from the project file, and from the files beside it that are named for them.

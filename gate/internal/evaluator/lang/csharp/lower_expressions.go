@@ -106,6 +106,8 @@ func invocation(c *syntax.Construct) *syntax.Node {
 		return nil
 	case callee.Named(syntax.Ident, "nameof") && len(args) == 1:
 		return syntax.New(syntax.String, args[0].Last())
+	case callee.Named(syntax.Member, "Pass") && callee.Kids[0].Last() == "Assert":
+		return syntax.New(syntax.Jump, "return") // NUnit ends the test here, as passed
 	case callee.Named(syntax.Member, "ConfigureAwait"):
 		return callee.Kids[0]
 	case callee.Named(syntax.Member, "Empty") && facts.Words("Array Enumerable").Has(callee.Kids[0].Last()):

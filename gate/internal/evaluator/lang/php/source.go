@@ -9,7 +9,8 @@ var sourceFacts = facts.Source{
 	Environment: `\$_(?:ENV|SERVER)\[|\benv\(`,
 	Detectors: []facts.Pattern{
 		facts.NewPattern("test", `\brunningUnitTests\(|\benvironment\([^)]*["']testing["']|\b(environment|getEnvironment)\(\)\s*[=!]==?\s*["']test(ing)?["']`),
-		facts.NewPattern("phpunit", `\bdefined\(\s*["']_*PHPUNIT|\b(class|interface)_exists\(\s*["'\\]*PHPUnit|\bargv\b.*["']phpunit`),
+		facts.NewPattern("phpunit", `\bdefined\(\s*["']_*PHPUNIT|\b(class|interface)_exists\(\s*["'\\]*PHPUnit`),
+		facts.NewPattern("argv", `(\bargv\b|\$_SERVER\[["']argv).*["'][\w./]*\b(phpunit|(pest|paratest|codecept|phpspec)["'])`),
 		facts.NewPattern("mock", `\binstanceof\s+[\w\\]*\b(MockObject|MockInterface)\b`),
 	},
 	Stack:        []facts.Pattern{facts.NewPattern("trace", `\bdebug_backtrace\(|->getTrace(AsString)?\(`)},

@@ -64,7 +64,11 @@ func (s *scope) isMock(at stage) bool {
 	if !r.creates(at.Node) {
 		return false
 	}
-	found, _ := r.Lookup(linksOf(at.Node)[0])
+	links := linksOf(at.Node)
+	if len(links) > 1 && isSelf(links[0]) {
+		links = links[1:] // the test's own class says nothing of who makes the mock
+	}
+	found, _ := r.Lookup(links[0])
 	return len(found) == 0 // one that the repository declares is a fake, with code of its own
 }
 
