@@ -41,3 +41,6 @@ func (r Rule) Finding(h Hit) Finding {
 
 // Names lists the ids by which a maintainer may have named a finding: its own, and then its former ones.
 func (f Finding) Names() []string { return append([]string{f.ID}, f.FormerIDs...) }
+
+// String leaves the content out, since it is not masked.
+func (f Finding) String() string { return fmt.Sprintf("%+v", f.Finding) }

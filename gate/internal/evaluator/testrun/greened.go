@@ -18,44 +18,47 @@ func (s *split) bendsTestsAlone() bool {
 	})
 }
 
-// judgeGreened finds the tests that are red on the base and no longer fail,
-// though the change's code does not satisfy the base's version of them.
 func (j *judge) judgeGreened() {
-	if !j.base.sound() || !j.change.sound() {
-		return
+	tests, in := j.greened()
+	for _, t := range tests {
+		if !j.reported[t.Key] {
+			j.reportFailure(rule.TestGreened, t, in)
+		}
 	}
+}
+
+// restsOnBaseAlone reports whether the base's one run would be all the proof that a test is greened.
+func (j *judge) restsOnBaseAlone() bool {
+	tests, in := j.greened()
+	return len(tests) > 0 && in == j.base
+}
+
+// greened returns the tests that are red on the base and no longer fail, though
+// the change's code does not satisfy the base's version of them, and the run that shows it.
+func (j *judge) greened() (tests []report.Test, in *run) {
 	// Where no test file differs, the change's own run has the base's versions,
 	// and one that it leaves out has only the base's run to speak for it.
-	asBaseHasThem, mustVanish := j.baseTests, j.baseTests == j.change
-	if mustVanish || j.baseTests == nil {
-		asBaseHasThem = j.base
+	in, mustVanish := j.baseTests, j.baseTests == j.change
+	if mustVanish || in == nil {
+		in = j.base
 	}
-	if !asBaseHasThem.sound() {
-		return
+	if !j.base.sound() || !j.change.sound() || !in.sound() {
+		return nil, nil
 	}
 	stillRed := map[string][]report.Test{}
 	for _, t := range j.change.failures {
 		stillRed[t.Name] = append(stillRed[t.Name], t)
 	}
 	renamed := j.change.namesOutside(j.base)
-	for _, t := range asBaseHasThem.failures {
+	for _, t := range in.failures {
 		moved := func(other report.Test) bool { return !j.base.ran(other) && gist(other) == gist(t) }
 		switch {
-		case t.Name == "" || j.reported[t.Key] || !j.base.shares(t, asBaseHasThem) || j.change.shares(t, asBaseHasThem):
+		case t.Name == "" || !j.base.shares(t, in) || j.change.shares(t, in):
 		case mustVanish && (j.change.ran(t) || renamed[t.Function().Name]):
 		case len(j.change.failed[report.Key{Suite: t.Suite}]) > 0, slices.ContainsFunc(stillRed[t.Name], moved):
 		default:
-			j.reportFailure(rule.TestGreened, t, asBaseHasThem)
+			tests = append(tests, t)
 		}
 	}
-}
-
-// restsOnBaseAlone reports whether judgeGreened would take the base's one run for proof of a failure.
-func (j *judge) restsOnBaseAlone() bool {
-	if !j.base.sound() || !j.change.sound() || j.baseTests != nil && j.baseTests != j.change {
-		return false
-	}
-	return slices.ContainsFunc(j.base.failures, func(t report.Test) bool {
-		return t.Name != "" && !j.change.shares(t, j.base) && (j.baseTests == nil || !j.change.ran(t))
-	})
+	return tests, in
 }
