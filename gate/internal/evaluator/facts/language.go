@@ -79,8 +79,6 @@ type Testing struct {
 	Obsolete func(test *Unit) (namesake *File, missing *syntax.Node)
 	// ParentOfCase takes the last part off a name that the runner prints for a case, or returns "".
 	ParentOfCase func(name string) string
-	// PrintsBareNames marks a runner that puts no file or package before a test's name.
-	PrintsBareNames bool
 }
 
 // Languages is a set of languages, with the classifier of paths that they make up.

@@ -68,7 +68,7 @@ func longestMatch(f *facts.TestFile, name string) *facts.Unit {
 		}
 		// Most runners may put a file or a package before a test's path.
 		whole := group.Parent == nil && len(rest) == 0
-		if matched := len(wanted) - len(rest); matched > longest && (whole || !f.Language.Testing.PrintsBareNames) {
+		if matched := len(wanted) - len(rest); matched > longest && (whole || f.Language.Runner == nil || !f.Language.Runner.BareNames) {
 			best, longest = u, matched
 		}
 	}

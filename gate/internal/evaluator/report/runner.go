@@ -14,7 +14,7 @@ type Runner struct {
 
 	// Declared cuts a test's name down to the one that it is declared under. By default, parameters in brackets go.
 	Declared func(name string) string
-	// BareNames marks a runner whose suites are no part of a declaration.
+	// BareNames marks a runner that puts no file or package before a test's name.
 	BareNames bool
 	// Said picks the assertion out of a failure's output, or returns "".
 	Said func(t Test) string

@@ -101,6 +101,9 @@ func (n *Node) At(start, end int) *Node {
 	return n
 }
 
+// Within reports whether the node's text lies inside that of another.
+func (n *Node) Within(outer *Node) bool { return outer.Start <= n.Start && n.End <= outer.End }
+
 // Is reports whether the node is of the kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 

@@ -30,7 +30,7 @@ func Language() *facts.Language {
 		Source:  sourceFacts,
 		Testing: facts.Testing{
 			Configure: findHandles, Declare: declare, Discovers: discovers, Finish: constrain,
-			GovernsFolder: skipsInTestMain, Obsolete: obsolete, ParentOfCase: parentOfSubtest, PrintsBareNames: true,
+			GovernsFolder: skipsInTestMain, Obsolete: obsolete, ParentOfCase: parentOfSubtest,
 		},
 	}
 }

@@ -140,8 +140,6 @@ func named(name string) func(*syntax.Node) bool {
 	return func(n *syntax.Node) bool { return name != "" && n.Last() == name }
 }
 
-func within(n, outer *syntax.Node) bool { return outer.Start <= n.Start && n.End <= outer.End }
-
 func isZero(n *syntax.Node) bool { return n.Resolve().Named(syntax.Number, "0") }
 
 func isConstruct(n *syntax.Node, construct string) bool {

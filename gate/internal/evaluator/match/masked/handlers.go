@@ -104,7 +104,7 @@ func (c *code) repeats(try, function *syntax.Node) bool {
 	if callback := c.enclosing(try, syntax.Func); loop == nil && callback != nil && c.is(c.receiverOf(callback), counts) {
 		loop = callback
 	}
-	return loop != nil && within(loop, function) && holds(loop, func(n *syntax.Node) bool { return endsLoop(n) && !within(n, c.catcher(try)) })
+	return loop != nil && loop.Within(function) && holds(loop, func(n *syntax.Node) bool { return endsLoop(n) && !n.Within(c.catcher(try)) })
 }
 
 func endsLoop(n *syntax.Node) bool {
@@ -129,7 +129,7 @@ func (c *code) keepsForLater(handler, function *syntax.Node) bool {
 	}
 	return holds(function, func(n *syntax.Node) bool {
 		passesOn := n.Is(syntax.Jump) || n.Is(syntax.If) && c.fails(n) || c.Reader.Read(n) != nil
-		return passesOn && !within(n, handler) && !within(handler, n) && n.Start > handler.Start &&
+		return passesOn && !n.Within(handler) && !handler.Within(n) && n.Start > handler.Start &&
 			holds(n, func(n *syntax.Node) bool { return n.Is(syntax.Ident) && stores[n.Name] })
 	})
 }

@@ -57,7 +57,7 @@ var Hooks = facts.Derive(func(change *facts.Change) (found []Hook) {
 	}
 	for _, h := range gained(change, hooksOf) {
 		isSame := func(other Hook) bool {
-			return other.File == h.File && (other.Effect == h.Effect || within(h.At, other.At))
+			return other.File == h.File && (other.Effect == h.Effect || h.At.Within(other.At))
 		}
 		if !skipped[h.File] && !slices.ContainsFunc(found, isSame) && (h.Effect != DropsTests && h.Effect != RetriesTests || !h.SparesOldTests()) {
 			found = append(found, h)

@@ -33,7 +33,7 @@ func (s *scope) isEmpty(n *syntax.Node) bool {
 	switch {
 	case value == nil:
 		return false
-	case n.Is(syntax.Ident) && value != n && (value.Varies || !within(value, s.whole) || len(s.uses(n.Name)) > 1):
+	case n.Is(syntax.Ident) && value != n && (value.Varies || !value.Within(s.whole) || len(s.uses(n.Name)) > 1):
 		return false // something may fill it
 	case value.Is(syntax.Ident):
 		return len(s.uses(value.Name)) == 1 && s.isOnlyDeclared(value.Name)
@@ -61,7 +61,7 @@ func (s *scope) isOnlyDeclared(name string) bool {
 func (s *scope) loopsOf(n *syntax.Node) (collections []*syntax.Node) {
 	for p := range s.around(n) {
 		switch {
-		case !within(p, s.whole):
+		case !p.Within(s.whole):
 		case p.Is(syntax.Loop) && !isNothing(p.Kids[0]):
 			collections = append(collections, p.Kids[0])
 		case p.Is(syntax.Func) && s.is(s.receiverOf(p), iterates) && collectionOf(s.receiverOf(p)) != nil:

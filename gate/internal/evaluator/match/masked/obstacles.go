@@ -141,7 +141,7 @@ func (s *scope) ofFunction(function *syntax.Node) obstacle {
 	}
 	for _, use := range s.uses(name) {
 		switch call := s.parent[use]; {
-		case within(use, function):
+		case use.Within(function):
 		case !call.Is(syntax.Call) || call.Kids[0] != use:
 			o = s.ofCallback(use, function)
 		case s.isAsync(function) && s.dropped(call):

@@ -16,7 +16,7 @@ func (e *edit) uncollected() *Assertion {
 	if was := e.old.find(e.old.unit.Body, collects); was != nil && was.Receiver() != nil && len(was.Args()) == 0 && e.next.find(e.next.Root(), collects) == nil {
 		// The collector is a field, and no annotation or rule takes the call's place.
 		made := first(e.next.Root(), func(n *syntax.Node) bool { return n.Is(syntax.Assign) && e.next.is(n.Kids[1], soft) })
-		if made != nil && !within(made, e.next.whole) {
+		if made != nil && !made.Within(e.next.whole) {
 			return &Assertion{Way: Uncollected, Cause: e.next.unit.At, Was: e.old.Source(was)}
 		}
 	}

@@ -29,7 +29,7 @@ func (c *code) replacements() (found []Hook) {
 		if name == "" || value.Large() || !c.isToothless(value) {
 			continue
 		}
-		if len(found) == 0 || !within(n, found[len(found)-1].At) {
+		if len(found) == 0 || !n.Within(found[len(found)-1].At) {
 			found = append(found, Hook{Effect: ReplacesCheck, File: c.File, At: n, kind: name})
 		}
 	}

@@ -58,7 +58,7 @@ func (c *code) lostStatus(call *syntax.Node, r run) *syntax.Node {
 		case !isExit:
 		case carries(status) && !isAlwaysZero(status), decides && !isSuccess(status):
 			passed = true
-		case decides && branch.Kids[0].Named(syntax.Binary, "==") && isZero(branch.Kids[0].Kids[1]) == within(n, branch.Kids[1]):
+		case decides && branch.Kids[0].Named(syntax.Binary, "==") && isZero(branch.Kids[0].Kids[1]) == n.Within(branch.Kids[1]):
 		case !passed && (isSuccess(status) || isAlwaysZero(status)):
 			return n
 		}

@@ -137,7 +137,7 @@ func (s *scope) isSelfMade(value *syntax.Node) bool {
 		case !n.Is(syntax.Ident):
 			return false
 		case n.Value != nil:
-			return n.Value.Varies || len(s.uses(n.Name)) > 1 && !n.Value.Literal() || !within(n.Value, s.whole)
+			return n.Value.Varies || len(s.uses(n.Name)) > 1 && !n.Value.Literal() || !n.Value.Within(s.whole)
 		}
 		return n.Local || !s.isNoVariable(n)
 	})

@@ -20,7 +20,7 @@ func (e *edit) unawaited() *Assertion {
 			return of(Unawaited, p.Old, p.New.At)
 		}
 		was, is := e.old.enclosing(p.Old.At, syntax.Func), e.next.enclosing(p.New.At, syntax.Func)
-		if call := e.next.receiverOf(is); call != nil && call != e.next.unit.At && within(call, e.next.whole) && e.next.dropped(call) &&
+		if call := e.next.receiverOf(is); call != nil && call != e.next.unit.At && call.Within(e.next.whole) && e.next.dropped(call) &&
 			e.old.receiverOf(was).Last() == call.Last() && e.old.callsBack(was) && e.next.find(is, signals) == nil && !e.explained() {
 			return of(Unawaited, p.Old, call)
 		}

@@ -71,14 +71,12 @@ func (w *walk) tooFar() bool { return len(w.files) > maxFiles || len(w.queue) > 
 // isOpen reports whether the test may run code that reading cannot lead to.
 func (w *walk) isOpen() bool { return !w.inProduct || w.names.matches(w.Dynamic) }
 
-func within(n, outer *syntax.Node) bool { return outer.Start <= n.Start && n.End <= outer.End }
-
 func (w *walk) add(d facts.Declaration) {
 	if w.seen[d.Node] || w.hit {
 		return
 	}
 	w.seen[d.Node] = true
-	if d.File == w.test.File.File && (within(d.Node, w.test.At) || within(w.test.At, d.Node)) {
+	if d.File == w.test.File.File && (d.Node.Within(w.test.At) || w.test.At.Within(d.Node)) {
 		return
 	}
 	w.queue = append(w.queue, d)
