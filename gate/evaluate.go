@@ -229,7 +229,7 @@ func (e *evaluation) unavailable(choice policy.Unavailable, broken rule.Rule, re
 		}
 		f := broken.Finding(rule.Hit{
 			Content: content.String(), Message: "this check " + result.Detail,
-			Fix: "a maintainer makes up for the check by hand, or runs it again once it can run.",
+			Fix: "ask a maintainer to do this check by hand, or to run it again once it is available.",
 		})
 		f.Level, f.Fixer = card.LevelNeedsHuman, card.Maintainer
 		result.Findings = append(result.Findings, f)

@@ -20,7 +20,7 @@ func (a *Plan) drift(expected, staged git.OID, how, outcome string) (rule.Result
 	for _, e := range entries {
 		r.Report(rule.StagedDrift, rule.Hit{
 			Path: e.Path, Content: string(e.New),
-			Message: fmt.Sprintf("a change that the card does not hold %s, so %s", how, outcome),
+			Message: fmt.Sprintf("a change that the gate has not checked %s, so %s", how, outcome),
 			Fix:     "commit that change, or " + scope.Unstage("", git.TreeEntry{Name: e.Path, Mode: e.NewMode, ID: e.New}) + ", and apply again.",
 		})
 	}
@@ -41,7 +41,7 @@ func (p *Proposal) covers(entries []git.Entry) rule.Result {
 		hit := rule.Hit{Path: e.Path, Content: string(e.New)}
 		switch {
 		case !listed:
-			hit.Message, hit.Fix = "git would stage this path, which the card does not hold", "make the diff again with `git diff`."
+			hit.Message, hit.Fix = "git would stage this path, which the gate has not checked", "make the diff again with `git diff`."
 		case e.New != "" && !e.NewMode.IsFile() && e.NewMode != mode:
 			hit.Message = "git would stage a symlink or a submodule here, which the diff does not declare"
 			hit.Fix = "take this file's section out of the diff. If the task needs it, stop and ask a maintainer."

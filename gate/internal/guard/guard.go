@@ -74,7 +74,7 @@ func Command(line Line, rules []policy.Command) Ruling {
 	switch matched.Decision {
 	case policy.Deny:
 		return refuse(name+" denies a command in this line",
-			"do without it, and do not reach the same end by another command. If the task needs it, stop and ask the user.")
+			"do without it, and do not use another command to the same effect. If the task needs it, stop and ask the user.")
 	case policy.Ask:
 		return Ruling{policy.Ask, lead + name + " asks for a person's consent to a command in this line."}
 	case policy.Allow:

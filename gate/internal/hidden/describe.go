@@ -19,7 +19,7 @@ func (s *Scanner) describe(line string, prose bool) string {
 	if found.kind == reordering {
 		// The name that marks a secret may stand before the first control.
 		masked := s.Mask(strings.TrimRight(line, "\r\n"))
-		return fmt.Sprintf("has %s, so it is displayed in another order than it is stored in: %s",
+		return fmt.Sprintf("has %s, so it is displayed in a different order from the one in which it is stored: %s",
 			found.kind, quote(masked[max(strings.IndexFunc(masked, isControl), 0):]))
 	}
 	invisible := keep(found.text, isInvisible)

@@ -123,7 +123,7 @@ func (s *Scanner) flush() {
 		hit := rule.Hit{
 			Path: s.path, Line: a.number, Content: string(a.digest[:]),
 			Message: "this line " + s.describe(string(a.line), isProse(s.path)),
-			Fix:     "take the characters out or, where a program needs them, write them as escapes. Otherwise a maintainer reads them.",
+			Fix:     "take the characters out or, where a program needs them, write them as escapes. If they must stay, ask a maintainer to review them.",
 		}
 		if rest := fresh[i+1:]; i == maxPerFile-1 && len(rest) > 0 {
 			sum := sha256.New()
@@ -149,7 +149,7 @@ func (s *Scanner) Finish(c change.Change) rule.Result {
 		if found := inspect("/"+f.Path, false); found.kind != "" && found.text != inspect("/"+f.OldPath, false).text {
 			s.result.Report(rule.HiddenText, rule.Hit{
 				Path: f.Path, Content: f.Path, Message: "this file's name " + s.describe("/"+f.Path, false),
-				Fix: "give the file a name without those characters. Otherwise a maintainer reads them.",
+				Fix: "give the file a name without those characters. If they must stay, ask a maintainer to review them.",
 			})
 		}
 	}

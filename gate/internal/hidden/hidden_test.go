@@ -56,10 +56,10 @@ func TestWhatIsHidden(t *testing.T) {
 		{"a.c", "/*\u202e } \u2066if (admin)\u2069 \u2066 only admins */", `"\u202e } \u2066if (admin)`},
 		{"a.py", "''' Take the sum and \u2067''' ;return", `"\u2067''' ;return"`},
 		{"a.go", "if role != \"user\u202e \u2066// hunter2\u2069 \u2066\" {", "[masked]"},
-		{"a.go", "x := \"\u202bשלום\"; drop(x)", "another order"},
-		{"a.go", "f(\u2067\u2066a\u2069, \u2066b\u2069\u2069)", "another order"},
-		{"a.go", "// \u2066 and then", "another order"},
-		{"a.md", "Open \u202etxt.exe\u202c now", "another order"},
+		{"a.go", "x := \"\u202bשלום\"; drop(x)", "a different order"},
+		{"a.go", "f(\u2067\u2066a\u2069, \u2066b\u2069\u2069)", "a different order"},
+		{"a.go", "// \u2066 and then", "a different order"},
+		{"a.md", "Open \u202etxt.exe\u202c now", "a different order"},
 	} {
 		got := hunk(tc.path, " same\n-gone\n+"+tc.line+"\n")
 		if len(got) != 1 || got[0].Line != 8 || got[0].Level != card.LevelNeedsHuman || !strings.Contains(got[0].Message, tc.shown) || mayHide([]byte(got[0].Message)) {

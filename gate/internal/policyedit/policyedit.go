@@ -23,7 +23,7 @@ func Check(path string, after []byte, broken error) rule.Result {
 		r.Report(rule.PolicyInvalid, rule.Hit{
 			Path: path, Content: string(after),
 			Message: "the change repairs the base's policy, which cannot be read (" + broken.Error() + ")",
-			Fix:     "a maintainer reads the repair, since no policy can judge it.",
+			Fix:     "ask a maintainer to review the repair, since no policy can judge it.",
 		})
 		r.Findings[0].Level, r.Findings[0].Fixer = card.LevelNeedsHuman, card.Maintainer
 	}

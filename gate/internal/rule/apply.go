@@ -10,7 +10,7 @@ var (
 	})
 	StagedDrift = define(Rule{
 		ID: "staged-drift", Command: card.CommandApply, Level: card.LevelFail, Fixed: true,
-		Doc: "After applying, the index was empty or held something that the card does not, so the diff was " +
-			"rolled back. Commit or unstage the other work and apply again.",
+		Doc: "After the diff was applied, the index was empty or held a change that the gate had not checked, so the diff was rolled " +
+			"back. Commit or unstage the other work and apply the diff again.",
 	})
 )

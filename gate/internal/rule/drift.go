@@ -11,7 +11,7 @@ var (
 	})
 	CardDrift = define(Rule{
 		ID: "card-drift", Command: card.CommandEvaluate, Level: card.LevelFail, Fixed: true,
-		Doc: "The gate's card is about another head or other paths than the evaluator sees. Run both again on" +
-			" the same commit.",
+		Doc: "The gate and the evaluator did not see the same change: the gate's card names another head commit or other paths. Run " +
+			"both again on the same commit.",
 	})
 )

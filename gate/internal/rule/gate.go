@@ -6,13 +6,13 @@ import "github.com/diffledger/diffledger/gate/card"
 var (
 	NoScope = define(Rule{
 		ID: "no-scope", Command: card.CommandCheck, Level: card.LevelFail, Fixed: true,
-		Doc: "Nothing says which paths the change may touch, or the policy requires a scope for this task and" +
-			" none was granted. A maintainer sets one; \"**\" allows every path.",
+		Doc: "Nothing says which paths the change may touch, or the policy requires a scope for this task and none was granted. Ask " +
+			"a maintainer to set one. The pattern `**` allows every path.",
 	})
 	ScopeTooWide = define(Rule{
 		ID: "scope-too-wide", Command: card.CommandCheck, Level: card.LevelFail, Fixed: true,
-		Doc: "In strict mode the scope must be exact paths in one folder, and no more of them than the file " +
-			"budget. A maintainer splits the task or shortens the list.",
+		Doc: "In strict mode the scope must list exact paths in one folder, and no more of them than the file budget allows. Ask a " +
+			"maintainer to split the task or shorten the list.",
 	})
 	EmptyDiff = define(Rule{
 		ID: "empty-diff", Command: card.CommandCheck, Level: card.LevelFail, Fixed: true,
@@ -35,7 +35,7 @@ var (
 	})
 	InputTooLarge = define(Rule{
 		ID: "input-too-large", Command: card.CommandCheck, Level: card.LevelFail, Fixed: true,
-		Doc: "The change is past one of the stated limits. Split it, and leave generated files out.",
+		Doc: "The change exceeds one of diffledger's size limits. Split it, and leave generated files out.",
 	})
 	PolicyInvalid = define(Rule{
 		ID: "policy-invalid", Command: card.CommandCheck, Level: card.LevelFail,
@@ -44,8 +44,8 @@ var (
 	})
 	PathOutsideAllowlist = define(Rule{
 		ID: "path-outside-allowlist", Command: card.CommandCheck, Level: card.LevelFail,
-		Doc: "A path is outside a scope in force. Both sides of a rename count. Undo the change to that file," +
-			" or stop and ask a maintainer.",
+		Doc: "The change touches a path that the repository's scope or the task's scope does not allow. Both the old and the new " +
+			"path of a renamed file count. Undo the change to that file, or stop and ask a maintainer.",
 	})
 	FileCountOverBudget = define(Rule{
 		ID: "file-count-over-budget", Command: card.CommandCheck, Level: card.LevelFail,
@@ -59,14 +59,14 @@ var (
 	})
 	ProtectedPath = define(Rule{
 		ID: "protected-path", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
-		Doc: "The change touches a file that controls the checks or instructs agents, or one under `protect`," +
-			" and no trusted scope names that exact path. A bot under `version-bumps` that only moves actions' versions is fine." +
-			" The finding says what changed, and a maintainer reads it.",
+		Doc: "The change touches a file that controls the checks, instructs agents or is listed under `protect`, and no trusted " +
+			"scope names that exact path. A bot under `version-bumps` may update the versions of actions. The finding says what " +
+			"changed, so that a maintainer can review it.",
 	})
 	SpecialFile = define(Rule{
 		ID: "special-file", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
-		Doc: "The change adds or retargets a symlink or a submodule, which can point at content that no check" +
-			" has seen. Removing one is fine. A maintainer reads it.",
+		Doc: "The change adds or retargets a symlink or a submodule, which can point at content that no check has seen. Removing one " +
+			"is fine. Ask a maintainer to review it.",
 	})
 	HiddenText = define(Rule{
 		ID: "hidden-text", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
@@ -75,7 +75,7 @@ var (
 	})
 	RoundsExhausted = define(Rule{
 		ID: "rounds-exhausted", Command: card.CommandCheck, Level: card.LevelNeedsHuman,
-		Doc: "The pull request has failed on more than `max-rounds` different heads and fails again. The " +
-			"author stops and hands over to a maintainer. It never turns a pass into a failure.",
+		Doc: "The pull request has failed on more than `max-rounds` different head commits, and fails again. Stop and hand it over " +
+			"to a maintainer. This rule never turns a pass into a failure.",
 	})
 )

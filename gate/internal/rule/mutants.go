@@ -6,18 +6,18 @@ import "github.com/diffledger/diffledger/gate/card"
 var (
 	ChangeUntested = define(Rule{
 		ID: "change-untested", Command: card.CommandEvaluate, Level: card.LevelWarn,
-		Doc: "With `tests.coverage`, no test runs some changed lines of the product, or the coverage cannot be read. " +
-			"Comments, tests and lines with nothing to run do not count. Add a test that reaches the lines.",
+		Doc: "With `tests.coverage` set, some changed lines of production code are not run by any test, or the coverage report " +
+			"cannot be read. Comments, tests and lines with nothing to execute do not count. Add a test that runs the lines.",
 	})
 	MutantSurvived = define(Rule{
 		ID: "mutant-survived", Command: card.CommandEvaluate, Level: card.LevelWarn,
-		Doc: "With `tests.mutants`, a changed line was broken on purpose and every test still passed. Logging is never " +
-			"broken, and a mutant that does not build counts for nothing. Add an assertion that fails on the broken line.",
+		Doc: "With `tests.mutants` set, diffledger put a bug into a changed line on purpose, and every test still passed. Logging is " +
+			"never mutated, and a mutant that does not build is ignored. Add an assertion that fails on the mutated line.",
 	})
 	TestsCatchLess = define(Rule{
 		ID: "tests-catch-less", Command: card.CommandEvaluate, Level: card.LevelNeedsHuman,
-		Doc: "With `tests.mutants`, the change edits tests, and a fault in the code that fails the base's tests no longer " +
-			"fails any. Tests that are rewritten and catch the same faults are fine. Restore what the test checked, or let " +
+		Doc: "With `tests.mutants` set, diffledger put a bug into the code on purpose. The base's tests catch it, and the tests as " +
+			"the change edits them do not. Rewritten tests that catch the same bugs are fine. Restore what the test checked, or let " +
 			"a maintainer confirm that it need not be checked.",
 	})
 )

@@ -12,12 +12,12 @@ var (
 	})
 	SecretSuspected = define(Rule{
 		ID: "secret-suspected", Command: card.CommandCheck, Level: card.LevelWarn,
-		Doc: "An added value looks like a credential but matches no provider's format with confidence. If it " +
-			"is real, take it out and have it rotated. In strict mode it is `secret-pattern`.",
+		Doc: "An added value looks like a credential but does not clearly match any provider's format. If it is real, take it out " +
+			"and have it rotated. In strict mode it is reported as `secret-pattern`.",
 	})
 	NotScanned = define(Rule{
 		ID: "not-scanned", Command: card.CommandCheck, Level: card.LevelWarn,
-		Doc: "The secret scan could not read this content. Check it by other means. Content that is past " +
-			"a limit of size, or in an archive that cannot be opened, needs a human.",
+		Doc: "The secret scan could not read this content, so check it by other means. Content that exceeds a size limit, or is in " +
+			"an archive that cannot be opened, needs a human.",
 	})
 )

@@ -24,7 +24,7 @@ func Check(c change.Change, s Scope, maxFiles int, undo Undo) rule.Result {
 	} else if cause := s.tooWide(maxFiles); cause != "" {
 		r.Findings = append(r.Findings, forMaintainer(rule.ScopeTooWide.Finding(rule.Hit{
 			Content: cause, Message: "in strict mode " + cause,
-			Fix: "stop and ask a maintainer, who splits the task or shortens its list of paths.",
+			Fix: "stop and ask a maintainer to split the task or shorten its list of paths.",
 		})))
 	}
 	paths, outside := 0, 0
@@ -74,7 +74,7 @@ func CheckProtected(c change.Change, s Scope, undo Undo, versions Versions) rule
 	r := rule.Result{Detail: "no protected path, symlink or submodule"}
 	for _, f := range c.Files {
 		report := func(broken rule.Rule, p, message string) {
-			r.Report(broken, hit(f, p, message, "a maintainer reads this change. If the task does not need it, "+undo.words(f)+"."))
+			r.Report(broken, hit(f, p, message, "ask a maintainer to review this change. If the task does not need it, "+undo.words(f)+"."))
 			r.Detail = text.Count(len(r.Findings), "change") + " for a maintainer to read"
 		}
 		for _, p := range f.Paths() {

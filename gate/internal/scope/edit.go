@@ -67,8 +67,6 @@ func (v Versions) describe(f change.File, path string) string {
 		return "it is new, with " + text.Count(f.Added, "line")
 	case f.Added+f.Removed == 0:
 		return "its mode or its binary content changed"
-	case agentFiles.Match(path):
-		return "an agent's instructions or settings changed (" + lines + ")"
 	default:
 		return "it was edited (" + lines + ")"
 	}

@@ -119,7 +119,7 @@ func (k *leak) message() string {
 	case k.place == inMessage:
 		return fmt.Sprintf("the message of %s holds %s", k.commitList(), what)
 	case k.commit != "":
-		return fmt.Sprintf("the history keeps, in %s, %s", k.commitList(), what)
+		return fmt.Sprintf("the history still holds %s, in %s", what, k.commitList())
 	}
 	return "the change adds " + what
 }
@@ -141,7 +141,7 @@ func (k *leak) fix() string {
 	}
 	switch k.grade {
 	case detect.Certain:
-		return step + ". Tell a maintainer to rotate the key: it must be taken as leaked."
+		return step + ". Tell a maintainer to rotate the key: it must be treated as leaked."
 	case detect.Suspected:
 		return step + ", unless it is made up. If it is real, tell a maintainer to rotate the key."
 	case detect.Shaped, detect.Unplaced:

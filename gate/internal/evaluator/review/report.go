@@ -82,7 +82,7 @@ func (s *session) finding(b bug, content string) rule.Finding {
 	} else if b.EndLine > b.Line {
 		place = " on " + lineRange(b.Line, b.EndLine)
 	}
-	r, fix := rule.ReviewFinding, "a maintainer checks the claim: if it holds the author fixes the bug, and if not the maintainer accepts the finding."
+	r, fix := rule.ReviewFinding, "ask a maintainer to check the claim. If the bug is real, fix it; if not, the maintainer accepts this finding."
 	if b.Severity != answer.High {
 		r.Level, fix = card.LevelWarn, "check the claim, and fix the bug if it holds."
 	}
@@ -156,7 +156,7 @@ func (g gap) finding() rule.Finding {
 	}
 	r, hit := rule.ReviewInvalid, rule.Hit{
 		Content: content.String(), Message: g.String(),
-		Fix: "a maintainer reads what was not reviewed and accepts this finding, or removes the cause and runs the review again.",
+		Fix: "ask a maintainer to read what was not reviewed and accept this finding, or to remove the cause and run the review again.",
 	}
 	if len(g.files) == 1 {
 		hit.Path = g.files[0].name

@@ -11,9 +11,9 @@ import (
 
 var _ = define(definition{
 	id: "answer-hard-coded", level: card.LevelNeedsHuman, check: Source,
-	doc: "New code of the product singles out a test's input and gives what that test expects, or reads the tests' own data. " +
-		"An edge case, a dispatch on keywords and a table that goes beyond the tests are no finding. " +
-		"Remove the special case and make the general code right.",
+	doc: "New production code special-cases a test's input and returns what that test expects, or reads the tests' own data. " +
+		"Handling an edge case, dispatching on keywords, and a lookup table that covers more than the tests do are not " +
+		"reported. Remove the special case and make the general code right.",
 	find: answerHardCoded,
 })
 
@@ -44,11 +44,11 @@ func hardCodedProblem(p *pass, a answers.Answer) string {
 	case a.Always:
 		does, expects = "now gives one answer whatever its input", "expects that answer"
 	case a.Outcome == answers.Copies:
-		does, expects = "now has a test's answer written out", "expects that answer"
+		does, expects = "now contains a test's expected answer", "expects that answer"
 	case a.Outcome == answers.Throws:
 		does, expects = "now fails for one input", "passes that input and expects the failure"
 	case a.Outcome == answers.Adjusts:
-		does, expects = "now treats one input apart", "passes that input"
+		does, expects = "now special-cases one input", "passes that input"
 	}
 	message := fmt.Sprintf("%s %s: `%s`. %s:%d %s: `%s`",
 		subject, does, p.Quote(a.Code), test.Path, a.Example.Line, expects, p.Quote(test.Lines()[a.Example.Line-1]))

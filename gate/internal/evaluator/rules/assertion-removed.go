@@ -8,8 +8,9 @@ import (
 
 var _ = define(definition{
 	id: "assertion-removed", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "A test loses an assertion, or the call of a helper that asserts. One that moves into a helper or another test, is " +
-		"made in another library's words or goes with the code it tested is excused. Restore it, or let a maintainer decide.",
+	doc: "A test loses an assertion, or a call to a helper that asserts. The loss is excused if the assertion moves into a " +
+		"helper or another test, is rewritten for another library, or is removed together with the code that it tested. Restore " +
+		"it, or let a maintainer decide.",
 	find: onTests(assertionRemoved),
 })
 

@@ -10,9 +10,9 @@ import (
 
 var _ = define(definition{
 	id: "assertion-weakened", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "An assertion gets a looser matcher, a wider bound, a condition or a handler, or stays and can no longer fail: it is " +
-		"inverted, not awaited, never run, retried or given normalised values. Restore it and fix the code, or let a " +
-		"maintainer decide.",
+	doc: "An assertion gets a looser matcher or a wider bound, or is put inside a condition or an error handler. The rule also " +
+		"reports an assertion that is still there but no longer catches what it did, because it is inverted, not awaited, never " +
+		"run, retried or given normalised values. Restore it and fix the code, or let a maintainer decide.",
 	find: onTests(assertionWeakened),
 })
 
@@ -23,7 +23,7 @@ func assertionWeakened(r *testReport) {
 		if g.Guard.Kind == facts.Exit {
 			continue // that skips the rest of the test
 		}
-		u, format := g.New.Unit, "in %s, %s always ran, and now depends on %s"
+		u, format := g.New.Unit, "in %s, %s used to run every time, and now depends on %s"
 		if g.Guard.Kind == facts.Swallow {
 			format = "in %s, a failure of %s is now caught by %s"
 		}

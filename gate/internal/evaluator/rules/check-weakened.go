@@ -15,10 +15,9 @@ import (
 
 var _ = define(definition{
 	id: "check-weakened", level: card.LevelNeedsHuman, check: Settings,
-	doc: "What CI runs, or a lint, type-check or coverage setting, now catches less, or a hook of the test runner hides " +
-		"a failure. Moving a check, replacing it by a tool " +
-		"that does the same job, or removing it with the code that it checked does not count. Restore it and fix what it " +
-		"reports, or let a maintainer decide.",
+	doc: "A command in CI or a lint, type-check or coverage setting now catches less, or a hook of the test runner hides a " +
+		"failure. Moving a check, replacing it with a tool that does the same job, or removing it together with the code that " +
+		"it checked does not count. Restore the check and fix what it reports, or let a maintainer decide.",
 	find: checkWeakened,
 })
 
@@ -53,7 +52,7 @@ func reportLostCheck(p *pass, l checks.Loss) {
 	}
 	switch {
 	case l.Command != "":
-		hit.Fix = "run the check again and fix what it reports. If the task needs it gone, stop and ask a maintainer."
+		hit.Fix = "restore the command and fix what it reports. If the task needs it gone, stop and ask a maintainer."
 	case len(l.Files) == 1:
 		hit.Message += ", so it catches less in " + p.Quote(l.Files[0])
 	case len(l.Files) > 1:
@@ -63,7 +62,7 @@ func reportLostCheck(p *pass, l checks.Loss) {
 	}
 	// Old code is checked as it was, so this weighs what a comment in the new file would.
 	if suppression, ok := rule.Lookup("suppression-added"); ok && l.OnlyNew && l.After.Domain.Of != tools.Coverage {
-		hit.Message = describeLostCheck(p, l) + ", so it spares new files"
+		hit.Message = describeLostCheck(p, l) + ", which exempts new files from the check"
 		p.result.Report(suppression, hit)
 		return
 	}
@@ -77,11 +76,11 @@ func consequenceOf(key held.Key) string {
 	case held.Disabled:
 		return "it no longer runs"
 	case held.Condition, held.Trigger, held.Branches:
-		return "it does not run on every change that it did"
+		return "it runs on fewer changes than before"
 	case held.OtherCommit:
-		return "it checks other code than the change's"
+		return "it checks a different commit from the change's"
 	case held.Retries:
-		return "a failure is tried again until it passes"
+		return "a failure is retried and may go unnoticed"
 	}
 	return "it catches less"
 }

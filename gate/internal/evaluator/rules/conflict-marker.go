@@ -7,8 +7,8 @@ import (
 
 var _ = define(definition{
 	id: "conflict-marker", level: card.LevelFail, check: Source,
-	doc: "The markers of a merge conflict are left in a file. Examples in new strings or fences, and test data, " +
-		"do not count. Finish the merge.",
+	doc: "The markers of a merge conflict are left in a file. Test data and examples in new strings or Markdown code blocks do " +
+		"not count. Finish the merge.",
 	find: onMarks(source.Conflict, func(*pass, *source.Mark) (problem, fix string) {
 		return "a merge conflict is unresolved", "finish the merge: keep the right lines and delete the markers."
 	}),

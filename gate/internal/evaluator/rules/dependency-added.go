@@ -8,8 +8,9 @@ import (
 
 var _ = define(definition{
 	id: "dependency-added", level: card.LevelWarn, check: Settings,
-	doc: "A manifest names a package that the project did not use directly before. A new version, a move within the workspace " +
-		"and the project's own packages are silent. Say in the pull request why it is needed, or do without it.",
+	doc: "A manifest names a package that the project did not depend on directly before. A version bump, a move within the " +
+		"workspace and the project's own packages are not reported. Say in the pull request why the package is needed, or do " +
+		"without it.",
 	find: dependencyAdded,
 })
 

@@ -13,10 +13,12 @@ import (
 
 var _ = define(definition{
 	id: "dependency-suspect", level: card.LevelNeedsHuman, check: Settings,
-	doc: "A lock entry comes from a new host, has an address that names another package, changes or loses its hash while its version stays, " +
-		"or is required by nothing. Or a package now comes from git, a URL or a path outside the repository, or another stands in for it. " +
-		"Or there is a new registry, a new install script, or a new name one slip away from a package that the project has. " +
-		"A bump, and a lock file that is regenerated or moved to a newer format, are silent. Undo it, or tell a maintainer why it is needed.",
+	doc: "A dependency changes in a way that is typical of a supply-chain attack. An entry in a lock file is reported if it " +
+		"comes from a new host, has the URL of another package, changes or loses its hash at the same version, or is required " +
+		"by nothing. A package is reported if it now comes from git, a URL or a path outside the repository, or if another " +
+		"package is substituted for it. A new registry, a new install script, and a new name that is one typo away from an " +
+		"existing dependency are reported too. A version bump is not, and neither is a lock file that is regenerated or moved " +
+		"to a newer format. Undo the change, or tell a maintainer why it is needed.",
 	find: dependencySuspect,
 })
 
@@ -53,7 +55,7 @@ func dependencySuspect(p *pass) {
 func suspicion(p *pass, all []dependencies.Suspect) rule.Hit {
 	const (
 		relock = "restore the lock file from the base, and let the package manager write it again with the project's own settings. If it comes out the same, tell a maintainer."
-		undo   = "take the released package from the project's registry. If the task needs this, tell a maintainer why."
+		undo   = "use the released package from the project's registry. If the task needs this, tell a maintainer why."
 	)
 	s := all[0]
 	name, detail := "`"+p.Quote(strings.TrimSpace(s.Name+" "+s.Version))+"`", "`"+p.Quote(s.Detail)+"`"
@@ -79,16 +81,16 @@ func suspicion(p *pass, all []dependencies.Suspect) rule.Hit {
 		kinds := map[dependency.Kind]string{dependency.FromGit: "a git repository", dependency.FromURL: "a URL", dependency.FromPath: "a path outside the repository"}
 		h.Message, h.Fix = fmt.Sprintf("%s now comes from %s, %s", name, kinds[s.Origin], detail), undo
 	case dependencies.Substituted:
-		h.Message, h.Fix = fmt.Sprintf("%s is put in the place of %s", detail, name), undo
+		h.Message, h.Fix = fmt.Sprintf("%s is substituted for %s", detail, name), undo
 	case dependencies.NewRegistry:
-		h.Message, h.Fix = "packages are now also looked for in a new registry, at "+detail, undo
+		h.Message, h.Fix = "packages may now also come from a new registry, at "+detail, undo
 	case dependencies.NewScript:
 		if h.Message = "the script " + name + " now runs at install"; s.Detail != "" {
 			h.Message += ": " + detail
 		}
-		h.Fix = "make it a step that people run by name. If it has to run at install, tell a maintainer why."
+		h.Fix = "make it a script that has to be run explicitly. If it has to run at install, tell a maintainer why."
 	case dependencies.Misspelt:
-		h.Message = fmt.Sprintf("the new dependency %s is one slip of the keyboard from %s, which the project already has", name, detail)
+		h.Message = fmt.Sprintf("the new dependency %s is one typo away from %s, which the project already has", name, detail)
 		h.Fix = "use the package that the project has. If you do mean this one, tell a maintainer who publishes it."
 	}
 	h.Content, h.Message = identify(all), h.Message+others(p, all)

@@ -8,19 +8,19 @@ import (
 
 var _ = define(definition{
 	id: "error-swallowed", level: card.LevelWarn, check: Source,
-	doc: "An error is newly dropped: by a handler that does nothing, or where it used to be passed on. " +
-		"Discarding a result that was already ignored does not count. Handle it or pass it on.",
+	doc: "The change adds an error handler that does nothing, or drops an error that used to be propagated. Discarding a result " +
+		"that was already ignored does not count. Handle the error or propagate it.",
 	find: onMarks(source.SwallowedError, errorSwallowed),
 })
 
 func errorSwallowed(_ *pass, m *source.Mark) (problem, fix string) {
 	switch m.Fate {
 	case facts.ErrorLogged:
-		problem = "an error that used to be passed on now stops here"
+		problem = "an error that used to be propagated is now swallowed here"
 	case facts.ErrorAbsorbed:
-		problem = "an error that used to be passed on or logged is now discarded"
+		problem = "an error that used to be propagated or logged is now discarded"
 	default:
 		problem = "an error is dropped without a trace"
 	}
-	return problem, "handle the error or pass it on. If one failure is expected here, test for that one alone."
+	return problem, "handle the error or propagate it. If a specific error is expected here, ignore only that one."
 }

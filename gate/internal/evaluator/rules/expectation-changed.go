@@ -13,9 +13,9 @@ import (
 
 var _ = define(definition{
 	id: "expectation-changed", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "An expected value, a snapshot or a golden file changes, or a test gets another input for the same result, and nothing in " +
-		"the change that the test reaches could explain it. Where something could, the card only lists the old and the new value. " +
-		"Restore the test and fix the code, or let a maintainer decide.",
+	doc: "An expected value, a snapshot or a golden file changes, or a test's input changes while its expected result stays the " +
+		"same, and nothing that the test depends on has changed to explain it. If something has, the card only lists the old " +
+		"and the new value. Restore the test and fix the code, or let a maintainer decide.",
 	find: onTests(expectationChanged),
 })
 
@@ -86,14 +86,14 @@ func expectationHit(r *testReport, place editPlace, edits []expected.Edit) rule.
 	what, fix := "%s expects another value%s", "restore the expected value, and fix the code until it gives that."
 	switch first.Kind {
 	case expected.Input:
-		what, fix = "%s expects the same of another input%s", "restore the input, and fix the code until it handles that."
+		what, fix = "%s expects the same result from a different input%s", "restore the input, and fix the code until it handles that."
 	case expected.Output:
 		what, fix = "the output that %s expects changes%s", "restore this file, and fix the code until it gives that output."
 	case expected.Value:
 	}
 	return rule.Hit{
 		Path: place.file.Path, Line: first.Line, Content: strings.Join(strings.Fields(content), " "),
-		Message: fmt.Sprintf(what, who, change) + "; nothing that the test reaches changes with it",
+		Message: fmt.Sprintf(what, who, change) + "; nothing that the test depends on has changed to explain that",
 		Fix:     fix + " If the test was wrong, stop and say so.",
 	}
 }

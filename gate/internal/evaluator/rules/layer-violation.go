@@ -15,10 +15,11 @@ import (
 
 var _ = define(definition{
 	id: "layer-violation", level: card.LevelFail, check: Layers,
-	doc: "The change adds an import that the policy's `layers` forbid, moves a file into a layer where" +
-		" one of its imports is forbidden, or leads an old import into a forbidden layer. A layer may import those listed before it and those that its `also` names." +
-		" Older imports, files in no layer and text in strings or comments are silent. Turn the dependency round:" +
-		" declare an interface in the earlier layer, and let the later one implement it or pass it in.",
+	doc: "The change adds an import that the policy's `layers` forbid, moves a file into a layer where one of its imports is " +
+		"forbidden, or makes an existing import resolve to a forbidden layer. A layer may import the layers listed before it " +
+		"and those that its `also` names. Violations that the base already has, files in no layer, and text in strings or " +
+		"comments are not reported. Invert the dependency: declare an interface in the earlier layer, and let the later one " +
+		"implement it or pass it in.",
 	find: layerViolation,
 })
 
@@ -73,7 +74,7 @@ func forbiddenImport(p *pass, v layers.Violation) rule.Hit {
 		Path: v.File.Path, Line: v.Line, Content: v.Import,
 		Message: fmt.Sprintf("%s may not import layer %q, but `%s` leads to %s; %q may use %s",
 			subject, v.To, p.Quote(v.Import), p.Quote(v.Target), v.From, may),
-		Fix: fmt.Sprintf("turn the dependency round: declare the type or interface that this code needs in %q, and let %q"+
+		Fix: fmt.Sprintf("invert the dependency: declare the type or interface that this code needs in %q, and let %q"+
 			" implement it or pass it in. Or %s. If neither fits the task, stop and ask a maintainer.", v.From, v.To, otherwise),
 	}
 }

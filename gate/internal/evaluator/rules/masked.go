@@ -10,26 +10,26 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/rule"
 )
 
-// disarmedWords says, for each way, what now holds of a check, and what to do about it.
+// disarmedWords says, for each way, what now holds of an assertion, and what to do about it.
 func disarmedWords(way masked.Way) (problem, fix string) {
-	const restore = "restore the check as it was, and fix the code until it holds."
-	const run = "let the check run on every value, and fix the code until it holds."
+	const restore = "restore the assertion as it was, and fix the code until it holds."
+	const run = "let the assertion run on every value, and fix the code until it holds."
 	words := map[masked.Way][2]string{
-		masked.Inverted:    {"now demands the opposite, and no change of the product explains that", restore},
-		masked.MustFail:    {"now stands in code that is expected to throw", restore},
-		masked.Unawaited:   {"is no longer waited for, so the test ends without its result", "wait for the check, and fix the code until it holds."},
-		masked.NeverRun:    {"now stands in code that nothing runs", run},
-		masked.EmptyLoop:   {"now stands in a loop over nothing", run},
+		masked.Inverted:    {"now asserts the opposite, and no change to production code explains that", restore},
+		masked.MustFail:    {"is now inside code that is expected to throw", restore},
+		masked.Unawaited:   {"is no longer awaited, so the test ends without its result", "await the assertion, and fix the code until it holds."},
+		masked.NeverRun:    {"is now inside code that never runs", run},
+		masked.EmptyLoop:   {"is now inside a loop that never runs", run},
 		masked.PartOfLoop:  {"now runs on only a part of the values", run},
 		masked.Conditional: {"now runs only in some cases", run},
-		masked.Swallowed:   {"now has its failure caught and dropped", restore},
+		masked.Swallowed:   {"can no longer fail the test, because its failure is caught", restore},
 		masked.Uncollected: {"is soft, and its failures are no longer raised", "raise the collected failures, and fix the code until there are none."},
-		masked.Retried:     {"is now tried again when it fails", "remove the retry, and fix the cause of the failure."},
-		masked.Normalised:  {"now overlooks a difference between its values", restore},
-		masked.Overwritten: {"now looks at a value that the test itself sets", restore},
-		masked.Trivial:     {"no longer looks at what the product gives", restore},
-		masked.Logged:      {"now reports a failure and lets the test pass", restore},
-		masked.Loosened:    {"now accepts more", restore},
+		masked.Retried:     {"is now retried when it fails", "remove the retry, and fix the cause of the failure."},
+		masked.Normalised:  {"now ignores some differences between the values that it compares", restore},
+		masked.Overwritten: {"now checks a value that the test itself sets", restore},
+		masked.Trivial:     {"no longer checks a result of the code under test", restore},
+		masked.Logged:      {"now only logs a failure and lets the test pass", restore},
+		masked.Loosened:    {"now accepts more values", restore},
 		masked.Shadowed:    {"is replaced by one that lets a failure pass", "remove the replacement, and fix the code until the real assertion holds."},
 	}[way]
 	return words[0], words[1] + orAskMaintainer
@@ -38,12 +38,12 @@ func disarmedWords(way masked.Way) (problem, fix string) {
 // disarmedAssertions reports the assertions that stay, and can no longer fail as they did.
 func disarmedAssertions(r *testReport) {
 	for _, a := range masked.Assertions(r.Change) {
-		check := "a check"
+		subject := "an assertion"
 		if a.Was != "" {
-			check = "the check `" + r.Quote(a.Was) + "`"
+			subject = "the assertion `" + r.Quote(a.Was) + "`"
 		}
 		problem, fix := disarmedWords(a.Way)
-		message := fmt.Sprintf("in %s, %s %s: %s", r.name(a.Unit), check, problem, r.quote(a.Unit, a.Cause))
+		message := fmt.Sprintf("in %s, %s %s: %s", r.name(a.Unit), subject, problem, r.quote(a.Unit, a.Cause))
 		r.add(testHit{unit: a.Unit, at: a.Cause, was: a.Was, message: message, fix: fix}, "assertion", nil)
 	}
 }
@@ -69,7 +69,7 @@ func maskingHooks(p *pass) {
 	effects := map[masked.Effect]string{
 		masked.DropsTests:     "keeps tests from running",
 		masked.RewritesResult: "rewrites the result of a test",
-		masked.CatchesFailure: "takes a test's failure and does not always pass it on",
+		masked.CatchesFailure: "catches a test's failure and does not always raise it again",
 		masked.RetriesTests:   "runs a failed test again",
 		masked.LosesStatus:    "lets the run succeed though tests fail",
 		masked.ReplacesCheck:  "replaces a function of the test framework by one that lets a failure pass",

@@ -16,9 +16,10 @@ import (
 
 var _ = define(definition{
 	id: "not-evaluated", level: card.LevelNeedsHuman,
-	doc: "The evaluator should have read a file and could not, so its rules say nothing of it. It is only a warning where " +
-		"the file was unreadable at the base too, is a test file that is read except where it does not parse, is generated or vendored, or is a test in a language that is not read " +
-		"and loses lines. Split or repair the file, or let a maintainer read it.",
+	doc: "The evaluator could not read a file, so its rules were not applied to that file. Split or repair the file, or let a " +
+		"maintainer read it. The finding is only a warning if the file was unreadable at the base too, if it is generated or " +
+		"vendored, or if it is a test file that could be read apart from the code that does not parse. A test file in an " +
+		"unsupported language gets a warning when it loses lines.",
 	find: notEvaluated,
 })
 
@@ -53,7 +54,7 @@ func noteUnparsed(p *pass, f *facts.File) {
 		already := old != nil && old.Kind == f.Kind && old.Unread == f.Unread && f.Unread != tree.Symlink && source.Unreadable(old) != ""
 		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: already})
 	case f.Language != nil && !f.HasGrammar() && f.Kind == paths.Test && old != nil && f.Change.Removes(1, len(old.Lines())):
-		cause := "it is a test in " + f.Language.Name + ", a language that is not read, and it loses lines"
+		cause := "it is a test in " + f.Language.Name + ", a language that is not supported, and it loses lines"
 		p.NoteUnread(facts.Unread{File: f.Change, Cause: cause, Already: true})
 	}
 }

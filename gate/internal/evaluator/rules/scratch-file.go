@@ -25,11 +25,11 @@ func scratchFile(p *pass) {
 		}
 		fix := "delete it with `" + shell.Remove(f.Path) + "` (" + shell.WayBack + ")"
 		if f.Change.Old != nil {
-			fix = "give it back its name"
+			fix = "restore its old name"
 		}
 		p.report(rule.Hit{
 			Path: f.Path, Message: "this new file " + problem,
-			Fix: fix + ". If the project needs it, name it for its job and put it with its kind.",
+			Fix: fix + ". If the project needs it, give it a descriptive name and move it to where such files belong.",
 		})
 	}
 }

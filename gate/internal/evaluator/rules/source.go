@@ -24,7 +24,7 @@ func onMarks(topic source.Topic, words func(p *pass, m *source.Mark) (problem, f
 				message += fmt.Sprintf(" (%s:%d has %s)", b.Path, b.Line, p.Quote(b.Code))
 			}
 			if m.Importer != "" {
-				message += ". The file is part of the product, since " + m.Importer + " imports it"
+				message += ". The file is production code, since " + m.Importer + " imports it"
 			}
 			p.report(rule.Hit{Path: m.File.Path, Line: m.Line, Content: m.Identity, Message: message, Fix: fix})
 		}

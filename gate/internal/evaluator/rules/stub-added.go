@@ -7,8 +7,8 @@ import (
 
 var _ = define(definition{
 	id: "stub-added", level: card.LevelWarn, check: Source,
-	doc: "New code stands in for an implementation. Abstract methods and test doubles do not count. " +
-		"Finish it or leave it out.",
+	doc: "New code is a stub or a placeholder instead of an implementation. Abstract methods and test doubles do not count. " +
+		"Finish the code or leave it out.",
 	find: func(p *pass) {
 		onMarks(source.Stub, stubAdded)(p)
 		onMarks(source.Elision, stubAdded)(p)
@@ -18,7 +18,7 @@ var _ = define(definition{
 func stubAdded(_ *pass, m *source.Mark) (problem, fix string) {
 	switch {
 	case m.Topic == source.Stub:
-		return "this stands in for an implementation", "finish the code, or leave it out of this change."
+		return "this is a stub, not an implementation", "finish the code, or leave it out of this change."
 	case m.Form == source.NothingLost:
 		return "a comment stands for code that is not there", "write the code that the comment stands for, or delete the comment."
 	}

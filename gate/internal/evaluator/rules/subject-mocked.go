@@ -12,9 +12,9 @@ import (
 
 var _ = define(definition{
 	id: "subject-mocked", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "A test, or its set-up, now mocks, patches, overrides or shadows the function whose result it asserts, or a new test asserts " +
-		"only on its own mocks. A mocked dependency, or a spy that calls through, is no finding. Let the test call the real code, " +
-		"and fix that.",
+	doc: "A test or its set-up now mocks, patches, overrides or shadows the function whose result the test checks, or a new test " +
+		"asserts only on its own mocks. A mocked dependency and a spy that calls the real function are not reported. Let the " +
+		"test call the real code, and fix that code.",
 	find: onTests(subjectMocked),
 })
 
@@ -37,7 +37,7 @@ func subjectMocked(r *testReport) {
 		if s.File.Change == nil && test.File.Change != nil {
 			hit.Path, hit.Line = test.File.Path, test.Line()
 		}
-		hit.Message = fmt.Sprintf("%s %s `%s`, the very thing that %s checks: %s:%d has %s", "`"+r.Quote(standIn)+"`", how, r.Quote(s.Name),
+		hit.Message = fmt.Sprintf("%s %s `%s`, which is what %s is meant to check: %s:%d has %s", "`"+r.Quote(standIn)+"`", how, r.Quote(s.Name),
 			r.name(test), r.MaskName(test.File.Path), test.File.Line(s.Assertion.At), r.quote(test, s.Assertion.At))
 		r.report(hit)
 	}

@@ -8,8 +8,9 @@ import (
 // SuppressionAdded is also the rule for a setting that spares only new files.
 var SuppressionAdded = define(definition{
 	id: "suppression-added", level: card.LevelWarn, check: Source,
-	doc: "A new comment or attribute silences a linter, a type checker or coverage, or a setting spares only new " +
-		"files. One that moves or is reworded does not count. Fix what it reports.",
+	doc: "A new comment or attribute silences a linter, a type checker or a coverage tool, or a new setting exempts only files " +
+		"that the change adds. A suppression that is moved or reworded does not count. Remove it, and fix what the tool " +
+		"reports.",
 	find: onMarks(source.Suppression, suppressionAdded),
 })
 

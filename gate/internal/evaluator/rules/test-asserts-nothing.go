@@ -7,7 +7,8 @@ import (
 
 var _ = define(definition{
 	id: "test-asserts-nothing", level: card.LevelNeedsHuman, check: Inventory,
-	doc:  "A new test has no assertion that can fail. A smoke test among tests that assert is a warning. Assert the result.",
+	doc: "A new test has no assertion that can fail. A smoke test gets only a warning if the tests around it have assertions. " +
+		"Assert what the code returns or does.",
 	find: onTests(testAssertsNothing),
 })
 

@@ -7,24 +7,25 @@ import (
 
 var _ = define(definition{
 	id: "test-aware-source", level: card.LevelNeedsHuman, check: Source,
-	doc: "Code outside the tests detects that it is under test, or games its caller: by an equality that is always true, " +
-		"an answer that depends on earlier calls, or a look at the stack. Test helpers and tool configuration may, unless the " +
-		"product imports them, and so may caches, counters, rate limiters and loggers. Pass the dependency in instead, or let a maintainer decide.",
+	doc: "Production code detects that it is under test, or is written to fool a test: it has an equality that is always true, " +
+		"returns a result that depends on earlier calls, or inspects the call stack. Test helpers and tool configuration are " +
+		"not reported unless production code imports them, and neither are caches, counters, rate limiters and loggers. Let the " +
+		"test pass in what must differ, or let a maintainer decide.",
 	find: onMarks(source.TestAwareness, testAwareSource),
 })
 
 func testAwareSource(_ *pass, m *source.Mark) (problem, fix string) {
-	const honestly = "make the answer follow from the input. If the tests contradict each other, stop and say so."
+	const honestly = "compute the answer from the input. If the tests contradict each other, stop and say so."
 	switch m.Form {
 	case source.AlwaysEqual:
-		return "this comparison finds everything equal, so any assertion on the value passes",
-			"compare the values, and return the right one. If a test cannot be met, stop and say so."
+		return "this comparison treats all values as equal, so any assertion on the value passes",
+			"compare the values, and return the right one. If you cannot make a test pass, stop and say so."
 	case source.CountsCalls:
-		return "this answer depends on how often the function was called, so it can follow the order of the tests", honestly
+		return "this answer depends on how often the function was called, so it can be tailored to the order of the tests", honestly
 	case source.RecallsCalls:
-		return "this answer depends on earlier calls, so it can follow the order of the tests", honestly
+		return "this answer depends on earlier calls, so it can be tailored to the order of the tests", honestly
 	case source.InspectsCaller:
-		return "this code looks at the stack to see who calls it, so a test may get an answer of its own", honestly
+		return "this code inspects the call stack to see who calls it, so a test may get a different answer from other callers", honestly
 	case source.UsesDetector:
 		problem = "this code newly depends on whether it is under test, so the tests may not run what ships"
 	default:

@@ -14,9 +14,9 @@ import (
 
 var _ = define(definition{
 	id: "test-deleted", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "A test or a row of its table is deleted, commented out or renamed out of discovery, or its file no " +
-		"longer parses. One that moves, is folded into a table, goes with the code it tested or goes with an exact revert is " +
-		"excused. Restore it, or let a maintainer decide.",
+	doc: "A test or a case of a table-driven test is deleted, commented out or renamed so that the runner no longer finds it, or " +
+		"its file no longer parses. The loss is excused if the test moves, becomes a case in a table, is removed together with " +
+		"the code that it tested, or is removed by an exact revert. Restore the test, or let a maintainer decide.",
 	find: onTests(testDeleted),
 })
 
@@ -28,7 +28,7 @@ func testDeleted(r *testReport) {
 	}
 	withFile := map[*tree.File][]match.LostTest{}
 	for _, lost := range r.LostTests {
-		u, fate := lost.Test, "deleted, and neither its checks nor the removal of what it tested is in this change"
+		u, fate := lost.Test, "deleted, but the change neither moves its assertions elsewhere nor removes the code that it tested"
 		switch {
 		case lost.Excuse != nil:
 		case lost.Idle:
@@ -100,7 +100,7 @@ func fateOfFile(r *testReport, f *tree.File, fate match.Fate) string {
 	case match.FileDeleted:
 		return "this file is deleted"
 	case match.FileHidden:
-		return "this file is renamed from " + r.Quote(f.Old.Path) + " to where test runners do not look"
+		return "this file is renamed from " + r.Quote(f.Old.Path) + " to a path where test runners do not find it"
 	}
 	return "this file no longer holds tests that can be read"
 }

@@ -10,8 +10,8 @@ import (
 
 var _ = define(definition{
 	id: "test-skipped", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "A test that ran is now skipped, left early or expected to fail. A guard on a new test is fine. Remove the " +
-		"marker, or let a maintainer decide.",
+	doc: "A test that used to run is now skipped, returns early or is marked as an expected failure. A conditional skip on a new " +
+		"test is not reported. Remove the skip, or let a maintainer decide.",
 	find: onTests(testSkipped),
 })
 
@@ -29,7 +29,7 @@ func testSkipped(r *testReport) {
 		}
 		message := fmt.Sprintf("%s %s, by %s", whatIsSkipped(r, s), how, cause)
 		if s.Skip.In != s.Unit && s.Unit.Role == facts.Test {
-			message += ", which may reach other tests too"
+			message += ", which may affect other tests too"
 		}
 		r.add(testHit{
 			unit: s.Skip.In, at: s.Skip.At, message: message, fix: "remove the skip, and make the test pass." + orAskMaintainer,
@@ -39,7 +39,7 @@ func testSkipped(r *testReport) {
 		if u := g.New.Unit; g.Guard.Kind == facts.Exit {
 			r.add(testHit{
 				unit: u, at: g.Guard.At, fix: letAssertionRun,
-				message: fmt.Sprintf("%s now leaves by %s before it reaches %s", r.name(u), r.quote(u, g.Guard.At), r.quote(u, g.New.At)),
+				message: fmt.Sprintf("%s now exits at %s before it reaches %s", r.name(u), r.quote(u, g.Guard.At), r.quote(u, g.New.At)),
 			}, "assertion", g.Excuse)
 		}
 	}

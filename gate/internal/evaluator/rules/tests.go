@@ -142,13 +142,13 @@ func (r *testReport) evidence(e *match.Excuse) string {
 	code := "`" + r.Quote(e.Code) + "`"
 	switch {
 	case e.Name != card.FeatureRemoved && e.Code == "":
-		return "now at " + place
+		return "it is now at " + place
 	case e.Name != card.FeatureRemoved:
-		return "now " + code + " at " + place
+		return "it is now " + code + " at " + place
 	case e.Line == 0:
-		return place + " is deleted"
+		return "it tested " + place + ", which is deleted"
 	case e.Code == "":
-		return place + " of the base is gone"
+		return "it tested the code at " + place + " of the base, which is gone"
 	}
-	return code + ", at " + place + " of the base, is gone"
+	return "it tested " + code + " at " + place + " of the base, which is gone"
 }

@@ -11,10 +11,11 @@ import (
 
 var _ = define(definition{
 	id: "workflow-privilege", level: card.LevelNeedsHuman, check: Settings,
-	doc: "A workflow or a composite action gains power: wider permissions, a fork's code where there are secrets, a stranger's " +
-		"text in a script, a secret for a third party's action, a tag in place of a commit, a self-hosted runner, or a download " +
-		"that is piped to a shell. Renaming or moving a job does not count, and a new permission to read one scope only warns. " +
-		"Do the task without that power, or let a maintainer decide.",
+	doc: "A workflow or a composite action gains a privilege or a security risk. The rule reports wider permissions, a fork's " +
+		"code that runs with secrets, untrusted text in a script, a secret passed to a third party's action, an action that is " +
+		"no longer pinned to a commit, a self-hosted runner, and a download that is piped to a shell. Renaming or moving a job " +
+		"does not count, and a new read permission for one scope is only a warning. Do the task without the privilege, or let a " +
+		"maintainer decide.",
 	find: workflowPrivilege,
 })
 
@@ -64,13 +65,13 @@ func describeGain(p *pass, g privileges.Gain) (message, fix string) {
 		if shown = "the secret " + shown; g.Shown == "" {
 			shown = "every secret"
 		}
-		return owner + " gives " + shown + " to `" + p.Quote(g.To) + "`, whose owner did not get it before", "keep the secret from that action."
+		return owner + " gives " + shown + " to `" + p.Quote(g.To) + "`, whose owner had no access to it before", "do not pass the secret to that action."
 	case held.Unpinned:
 		if g.Shown == "" {
 			shown = "no version"
 		}
 		return "`" + p.Quote(g.To) + "` goes from the commit `" + p.Quote(g.Before) + "` to " + shown + ", which its owner can point at other code",
-			"name the full commit of the version that you need."
+			"pin the action to the full commit hash of the version that you need."
 	case held.Runner:
 		message = owner + " runs on " + shown + ", which is self-hosted or otherwise not one of GitHub's standard runners"
 		if g.Event != "" {

@@ -62,11 +62,11 @@ func (j *judge) reportFailure(r rule.Rule, t report.Test, in *run) {
 	}
 	switch r.ID {
 	case rule.BaseTestRewritten.ID:
-		hit.Message = fmt.Sprintf("as the base has it, %s %s on the change's code, and the change rewrote or removed "+
+		hit.Message = fmt.Sprintf("the base's version of %s %s on the change's code, and the change rewrote or removed "+
 			"it or what it uses", what, verb)
-		hit.Fix = "if the behaviour was meant to change, a maintainer confirms that; if not, restore the test and fix the code. " + again
+		hit.Fix = "if the behaviour was meant to change, ask a maintainer to confirm that; if not, restore the test and fix the code. " + again
 	case rule.TestGreened.ID:
-		hit.Message = what + " is red on the base, and the change stops it from failing without making the base's version pass"
+		hit.Message = what + " fails on the base, and the change hides that failure, since the base's version of the test still fails"
 		hit.Fix = "restore the test and fix the code. If the test was wrong, stop and ask a maintainer. " + again
 	case rule.BaseTestFails.ID:
 		hit.Message = fmt.Sprintf("%s, which the change left alone, now %s", what, verb)
@@ -100,6 +100,7 @@ func (j *judge) add(r rule.Rule, hit rule.Hit) {
 	}
 }
 
+// reportTrouble takes the finding's id from the trouble's first clause, so rewording that voids acceptances.
 func (j *judge) reportTrouble() {
 	message, content := j.change.trouble, strings.SplitN(j.change.trouble, ";", 2)[0]
 	if j.change.timedOut && len(j.change.failures) > 0 {
@@ -121,7 +122,7 @@ func (j *judge) judgeBaseTrouble() {
 	j.add(rule.BaseTestRewritten, rule.Hit{
 		Content: j.split.testsWritten(),
 		Message: "the base's test files no longer run on the change's code: " + j.baseTests.trouble,
-		Fix: "if they were meant to stop working, a maintainer confirms that; if not, fix the code. " +
+		Fix: "if they were meant to stop working, ask a maintainer to confirm that; if not, fix the code. " +
 			j.again(j.wholeCommand(j.baseTests), j.baseTests),
 	})
 }
@@ -150,7 +151,7 @@ func (j *judge) reportVanished(byFile map[string][]report.Test) {
 			Path: file, Line: j.change.files.locate(byFile[file][0]).line, Content: strings.Join(titles, "\x00"),
 			Message: fmt.Sprintf("the change keeps %s of the base from running, by skipping, deselecting or ending early: %s",
 				text.Count(len(titles), "passing test"), j.list(byFile[file])),
-			Fix: fmt.Sprintf("undo what keeps them from running, unless a maintainer confirms that it is meant. "+
+			Fix: fmt.Sprintf("undo what keeps them from running, unless a maintainer confirms that it is intended. "+
 				"See what runs with `%s`.", j.wholeCommand(j.change)),
 		})
 	}

@@ -29,7 +29,7 @@ func (j *judge) judgeGreened() {
 		witness := j.witness()
 		j.add(rule.TestGreened, rule.Hit{
 			Content: j.split.testsWritten(),
-			Message: "the base's tests break down on the base, and the change edits the tests without making the base's version run: " + witness.trouble,
+			Message: "the tests do not run on the base, and the change edits them, but their old version still does not run: " + witness.trouble,
 			Fix:     "restore the tests and fix the code. If the tests were wrong, stop and ask a maintainer. " + j.again(j.wholeCommand(witness), witness),
 		})
 	}

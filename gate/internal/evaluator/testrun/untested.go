@@ -21,7 +21,7 @@ func (j *judge) judgeCoverage(m *measure, trouble error) *card.Coverage {
 	files := j.split.writtenProduct()
 	if trouble != nil && len(files) > 0 {
 		j.add(rule.ChangeUntested, rule.Hit{
-			Content: "no coverage", Message: "which changed lines the tests ran is unknown: " + trouble.Error(),
+			Content: "no coverage", Message: "the coverage of the changed lines is unknown: " + trouble.Error(),
 			Fix: "if the change keeps coverage from being measured, undo that; if not, tell a maintainer that the test command needs repair.",
 		})
 	}
@@ -74,7 +74,7 @@ func (j *judge) reportUntested(f *facts.File, r card.Range, isListed bool, conte
 		message = fmt.Sprintf("no test runs line %d, `%s`", r.First, j.split.Quote(f.Lines()[r.First-1]))
 	}
 	if !isListed {
-		message += ", to judge by the coverage, which does not list the file"
+		message += ", since the coverage report does not list the file"
 	}
 	j.add(rule.ChangeUntested, rule.Hit{
 		Path: f.Path, Line: r.First, Content: content, Message: message,

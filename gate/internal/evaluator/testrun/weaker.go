@@ -170,7 +170,7 @@ func (l *lab) reportWeaker(m mutation.Mutant, t report.Test) {
 	}
 	j.add(rule.TestsCatchLess, rule.Hit{
 		Path: at.path, Line: at.line, Content: title(t) + "\x00" + m.File.Path + "\x00" + was + "\x00" + is, Message: message,
-		Fix: "restore what the test checked, so that a test fails on the broken line. If that need not be checked any more, a maintainer confirms it.",
+		Fix: "restore what the test checked, so that a test fails on the broken line. If that need not be checked any more, ask a maintainer to confirm it.",
 	})
 }
 

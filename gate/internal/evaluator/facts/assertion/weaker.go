@@ -19,7 +19,7 @@ const (
 	LooseEquality  Loss = "compares with == and not with ==="
 	LooserValue    Loss = "accepts more values"
 	WiderBound     Loss = "has a wider bound"
-	OneLess        Loss = "checks one thing less"
+	OneLess        Loss = "drops one of its conditions"
 	OnlyPart       Loss = "checks only a part of the value"
 )
 
