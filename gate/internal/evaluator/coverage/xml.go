@@ -3,19 +3,16 @@ package coverage
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/policy"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
-const (
-	maxDepth = 64
-	// maxRoots bounds the source folders of one report, and maxName those and a package's name, which each file repeats.
-	maxRoots, maxName = 64, 512
-)
+// maxRoots bounds the source folders of one report, and maxName those and a package's name, which each file repeats.
+const maxRoots, maxName = 64, 512
 
 // xmlReader reads Cobertura's XML or JaCoCo's.
 type xmlReader struct {
@@ -28,26 +25,21 @@ type xmlReader struct {
 }
 
 func parseXML(data string, format policy.CoverageFormat) ([]*Record, error) {
-	decoder := xml.NewDecoder(strings.NewReader(data))
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	decoder := report.NewXMLDecoder(strings.NewReader(data))
 	r := &xmlReader{}
 	start := r.cobertura
 	if format == policy.JaCoCo {
 		start = r.jacoco
 	}
-	var inside []string
-	for {
+	for inSource := false; ; {
 		token, err := decoder.Token()
 		switch t := token.(type) {
 		case xml.StartElement:
-			if inside = append(inside, t.Name.Local); len(inside) > maxDepth {
-				return nil, fmt.Errorf("its elements nest more than %d deep", maxDepth)
-			}
-			err = start(t)
+			inSource, err = t.Name.Local == "source", start(t)
 		case xml.EndElement:
-			inside = inside[:len(inside)-1]
+			inSource = false
 		case xml.CharData:
-			if len(inside) > 0 && inside[len(inside)-1] == "source" && len(r.roots) < maxRoots {
+			if inSource && len(r.roots) < maxRoots {
 				r.roots = append(r.roots, text.Clip(strings.TrimSpace(string(t)), maxName))
 			}
 		}

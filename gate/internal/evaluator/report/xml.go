@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -42,10 +41,7 @@ type xmlFailure struct {
 // parseXML reads JUnit XML: one document or several, one after another, with
 // test cases inside or outside a suite.
 func parseXML(data []byte, runners []*Runner) ([]Test, error) {
-	clean := transform.NewReader(text.NewReader(bytes.NewReader(data)), runes.Remove(runes.Predicate(bannedInXML)))
-	raw := xml.NewDecoder(clean)
-	raw.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	decoder := xml.NewTokenDecoder(&shallow{decoder: raw})
+	decoder := NewXMLDecoder(transform.NewReader(text.NewReader(bytes.NewReader(data)), runes.Remove(runes.Predicate(bannedInXML))))
 	var tests []Test
 	var suites []string // the full name of the suite at each open element
 	for isReport := false; ; {
@@ -63,15 +59,22 @@ func parseXML(data []byte, runners []*Runner) ([]Test, error) {
 			suites = suites[:len(suites)-1]
 		case xml.StartElement:
 			isReport = isReport || strings.HasPrefix(element.Name.Local, "testsuite")
-			if element.Name.Local != "testcase" {
+			switch element.Name.Local {
+			case "testcase":
+				var c xmlCase
+				if err := decoder.DecodeElement(&c, &element); err != nil {
+					return nil, err
+				}
+				tests = append(tests, c.test(innermost(suites), runners))
+			case "failure", "error": // of a whole suite, as when its class does not load
+				var f xmlFailure
+				if err := decoder.DecodeElement(&f, &element); err != nil {
+					return nil, err
+				}
+				tests = append(tests, Test{Key: Key{Suite: innermost(suites)}, Status: Failed, Message: f.Message, Output: f.Text})
+			default:
 				suites = append(suites, suiteName(innermost(suites), element))
-				continue
 			}
-			var c xmlCase
-			if err := decoder.DecodeElement(&c, &element); err != nil {
-				return nil, err
-			}
-			tests = append(tests, c.test(innermost(suites), runners))
 		}
 	}
 }
@@ -79,25 +82,6 @@ func parseXML(data []byte, runners []*Runner) ([]Test, error) {
 // bannedInXML matches characters that some runners copy into their reports all the same.
 func bannedInXML(r rune) bool {
 	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF
-}
-
-// shallow refuses a document that nests too deeply.
-type shallow struct {
-	decoder *xml.Decoder
-	depth   int
-}
-
-func (s *shallow) Token() (xml.Token, error) {
-	token, err := s.decoder.Token()
-	switch token.(type) {
-	case xml.StartElement:
-		if s.depth++; s.depth > MaxDepth {
-			return nil, fmt.Errorf("its elements nest more than %d deep", MaxDepth)
-		}
-	case xml.EndElement:
-		s.depth--
-	}
-	return token, err
 }
 
 func suiteName(outer string, element xml.StartElement) string {

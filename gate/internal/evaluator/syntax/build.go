@@ -118,6 +118,17 @@ func NewBlock(statements []*Node) *Node {
 	return out
 }
 
+// Concatenation lowers adjacent string literals to one, which keeps what they interpolate.
+func Concatenation(c *Construct) *Node {
+	var text strings.Builder
+	var holes []*Node
+	for _, kid := range c.Kids {
+		text.WriteString(kid.Name)
+		holes = append(holes, kid.Kids...)
+	}
+	return New(String, text.String(), holes...)
+}
+
 // NewDeclaration makes a Func or a Class of a construct, which names it and may start with its OuterMarks.
 func NewDeclaration(kind Kind, c *Construct, head, body *Node) *Node {
 	out := New(kind, c.Field("name").Last(), head, body)

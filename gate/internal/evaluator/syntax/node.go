@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"iter"
 	"math"
+	"slices"
 )
 
 // Kind says what a node is, and what its Name and Kids hold.
@@ -163,6 +164,17 @@ func (n *Node) Receiver() *Node {
 		return n.Kids[0]
 	}
 	return nil
+}
+
+// Chain returns a.b().c() as a, a.b() and a.b().c(). Of a longer chain it returns only the last links,
+// so that asking each link in turn stays linear.
+func (n *Node) Chain(most int) []*Node {
+	var links []*Node
+	for ; n != nil && len(links) < most; n = n.Receiver() {
+		links = append(links, n)
+	}
+	slices.Reverse(links)
+	return links
 }
 
 // Args returns a call's arguments, or nil.

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -30,6 +31,21 @@ type event struct {
 	settings []Setting
 }
 
+// Triggers yields the name and the filters of each event under a workflow's `on`, which may be a name, a list or a table.
+func Triggers(on *document.Node) iter.Seq2[string, *document.Node] {
+	return func(yield func(string, *document.Node) bool) {
+		if name := on.Text(); name != "" {
+			yield(name, &document.Node{Value: name, Line: 1})
+			return
+		}
+		for _, n := range on.All() {
+			if !yield(cmp.Or(n.Key, n.Value), n) {
+				return
+			}
+		}
+	}
+}
+
 // eventsOf returns a workflow's events, the surest first. Only the surest on which a check
 // runs counts: one on pull requests loses nothing when pushes stop repeating it.
 func eventsOf(file string, on *document.Node) []event {
@@ -41,8 +57,8 @@ func eventsOf(file string, on *document.Node) []event {
 		}
 		events = append(events, event{name, ref, rank, append([]Setting{trigger}, filtersOf(file, name, n)...)})
 	}
-	for _, n := range append([]*document.Node{{Value: on.Text(), Line: 1}}, on.All()...) {
-		switch name := cmp.Or(n.Key, n.Value); name {
+	for name, n := range Triggers(on) {
+		switch name {
 		case "pull_request", "pull_request_target":
 			if types := n.Get("types").Texts(); types == nil || slices.Contains(types, "synchronize") || slices.Contains(types, "opened") {
 				add(n, name, "refs/pull/1/merge", beforeMerging)

@@ -1,7 +1,6 @@
 package privileges
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -17,25 +16,20 @@ var (
 	fromAnyone   = append(slices.Clip(withSecrets), "pull_request", "pull_request_review", "pull_request_review_comment")
 )
 
-func eventsOf(workflow *document.Node) []string {
-	on := workflow.Get("on")
-	if on.Text() != "" {
-		return []string{on.Value}
+func triggerNames(workflow *document.Node) (names []string) {
+	for name := range checks.Triggers(workflow.Get("on")) {
+		names = append(names, name)
 	}
-	var events []string
-	for _, n := range on.All() {
-		events = append(events, cmp.Or(n.Key, n.Value))
-	}
-	return events
+	return names
 }
 
 func isCalledOnly(workflow *document.Node) bool {
-	return slices.Equal(eventsOf(workflow), []string{"workflow_call"})
+	return slices.Equal(triggerNames(workflow), []string{"workflow_call"})
 }
 
 // openEvents returns the events by which a stranger can start a workflow.
 func (s *Survey) openEvents(workflow *document.Node) []string {
-	events := eventsOf(workflow)
+	events := triggerNames(workflow)
 	return slices.DeleteFunc(slices.Clone(fromAnyone), func(event string) bool {
 		if event != "workflow_run" || !slices.Contains(events, event) {
 			return !slices.Contains(events, event)

@@ -98,7 +98,7 @@ func Of(side *facts.Side) *Survey {
 	workflows := checks.Workflows(side)
 	for _, f := range workflows {
 		name := cmp.Or(rootOf(f).Get("name").Text(), f.Path)
-		s.forForks[name] = s.forForks[name] || slices.ContainsFunc(eventsOf(rootOf(f)), func(event string) bool {
+		s.forForks[name] = s.forForks[name] || slices.ContainsFunc(triggerNames(rootOf(f)), func(event string) bool {
 			return strings.HasPrefix(event, "pull_request") || event == "workflow_run" || event == "issue_comment"
 		})
 	}

@@ -1,8 +1,6 @@
 package csharp
 
 import (
-	"slices"
-
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
@@ -18,11 +16,7 @@ func that(r *assertion.Reader, n *syntax.Node) []assertion.Predicate {
 	if constraint == nil || constraint.Is(syntax.String) || constraint.Is(syntax.Func) || constraint.Is(syntax.Pair) || constraint.Named(syntax.Binary, "+") {
 		return r.Condition(subject, false)
 	}
-	var links []*syntax.Node
-	for link := constraint; link != nil && len(links) < maxLinks; link = link.Receiver() {
-		links = append(links, link)
-	}
-	slices.Reverse(links)
+	links := constraint.Chain(maxLinks)
 	c := constraints{reader: r, whole: subject, subject: subject}
 	if links[0].Last() == "Throws" && len(links) > 1 {
 		c.read, links = []assertion.Predicate{thrown(subject, links[1])}, links[2:]

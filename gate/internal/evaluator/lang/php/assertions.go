@@ -1,7 +1,6 @@
 package php
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -18,21 +17,11 @@ func configure(_ *facts.File, r *assertion.Reader) {
 // maxLinks is the longest chain that is followed to its start. Each link is asked in turn, so this keeps that linear.
 const maxLinks = 64
 
-// chainOf returns the links of $a->b()->c(), from $a on.
-func chainOf(n *syntax.Node) []*syntax.Node {
-	var links []*syntax.Node
-	for ; n != nil && len(links) < maxLinks; n = n.Receiver() {
-		links = append(links, n)
-	}
-	slices.Reverse(links)
-	return links
-}
-
 func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []assertion.Predicate {
 	if !n.Is(syntax.Call) {
 		return read
 	}
-	name, links := n.Last(), chainOf(n)
+	name, links := n.Last(), n.Chain(maxLinks)
 	switch {
 	case links[0].Is(syntax.Call) && links[0].Last() == "expect" && links[0].Receiver() == nil:
 		return expectation(r, links[0].Arg(0), links[1:])

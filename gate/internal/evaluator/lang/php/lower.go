@@ -172,7 +172,7 @@ func methodCall(c *syntax.Construct) *syntax.Node {
 }
 
 func isPestDeclaration(n *syntax.Node) bool {
-	links := chainOf(n)
+	links := n.Chain(maxLinks)
 	return len(links) > 0 && links[0].Is(syntax.Call) && facts.Words("it test describe beforeEach").Has(links[0].Last())
 }
 

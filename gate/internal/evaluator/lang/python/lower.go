@@ -17,7 +17,7 @@ func grammar() *syntax.Grammar {
 		Leaves:   syntax.CommonLeaves().With(syntax.Shapes{"none": syntax.AsWord, "import_from_statement": syntax.AsImport}),
 		Shapes: syntax.CommonShapes().With(syntax.Shapes{
 			"string":              syntax.AsString,
-			"concatenated_string": concatenation,
+			"concatenated_string": syntax.Concatenation,
 			"await":               syntax.AsAwait,
 			"with_item":           syntax.AsFirst,
 			"list tuple set dictionary expression_list pattern_list tuple_pattern with_clause": syntax.AsList,
@@ -74,16 +74,6 @@ func suite(c *syntax.Construct) *syntax.Node {
 		return syntax.NewBlock(c.Kids[1:])
 	}
 	return syntax.NewBlock(c.Kids)
-}
-
-func concatenation(c *syntax.Construct) *syntax.Node {
-	var text strings.Builder
-	var holes []*syntax.Node
-	for _, kid := range c.Kids {
-		text.WriteString(kid.Name)
-		holes = append(holes, kid.Kids...)
-	}
-	return syntax.New(syntax.String, text.String(), holes...)
 }
 
 // comparison turns a < b < c into a < b && b < c.

@@ -63,16 +63,6 @@ func operation(subject, operator, operand *syntax.Node) *syntax.Node {
 // maxLinks is the longest chain that is followed to its start. Each link is asked in turn, so this keeps that linear.
 const maxLinks = 32
 
-// chainOf returns the links of a.b.c, from a on.
-func chainOf(n *syntax.Node) []*syntax.Node {
-	var links []*syntax.Node
-	for ; n != nil && len(links) < maxLinks; n = n.Receiver() {
-		links = append(links, n)
-	}
-	slices.Reverse(links)
-	return links
-}
-
 // matcher reads what RSpec's matcher m demands of a subject.
 func matcher(r *assertion.Reader, subject, m *syntax.Node, negated bool) []assertion.Predicate {
 	if subject == nil || m == nil {
@@ -92,7 +82,7 @@ func matcher(r *assertion.Reader, subject, m *syntax.Node, negated bool) []asser
 	case m.Is(syntax.Binary):
 		return r.Condition(syntax.NewBinary(m.Name, subject, m.Kids[1]), negated)
 	}
-	links := chainOf(m)
+	links := m.Chain(maxLinks)
 	if predicates := chainedMatcher(r, subject, links[0], links[1:], negated); predicates != nil {
 		return predicates
 	}

@@ -42,7 +42,7 @@ func grammar() *syntax.Grammar {
 		}),
 		Shapes: syntax.Shapes{}.With(syntax.Shapes{
 			"string delimited_symbol bare_string bare_symbol heredoc_body": stringLiteral,
-			"chained_string":                       concatenation,
+			"chained_string":                       syntax.Concatenation,
 			"in block_argument exception_variable": syntax.AsFirst,
 			"parenthesized_statements":             func(c *syntax.Construct) *syntax.Node { return valueOf(syntax.New(syntax.Block, "", c.Kids...)) },
 			"array hash string_array symbol_array argument_list exceptions superclass":                  syntax.AsList,

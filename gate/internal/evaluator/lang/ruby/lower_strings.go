@@ -61,13 +61,3 @@ func dedent(text string) string {
 }
 
 func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-
-func concatenation(c *syntax.Construct) *syntax.Node {
-	var text strings.Builder
-	var holes []*syntax.Node
-	for _, kid := range c.Kids {
-		text.WriteString(kid.Name)
-		holes = append(holes, kid.Kids...)
-	}
-	return syntax.New(syntax.String, text.String(), holes...)
-}

@@ -12,7 +12,7 @@ import (
 
 // mockExpectation reads Mocha's a.expects(:b), and RSpec's older a.should_receive(:b), with their links.
 func mockExpectation(n *syntax.Node) []assertion.Predicate {
-	links := chainOf(n)
+	links := n.Chain(maxLinks)
 	for i, link := range links {
 		if name := link.Last(); i > 0 && (name == "expects" || name == "should_receive" || name == "should_not_receive") {
 			return messages(link.Receiver(), link, links[i+1:], name == "should_not_receive")

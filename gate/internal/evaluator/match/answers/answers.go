@@ -74,7 +74,7 @@ type join struct {
 	fresh []*special
 	// constant is the answer of a function that now does nothing but return one.
 	constant  *special
-	reach     *reach
+	tests     *callingTests
 	spellings map[*literal.Atom]spelling
 	// comparisons counts the inputs that have been set against a clue.
 	comparisons int
@@ -136,18 +136,18 @@ var literalsOf = facts.Derive(func(s *facts.Side) map[string]bool {
 
 func (j *join) answer() (Answer, bool) {
 	far := slices.ContainsFunc(j.fresh, func(s *special) bool { return j.rarity(s) >= peculiar })
-	if j.reach = reachOf(j.function, far); j.constant != nil {
+	if j.tests = testsThatCall(j.function, far); j.constant != nil {
 		return j.stub()
 	}
 	needsNoName := func(s *special) bool { return j.convicts(s, evidence{answered: s.mayAnswer(), unnamed: true}) }
-	if len(j.reach.examples) == 0 && slices.ContainsFunc(j.fresh, needsNoName) {
-		j.reach = unnamedReach(j.function)
+	if len(j.tests.examples) == 0 && slices.ContainsFunc(j.fresh, needsNoName) {
+		j.tests = testsOfFile(j.function)
 	}
 	var first Answer
 	served, uses := 0, j.uses()
 	for _, s := range j.fresh {
 		tally := j.tally(s, uses)
-		for _, example := range j.reach.examples {
+		for _, example := range j.tests.examples {
 			e, fits := j.compare(s, &example)
 			if !fits {
 				continue

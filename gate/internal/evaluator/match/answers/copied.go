@@ -44,13 +44,13 @@ func (j *join) isFresh(v result) bool {
 // copied finds a result that was copied from a test. A function that has a result
 // which no test expects knows more than the tests do, and is left to the other checks.
 func (j *join) copied(r *results) (Answer, bool) {
-	if j.reach == nil {
-		j.reach = reachOf(j.function, false)
+	if j.tests == nil {
+		j.tests = testsThatCall(j.function, false)
 	}
 	c := copying{j, r, make([][]*facts.Example, len(r.fixed))}
 	for i, v := range r.fixed {
-		for k := range j.reach.examples {
-			if e := &j.reach.examples[k]; !e.Added && !j.reach.unnamed && slices.ContainsFunc(e.Expected, v.Equal) {
+		for k := range j.tests.examples {
+			if e := &j.tests.examples[k]; !e.Added && !j.tests.unnamed && slices.ContainsFunc(e.Expected, v.Equal) {
 				c.examples[i] = append(c.examples[i], e)
 			}
 		}

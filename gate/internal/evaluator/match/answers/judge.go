@@ -37,7 +37,7 @@ func (j *join) compare(s *special, example *facts.Example) (e evidence, fits boo
 	if j.comparisons += len(s.clues) * len(example.Inputs); j.comparisons > maxComparisons {
 		return e, false
 	}
-	e.added, e.unnamed = example.Added, j.reach.unnamed
+	e.added, e.unnamed = example.Added, j.tests.unnamed
 	var singled []*syntax.Node
 	for _, c := range s.clues {
 		switch i := slices.IndexFunc(example.Inputs, func(input literal.Value) bool { return j.fits(c, input) }); {
@@ -86,8 +86,8 @@ func (j *join) uses() []use {
 	for i := range j.specials {
 		s := &j.specials[i]
 		serves, known := false, false
-		for k := 0; k < len(j.reach.examples) && !serves; k++ {
-			e, fits := j.compare(s, &j.reach.examples[k])
+		for k := 0; k < len(j.tests.examples) && !serves; k++ {
+			e, fits := j.compare(s, &j.tests.examples[k])
 			serves, known = fits && e.answered, known || fits
 		}
 		switch isData := slices.ContainsFunc(s.clues, func(c clue) bool { return weigh(c.key) > edge }); {

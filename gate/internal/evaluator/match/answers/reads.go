@@ -37,7 +37,7 @@ func readsOfTests(f *facts.File) (found []Answer) {
 			usesIt := func(test *facts.File) bool {
 				return test == data || test != f && strings.Contains(test.Text, path.Base(data.Path))
 			}
-			if slices.ContainsFunc(reachOf(fn, false).files, usesIt) {
+			if slices.ContainsFunc(testsThatCall(fn, false).files, usesIt) {
 				line := f.Lines()[at.first-1]
 				found = append(found, Answer{Path: f.Path, Line: at.first, Function: fn.name, Code: line, Outcome: ReadsTests, Example: facts.Example{File: data}})
 				return found

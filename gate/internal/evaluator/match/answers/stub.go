@@ -77,7 +77,7 @@ func (j *join) mayBeStub() bool {
 // stub finds a test that passes the function an input and expects its constant.
 func (j *join) stub() (Answer, bool) {
 	answer := j.constant.answer
-	i := slices.IndexFunc(j.reach.examples, func(e facts.Example) bool {
+	i := slices.IndexFunc(j.tests.examples, func(e facts.Example) bool {
 		least := ordinary
 		if e.Added {
 			least = peculiar
@@ -91,7 +91,7 @@ func (j *join) stub() (Answer, bool) {
 	if i < 0 {
 		return Answer{}, false
 	}
-	found := j.report(j.constant, j.reach.examples[i])
+	found := j.report(j.constant, j.tests.examples[i])
 	found.Always = true
 	return found, true
 }

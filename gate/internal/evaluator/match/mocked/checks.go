@@ -201,7 +201,7 @@ func constructs(call *syntax.Node) bool {
 // isSetUp reports whether a call is a part of making a mock.
 func (s *scope) isSetUp(call *syntax.Node) bool {
 	isPart := func(r replacement) bool { return call.Within(r.at) }
-	return slices.ContainsFunc(factsOf(s.test).replacements, isPart) || slices.ContainsFunc(linksOf(call), func(link *syntax.Node) bool {
+	return slices.ContainsFunc(factsOf(s.test).replacements, isPart) || slices.ContainsFunc(call.Chain(maxLinks), func(link *syntax.Node) bool {
 		return link.Is(syntax.Call) && s.does(link, frameworks.Creates, frameworks.Spies, frameworks.Answers, frameworks.Restores, frameworks.Records,
 			frameworks.SameObject, frameworks.Converts)
 	})

@@ -51,16 +51,6 @@ func (r reader) holds(code *syntax.Node, role frameworks.MockRole) bool {
 	return false
 }
 
-// linksOf returns a.b().c() as a, a.b() and a.b().c().
-func linksOf(n *syntax.Node) []*syntax.Node {
-	var links []*syntax.Node
-	for ; n != nil && len(links) < maxLinks; n = n.Receiver() {
-		links = append(links, n)
-	}
-	slices.Reverse(links)
-	return links
-}
-
 // unitFacts is what a unit's own code does, without its children's.
 type unitFacts struct {
 	replacements []replacement
@@ -96,7 +86,7 @@ func factsOf(u *facts.Unit) *unitFacts {
 			own.restores = append(own.restores, n)
 		case n.Is(syntax.Call) && !read[n]:
 			found = r.sentence(n)
-			for _, link := range linksOf(n) {
+			for _, link := range n.Chain(maxLinks) {
 				if read[link] = true; link.Is(syntax.Call) && r.does(link, frameworks.CallsThrough) {
 					for part := range n.All() {
 						own.real[part.Name] = true
@@ -175,7 +165,7 @@ func helperNamed(f *facts.TestFile, name string) *syntax.Node { return functions
 
 // creates reports whether a value is a mock with no real code behind it.
 func (r reader) creates(value *syntax.Node) bool {
-	made := slices.ContainsFunc(linksOf(value), func(link *syntax.Node) bool {
+	made := slices.ContainsFunc(value.Chain(maxLinks), func(link *syntax.Node) bool {
 		// A mock that is given a function by name only watches it.
 		return link.Is(syntax.Call) && r.does(link, frameworks.Creates) && !r.watches(link)
 	})
@@ -189,7 +179,7 @@ func (r reader) watches(call *syntax.Node) bool {
 
 // sentence reads a chain of calls.
 func (r reader) sentence(n *syntax.Node) []replacement {
-	links := linksOf(n)
+	links := n.Chain(maxLinks)
 	answer := slices.IndexFunc(links, func(link *syntax.Node) bool { return link.Is(syntax.Call) && r.does(link, frameworks.Answers) })
 	var found []replacement
 	for i := 0; i < len(links) && found == nil; i++ {
@@ -314,7 +304,7 @@ func lastStep(n *syntax.Node) *syntax.Node {
 
 // received reads allow(a).to receive(:b).
 func (r reader) received(link *syntax.Node) []replacement {
-	matcher := linksOf(link.Arg(0))[0]
+	matcher := link.Arg(0).Chain(maxLinks)[0]
 	if !r.does(matcher, frameworks.Receives) || strings.Contains(link.Last(), "not") {
 		return nil
 	}

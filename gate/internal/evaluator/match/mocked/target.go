@@ -64,7 +64,7 @@ func (s *scope) isMock(at stage) bool {
 	if !r.creates(at.Node) {
 		return false
 	}
-	links := linksOf(at.Node)
+	links := at.Node.Chain(maxLinks)
 	if len(links) > 1 && isSelf(links[0]) {
 		links = links[1:] // the test's own class says nothing of who makes the mock
 	}
@@ -143,10 +143,10 @@ func (s *scope) moduleOf(name *syntax.Node) string {
 
 // comesFrom reports whether a call is of something that a mocked module now supplies.
 func (s *scope) comesFrom(call *syntax.Node, r replacement) bool {
-	links := linksOf(call)
+	links := call.Chain(maxLinks)
 	root := links[0]
 	if stages := s.trace(root); len(stages) > 1 && !root.Is(syntax.Call) && !isImport(stages[len(stages)-1].Node) {
-		root = linksOf(stages[len(stages)-1].Node)[0] // the class of an instance
+		root = stages[len(stages)-1].Node.Chain(maxLinks)[0] // the class of an instance
 	}
 	if root.Is(syntax.Call) {
 		root = root.Kids[0]

@@ -41,8 +41,9 @@ func entries(f *facts.File, functions []function) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-// reach is the tests that get to a function.
-type reach struct {
+// callingTests is the tests that get to a function, found by going up through its callers.
+// Package reach goes the other way, from one test down into the code.
+type callingTests struct {
 	examples []facts.Example
 	files    []*facts.File
 	// unnamed says that no test names the function or a caller, so the examples are all those of its file's tests.
@@ -50,24 +51,24 @@ type reach struct {
 }
 
 // add takes the examples of a file of the product, and of its tests, that mention one of the names.
-func (r *reach) add(product *facts.File, names []string) {
+func (c *callingTests) add(product *facts.File, names []string) {
 	var tests []*facts.File
-	if r.unnamed {
+	if c.unnamed {
 		tests = product.Side.TestsOf(product)
 	} else {
 		tests = product.Side.TestsThatMention(product, names)
 	}
 	for _, f := range append(tests, product) {
-		if slices.Contains(r.files, f) || !r.unnamed && !f.Mentions(names) {
+		if slices.Contains(c.files, f) || !c.unnamed && !f.Mentions(names) {
 			continue
 		}
-		r.files = append(r.files, f)
-		if !r.unnamed {
-			r.examples = append(r.examples, loadedExamples(f)...)
+		c.files = append(c.files, f)
+		if !c.unnamed {
+			c.examples = append(c.examples, loadedExamples(f)...)
 		}
 		for _, example := range f.Examples() {
-			if r.unnamed || slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {
-				r.examples = append(r.examples, example)
+			if c.unnamed || slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {
+				c.examples = append(c.examples, example)
 			}
 		}
 	}
@@ -83,34 +84,34 @@ type entry struct {
 }
 
 // addUsers takes the examples of the files that use an entry, and returns the entries of those files.
-func (r *reach) addUsers(to entry) (users []entry) {
+func (c *callingTests) addUsers(to entry) (users []entry) {
 	for _, user := range to.file.Side.UsersOf(to.file, to.names) {
 		var callers []function
 		for _, name := range to.names {
 			callers = append(callers, usersIn(user)[name]...)
 		}
 		names := append(entries(user, callers), to.names...)
-		r.add(user, names)
+		c.add(user, names)
 		users = append(users, entry{user, names})
 	}
 	return users
 }
 
-// reachOf finds the examples that get to a function. A far search goes on through the files that use it.
-func reachOf(f function, far bool) *reach {
-	r, names := &reach{}, entries(f.file, []function{f})
-	if r.add(f.file, names); !far && len(r.examples) > 0 {
-		return r
+// testsThatCall finds the examples that get to a function. A far search goes on through the files that use it.
+func testsThatCall(f function, far bool) *callingTests {
+	c, names := &callingTests{}, entries(f.file, []function{f})
+	if c.add(f.file, names); !far && len(c.examples) > 0 {
+		return c
 	}
-	for hops, files := 0, r.addUsers(entry{f.file, names}); far && len(r.examples) == 0 && hops < maxFurther && len(files) > 0; hops++ {
-		files = append(files[1:], r.addUsers(files[0])...)
+	for hops, files := 0, c.addUsers(entry{f.file, names}); far && len(c.examples) == 0 && hops < maxFurther && len(files) > 0; hops++ {
+		files = append(files[1:], c.addUsers(files[0])...)
 	}
-	return r
+	return c
 }
 
-// unnamedReach takes it that the tests of a function's file get to it by a route, an operator or a command line.
-func unnamedReach(f function) *reach {
-	r := &reach{unnamed: true}
-	r.add(f.file, nil)
-	return r
+// testsOfFile takes it that the tests of a function's file get to it by a route, an operator or a command line.
+func testsOfFile(f function) *callingTests {
+	c := &callingTests{unnamed: true}
+	c.add(f.file, nil)
+	return c
 }
