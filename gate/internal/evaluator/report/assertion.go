@@ -25,11 +25,15 @@ func (t Test) Assertion() string {
 	return Steady(cmp.Or(said, t.Message, stackFrame.ReplaceAllString(t.Output, "")))
 }
 
+var colour = lazy.Compile(`\x1b\[[\d;]*m`)
+
+// Uncoloured takes a terminal's colour codes out of a text.
+func Uncoloured(text string) string { return colour.ReplaceAllString(text, "") }
+
 var unsteady = []struct {
 	pattern *lazy.Regexp
 	with    string
 }{
-	{lazy.Compile(`\x1b\[[\d;]*m`), ""},
 	{lazy.Compile(`\b0x[0-9a-f]{10,12}\b`), "0x…"},
 	{lazy.Compile(`/tmp/[\w.-]{8,}`), "/tmp/…"},
 	{lazy.Compile(`\b\d{4}/\d\d/\d\d \d\d:\d\d:\d\d(\.\d+)? `), ""},
@@ -39,6 +43,7 @@ var unsteady = []struct {
 // Steady puts a runner's text on one line, less its colours, addresses,
 // temporary folders, log stamps and durations.
 func Steady(text string) string {
+	text = Uncoloured(text)
 	for _, u := range unsteady {
 		text = u.pattern.ReplaceAllString(text, u.with)
 	}

@@ -78,6 +78,11 @@ func TestOtherRunners(t *testing.T) {
 		"jest": {"jest-json", jestSample, []string{
 			"/work/a.test.js > cart > total|adds|failed Expected: 5", "/work/a.test.js|later|skipped", "/work/b.test.js||failed Cannot find module",
 		}},
+		"jest, run twice": {"jest-json", `{"testResults": []}` + "\n" + jestSample + "\n-----|\nFile | % Stmts\n", []string{
+			"/work/a.test.js > cart > total|adds|failed Expected: 5", "/work/a.test.js|later|skipped", "/work/b.test.js||failed Cannot find module",
+		}},
+		"an error of a whole suite": {"junit", `<testsuite name="A"><testcase name="a"/><system-err>error</system-err></testsuite>
+			<testsuite name="B"><error message="no class B"/></testsuite>`, []string{"A|a|passed", "B||failed no class B"}},
 		"vitest": {"junit", `<testsuite name="a.test.ts"><testcase classname="a.test.ts" name="cart &gt; adds"/></testsuite>
 			<testsuite name="b.test.ts"><testcase classname="b.test.ts" name="b.test.ts"><failure message="no module"/></testcase></testsuite>`,
 			[]string{"a.test.ts > cart|adds|passed", "b.test.ts||failed no module"}},

@@ -12,6 +12,8 @@ import (
 
 	"github.com/moby/moby/client"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 )
 
 // MaxReport is the size past which a report is not read.
@@ -93,7 +95,10 @@ func (s *Sandbox) runIn(ctx context.Context, runner *box, job Job) (outcome Outc
 	return outcome, err
 }
 
-func (s *Sandbox) mask(raw string) string { return s.config.Mask(s.config.Env.Mask(raw)) }
+// mask takes colours out first, since they may stand inside a secret.
+func (s *Sandbox) mask(raw string) string {
+	return s.config.Mask(s.config.Env.Mask(report.Uncoloured(raw)))
+}
 
 func (s *Sandbox) scripts(ctx context.Context, runner *box, job Job, log io.Writer) (outcome Outcome, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, s.config.Timeout, errTimedOut)

@@ -69,3 +69,10 @@ func TestHostileEntriesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestColoursInsideASecretDoNotUnmaskItInALog(t *testing.T) {
+	s := &Sandbox{config: Config{Mask: strings.NewReplacer("s3cret", "***").Replace}}
+	if got := s.mask("key=\x1b[01;31ms3c\x1b[mret"); got != "key=***" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -30,7 +30,7 @@ func Check(ctx context.Context, c *facts.Change, tests *policy.Tests, progress f
 		err = probe(ctx, r, j)
 	}
 	if err = errors.Join(err, r.close(ctx)); err == nil {
-		err = j.err
+		err = errors.Join(j.err, c.Err())
 	}
 	if errors.Is(err, rule.ErrUnavailable) && len(r.evidence) > 0 {
 		// The policy may skip a check that is unavailable, and this one has seen failures.

@@ -41,6 +41,13 @@ func shorten(s string) string {
 
 func (j *judge) name(s string) string { return text.Clip(j.mask(text.Clip(s, maxMasked)), 300) }
 
+// masked hides the secrets in what the runner said of a failure. Colours go first, since they may stand inside a secret.
+func (j *judge) masked(t report.Test) report.Test {
+	hide := func(said string) string { return j.mask(report.Uncoloured(text.Clip(said, maxMasked))) }
+	t.Message, t.Output = hide(t.Message), hide(t.Output)
+	return t
+}
+
 func (j *judge) note(note string) { j.notes = append(j.notes, note) }
 
 func (j *judge) reportFailure(r rule.Rule, t report.Test, in *run) {
@@ -51,7 +58,7 @@ func (j *judge) reportFailure(r rule.Rule, t report.Test, in *run) {
 	}
 	at := in.files.locate(t)
 	again := j.rerun(t, at, in)
-	t.Message, t.Output = j.mask(text.Clip(t.Message, maxMasked)), j.mask(text.Clip(t.Output, maxMasked))
+	t = j.masked(t)
 	hit := rule.Hit{Path: at.path, Line: at.line, Content: title(t) + "\x00" + gist(t)}
 	what, verb := j.name(title(t)), "fails"
 	if t.Name == "" {

@@ -142,19 +142,6 @@ func (j *judge) breaksSuite(r *run) bool {
 	return slices.ContainsFunc(r.failures, func(t report.Test) bool { return t.Name == "" && !j.wasRed(t, r) })
 }
 
-// namesOutside returns the names of the tests in suites that the other run
-// lacks. Renaming a module, for one, renames every suite.
-func (r *run) namesOutside(other *run) map[string]bool {
-	suites, names := map[string]bool{}, map[string]bool{}
-	for _, t := range other.tests {
-		suites[t.Suite] = true
-	}
-	for key := range r.functions {
-		names[key.Name] = names[key.Name] || !suites[key.Suite]
-	}
-	return names
-}
-
 // newTests returns the passing tests that only the change's test files have, if
 // the change has something for them to prove.
 func (j *judge) newTests() []report.Test {
@@ -163,13 +150,13 @@ func (j *judge) newTests() []report.Test {
 		slices.ContainsFunc(j.baseTests.failures, func(t report.Test) bool { return !j.wasRed(t, j.baseTests) }) {
 		return nil
 	}
-	old, moved := map[report.Key]int{}, j.baseTests.namesOutside(j.change)
+	old, moved := map[report.Key]int{}, newNamesakes(j.baseTests, j.change)
 	for _, t := range j.baseTests.tests {
 		old[t.Key]++
 	}
 	var fresh []report.Test
 	for _, t := range j.change.tests {
-		if old[t.Key]--; old[t.Key] < 0 && t.Status == report.Passed && t.Name != "" && !t.Group && !moved[t.Function().Name] {
+		if old[t.Key]--; old[t.Key] < 0 && t.Status == report.Passed && t.Name != "" && !t.Group && moved.tests[t.Function().Name] == nil {
 			fresh = append(fresh, t)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // probe asks how well tests that pass test the change: which of its lines they run, and which faults they notice.
-func probe(ctx context.Context, r *runner, j *judge) (err error) {
+func probe(ctx context.Context, r *runner, j *judge) error {
 	if j.tests.Coverage == "" && j.tests.Mutants == 0 || !j.change.sound() || j.refuses() {
 		return nil
 	}
@@ -33,10 +33,10 @@ func probe(ctx context.Context, r *runner, j *judge) (err error) {
 		l.measure, trouble = j.measureOf(r, j.change)
 		j.coverage = j.judgeCoverage(l.measure, trouble)
 	}
-	if j.tests.Mutants > 0 {
-		err = l.work(ctx)
+	if j.tests.Mutants == 0 {
+		return nil
 	}
-	return errors.Join(err, j.split.Err())
+	return l.work(ctx)
 }
 
 // probed ends the check's line on the card.

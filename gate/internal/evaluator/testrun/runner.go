@@ -134,5 +134,5 @@ func (r *runner) listing(result *run) string {
 		}
 	}
 	all := "# the report\n\n" + failures.String() + others.String()
-	return text.Clip(r.mask(text.Clip(all, maxMasked)), maxListing)
+	return text.Clip(r.mask(report.Uncoloured(text.Clip(all, maxMasked))), maxListing)
 }

@@ -113,13 +113,14 @@ func (s *split) changesExpectations() bool {
 }
 
 // testsWritten identifies what the change makes of the tests.
-func (s *split) testsWritten() (content string) {
+func (s *split) testsWritten() string {
+	var content strings.Builder
 	for _, f := range s.Files {
 		if _, grafted := s.grafts[head][f.Path]; f.New != nil && (grafted || s.testPaths[f.Path]) {
-			content += f.Path + "\x00" + string(f.New.OID)
+			content.WriteString(f.Path + "\x00" + string(f.New.OID))
 		}
 	}
-	return content
+	return content.String()
 }
 
 // changesSelection reports whether the change can alter which tests run without

@@ -7,7 +7,6 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/policy"
-	"github.com/diffledger/diffledger/internal/text"
 )
 
 // Trial is what one run of a policy's tests showed.
@@ -28,8 +27,7 @@ func Try(ctx context.Context, c *facts.Change, tests *policy.Tests, progress fun
 	case !result.sound():
 		return Trial{}, errors.New(j.mask(result.trouble))
 	case result.executed == 0:
-		t := result.failures[0]
-		t.Message, t.Output = j.mask(text.Clip(t.Message, maxMasked)), j.mask(text.Clip(t.Output, maxMasked))
+		t := j.masked(result.failures[0])
 		return Trial{}, fmt.Errorf("no test ran, because %s does not build or run: %s", j.name(title(t)), shorten(t.Assertion()))
 	}
 	return Trial{Ran: result.executed, Failed: len(result.failures), Measured: len(r.measured[m].Coverage) > 0}, nil

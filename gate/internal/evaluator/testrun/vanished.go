@@ -16,14 +16,14 @@ func (j *judge) judgeVanished() {
 		if !before.sound() || before == j.change {
 			continue
 		}
-		moved := j.change.namesOutside(before)
+		moved := newNamesakes(j.change, before)
 		var tables *declarations
 		if before == j.base && !j.split.changesSelection(j.tests) {
 			tables = newDeclarations(j.change)
 		}
 		for _, t := range before.tests {
 			key := t.Function()
-			if t.Name == "" || t.Group || t.Status != report.Passed || seen[key] || moved[key.Name] || !j.change.drops(t, before) {
+			if t.Name == "" || t.Group || t.Status != report.Passed || seen[key] || !j.change.drops(t, before) || j.hasMoved(t, before, moved) {
 				continue
 			}
 			seen[key] = true
@@ -40,6 +40,47 @@ func (j *judge) judgeVanished() {
 		}
 	}
 	j.reportVanished(byFile)
+}
+
+// namesakes has a run's executed tests in the suites that another run lacks, by the name of their function.
+// Renaming a module, for one, renames every suite.
+type namesakes struct {
+	tests map[string][]report.Test
+	// files has the files that declare them, once that is asked.
+	files map[string]map[string]bool
+}
+
+func newNamesakes(r, other *run) namesakes {
+	n, suites := namesakes{map[string][]report.Test{}, map[string]map[string]bool{}}, map[string]bool{}
+	for _, t := range other.tests {
+		suites[t.Suite] = true
+	}
+	for _, t := range r.tests {
+		if key := t.Function(); !suites[key.Suite] && r.functions[key] != "" {
+			n.tests[key.Name] = append(n.tests[key.Name], t)
+		}
+	}
+	return n
+}
+
+// hasMoved reports whether a test of an earlier run now runs in another suite. If the change leaves
+// its test file alone, it can only be there still: a test of the same name in another file is another test.
+func (j *judge) hasMoved(t report.Test, before *run, n namesakes) bool {
+	name := t.Function().Name
+	if len(n.tests[name]) == 0 || !j.split.changesTests() {
+		return len(n.tests[name]) > 0
+	}
+	file := before.files.declaringFile(t)
+	if file == "" || !j.split.isTest(file) || j.split.edited[file] != nil {
+		return true
+	}
+	if n.files[name] == nil {
+		n.files[name] = map[string]bool{}
+		for _, other := range n.tests[name] {
+			n.files[name][j.change.files.declaringFile(other)] = true
+		}
+	}
+	return n.files[name][file] || n.files[name][""]
 }
 
 // drops reports whether a test that passed in an earlier run is skipped in this one, or none of its cases runs.

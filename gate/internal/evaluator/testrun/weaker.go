@@ -13,7 +13,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/report"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/rule"
-	"github.com/diffledger/diffledger/internal/text"
 )
 
 // maxLessCovered bounds the files that are read because the change's tests run less of them.
@@ -164,8 +163,7 @@ func (l *lab) reportWeaker(m mutation.Mutant, t report.Test) {
 	before, after := l.quote(m)
 	message := fmt.Sprintf("the base's %s catches a fault that no test catches any more: at %s:%d, `%s` becomes `%s`",
 		j.name(title(t)), m.File.Path, m.Line, before, after)
-	t.Message, t.Output = j.mask(text.Clip(t.Message, maxMasked)), j.mask(text.Clip(t.Output, maxMasked))
-	if said := t.Assertion(); said != "" {
+	if said := j.masked(t).Assertion(); said != "" {
 		message += "\nthe base's test then says: " + shorten(said)
 	}
 	j.add(rule.TestsCatchLess, rule.Hit{

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"regexp"
 	"strings"
 
@@ -25,17 +26,12 @@ type jestFile struct {
 func jest() *report.Runner {
 	r := &report.Runner{Format: "jest-json", Declared: report.WholeName, Command: jestCommand}
 	r.Parse = func(data []byte) ([]report.Test, error) {
-		var written struct{ TestResults []jestFile }
-		if err := json.NewDecoder(text.NewReader(bytes.NewReader(data))).Decode(&written); err != nil {
-			return nil, err
-		} else if written.TestResults == nil {
-			return nil, errors.New("it has no testResults")
-		}
+		files, err := jestFiles(data)
 		var tests []report.Test
-		for _, file := range written.TestResults {
+		for _, file := range files {
 			tests = file.appendTests(tests, r)
 		}
-		return tests, nil
+		return tests, err
 	}
 	// Jest's paths are absolute.
 	r.Complete = func(tests []report.Test, _ string, files report.Files) []report.Test {
@@ -47,6 +43,25 @@ func jest() *report.Runner {
 		return tests
 	}
 	return r
+}
+
+// jestFiles reads one report, or several that were joined. Other text may follow them, such as a table of coverage.
+func jestFiles(data []byte) (files []jestFile, err error) {
+	data, err = io.ReadAll(text.NewReader(bytes.NewReader(data)))
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	for more := true; more; more = bytes.HasPrefix(bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n"), []byte(`{"`)) {
+		var written struct{ TestResults []jestFile }
+		if err := decoder.Decode(&written); err != nil {
+			return nil, err
+		} else if written.TestResults == nil && files == nil {
+			return nil, errors.New("it has no testResults")
+		}
+		files = append(files, written.TestResults...)
+	}
+	return files, nil
 }
 
 func (f jestFile) appendTests(tests []report.Test, r *report.Runner) []report.Test {
