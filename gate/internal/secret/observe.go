@@ -113,7 +113,11 @@ func (o *observations) scanHunk(u *unit) {
 	if bytes.HasPrefix(now.text, []byte("version https://git-lfs.")) {
 		o.gaps = append(o.gaps, gap{u.Commit, u.Path, "its content is in Git LFS", false})
 	}
-	o.addAll(u, now, span{head, len(now.text) - tail}, detect.Find(u.Path, now.text), inContent)
+	matches := detect.Find(u.Path, now.text)
+	if u.Line > 1 && u.head == 0 && u.tail == 0 {
+		detect.PlaceKeyBody(u.Path, now.text, matches)
+	}
+	o.addAll(u, now, span{head, len(now.text) - tail}, matches, inContent)
 }
 
 // scanWhole scans a piece all of which is new.

@@ -297,6 +297,16 @@ func newFile(path, content string) string {
 	return fmt.Sprintf("--- /dev/null\n+++ b/%s\n@@ -0,0 +1,%d @@\n+%s\n", path, strings.Count(content, "\n"), strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", "\n+"))
 }
 
+func TestAHunkFromTheMiddleOfAKey(t *testing.T) {
+	body := strings.Split(key, "\n")[3:7]
+	hunk := func(path, last string) rule.Result {
+		return scanDiff(t, fmt.Sprintf("--- a/%s\n+++ b/%[1]s\n@@ -8,3 +8,3 @@\n %s\n-%s\n+%s\n %s\n", path, body[0], body[1], body[2], last), secret.Options{})
+	}
+	want(t, hunk("deploy.yml", body[3]), "secret-suspected deploy.yml:9")
+	want(t, hunk("server.crt", body[3]))
+	want(t, hunk("deploy.yml", "-----END CERTIFICATE-----"))
+}
+
 func TestStrict(t *testing.T) {
 	diff := newFile("a.py", "api_key=EXAMPLE_DO_NOT_USE\npassword = hashed_password\ntoken = os.environ[\"TOKEN\"]\nsecret = '"+pat[4:]+"'\n")
 	want(t, scanDiff(t, diff, secret.Options{Strict: true}), "a.py:1", "a.py:4")

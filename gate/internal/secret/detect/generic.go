@@ -23,10 +23,12 @@ func (p *pass) judgeOwned(v literal, o owner) int {
 	value := p.text[v.start:v.end]
 	var grade Grade
 	switch {
-	case o.role == possible && len(value) < 12, o.tie < paired && len(value) < 12: // Most are, and none can count.
+	case (o.role == possible || o.tie < paired) && (len(value) < shortest || len(value) < 12 && !isStrong(value)): // Most are, and none can count.
 	case v.isList:
 		grade = gradeBytes(o, value)
 	case !v.quoted && bytes.HasPrefix(p.text[v.end:], []byte(",iv:")): // SOPS has encrypted it.
+	case v.quoted && o.tie >= paired && isKeyboardNoise(value):
+		grade = Suspected
 	case len(value) < shortestValue, isReference(string(value)), !v.quoted && !p.isLiteral(v, o):
 	default:
 		grade = gradeValue(o, strings.ToLower(string(p.text[o.start:o.end])), value)
@@ -36,19 +38,6 @@ func (p *pass) judgeOwned(v literal, o owner) int {
 		return 0
 	}
 	return v.end
-}
-
-// gradeBytes tells a key from a list of small or regular numbers.
-func gradeBytes(o owner, list []byte) Grade {
-	items := strings.Fields(strings.ReplaceAll(string(list), ",", " "))
-	count := len(items)
-	if o.tie < enclosing || slices.IsSorted(items[count-6:]) && slices.IsSorted(items[:6]) {
-		return 0
-	}
-	if slices.Sort(items); 2*len(slices.Compact(items)) <= min(count, 256) {
-		return 0
-	}
-	return Suspected
 }
 
 // notValues are what configuration and declarations put after a credential's name.
@@ -100,6 +89,12 @@ func gradeValue(o owner, name string, value []byte) Grade {
 func isGenerated(o owner, name string, value []byte) bool {
 	least := 10
 	switch {
+	case o.role == password && o.tie >= enclosing && isStrong(value):
+		return true
+	case o.tie >= paired && isStrong(value) && (o.role == token || containsAny(name, "salt", "nonce", "auth") || len(value) >= 12 && o.tie == assigned):
+		return !isPath(value) && !isFileName(value)
+	case o.tie == assigned && isLongNumber(value):
+		return o.role >= token || strings.Contains(name, "nonce")
 	case o.tie == nearby && (o.role == possible || isUUID(value) || hexChars.skip(value, 0) == len(value) && len(value) >= 40):
 		return false
 	case o.tie == enclosing && o.role == possible && isUUID(value), isPath(value), isFileName(value):
@@ -126,6 +121,43 @@ func isGenerated(o owner, name string, value []byte) bool {
 		return isNoisy(value) && !bytes.ContainsAny(value, `\{}<>[]`) && noise(value) >= 10 || LooksRandom(value) && noise(value) >= 12
 	}
 	return isNoisy(value) && tokenChars.skip(value, 0) == len(value) && (LooksRandom(value) || len(value) >= 16 || o.role == password)
+}
+
+// passwordMarks are the symbols that people put in a password, and that are rare in a name or an id.
+const passwordMarks = "!@#$%^&*"
+
+// isStrong recognises what meets the usual rules for a password, and is no identifier: it is random, or has a digit and a symbol.
+func isStrong(value []byte) bool {
+	if len(value) < shortest || len(value) > maxName || passwordChars.skip(value, 0) < len(value) ||
+		!slices.ContainsFunc(value, isUpper) || !slices.ContainsFunc(value, isLower) || !slices.ContainsFunc(value, isDigit) {
+		return false
+	}
+	if !bytes.ContainsAny(value, passwordMarks) {
+		return alphanumeric.skip(value, 0) == len(value) && isNoisy(value)
+	}
+	return alphanumeric[value[0]] && !isFileName(value) && !bytes.Contains(value, []byte("%2")) &&
+		!containsAny(lowerASCII(string(value)), "test", "password") && (isNoisy(value) || !bytes.ContainsAny(value, "._-"))
+}
+
+// isKeyboardNoise recognises a long key that is drawn from the whole keyboard, perhaps with its spaces and brackets.
+func isKeyboardNoise(value []byte) bool {
+	if len(value) < 40 || len(value) > 2*maxName || !isPrintable(value) || 10*bytes.Count(value, []byte(" ")) > len(value) {
+		return false
+	}
+	marks, letters := map[byte]bool{}, 0
+	for _, b := range value {
+		if alphanumeric[b] {
+			letters++
+		} else {
+			marks[b] = true
+		}
+	}
+	return len(marks) >= 8 && !marks['\\'] && 4*noise(value) >= 3*letters && entropy(value) >= 4.8 && !isCounting(value) && !isNotation(string(value))
+}
+
+// isLongNumber recognises more random digits than a count or a time has.
+func isLongNumber(value []byte) bool {
+	return len(value) >= 20 && len(bytes.Trim(value, "0123456789")) == 0 && entropy(value) >= 2.5 && !bytes.Contains(value, []byte("2345"))
 }
 
 // isAccount recognises a user's name, a colon and a generated password.

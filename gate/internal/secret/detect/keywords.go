@@ -22,6 +22,7 @@ const (
 	onArmor
 	onPuTTY
 	onPosition
+	onAccount
 )
 
 // replaced lists the catalogue's rules that a detector here stands in for. The
@@ -45,6 +46,14 @@ var keywords = sync.OnceValue(func() *automaton {
 	list := append(make([]keyword, 0, 2*len(catalog.Entries())), own...)
 	for _, word := range nameKeywords {
 		list = append(list, keyword{word, onName})
+	}
+	for _, row := range passwordFlags {
+		for _, word := range row.programs {
+			list = append(list, keyword{word, onName})
+		}
+	}
+	for _, word := range accountKeywords {
+		list = append(list, keyword{word, onAccount})
 	}
 	for _, place := range positions {
 		for _, word := range place.keywords {
@@ -110,6 +119,8 @@ func (p *pass) follow(t trigger, stemAt, at int) {
 		p.webKey(at)
 	case t == onPosition:
 		p.positioned(at)
+	case t == onAccount:
+		p.accountPassword(at)
 	case t == onKind:
 		p.secretKind(at)
 	}

@@ -45,7 +45,7 @@ func (p *pass) named(at int) {
 		return
 	}
 	r := p.roleAt(start, end)
-	if r < keyed || r == keyed && !bytes.HasPrefix(p.text[end:], []byte("(")) {
+	if r < keyed || r == keyed && !bytes.HasPrefix(p.text[end:], []byte("(")) || r == program && end < len(p.text) && !blanks[p.text[end]] && !quotes[p.text[end]] {
 		return
 	}
 	if r >= token {
@@ -162,19 +162,24 @@ func (p *pass) literalAt(at int) (v literal, ok bool) {
 		from := quotes.back(text, at, len(`"""`))
 		return literal{from: from, start: at, end: padding.skip(text, blobChars.skip(text, at)), quoted: true}, true
 	}
-	if quotes[text[at-1]] {
+	isGlued := bytes.HasPrefix(text[at:], []byte("-p")) && !bytes.HasPrefix(text[at:], []byte("-pass"))
+	bytesTo := bytesEnd(text, at)
+	if quotes[text[at-1]] && !isGlued {
 		if v, ok = stringAt(text, at); ok {
-			return v, v.end-v.start >= shortestValue && (followsOperator(text, v.from) || !isPlainText(text[v.start:v.end]))
+			v.isList = bytesTo == v.end && bytesTo > at
+			value := text[v.start:v.end]
+			return v, len(value) >= shortestValue && (v.isList || followsOperator(text, v.from) || !isPlainText(value) || isKeyboardNoise(value))
 		}
 	}
-	if end := byteListEnd(text, at); end > at {
-		return literal{from: at, start: at, end: end, isList: true}, true
+	if bytesTo > at {
+		return literal{from: at, start: at, end: bytesTo, isList: true}, true
 	}
 	v = literal{from: at, start: at}
 	switch {
 	case text[at] == '-' && text[at-1] == ':': // ${NAME:-value}
 		v.start++
-	case text[at-1] == ' ' && bytes.HasPrefix(text[at:], []byte("-p")) && !bytes.HasPrefix(text[at:], []byte("-pass")):
+	case isGlued && (text[at-1] == ' ' || quotes[text[at-1]]):
+		v.quoted = quotes[text[at-1]]
 		v.from, v.start = at+2, at+2
 	case text[at] == '=' || text[at] == '>' && text[at-1] == '=':
 		return v, false
@@ -236,34 +241,6 @@ func stringAt(text []byte, at int) (literal, bool) {
 		return literal{}, false
 	}
 	return literal{from: from, start: at, end: at + len(bytes.TrimRight(inside[:n], `\`)), quoted: true}, true
-}
-
-var byteChars = newCharset("0123456789abcdefABCDEFx-")
-
-// byteListEnd returns the end of a key that is written as `{0x1f, 0xa0, …}`, and otherwise `at`.
-func byteListEnd(text []byte, at int) int {
-	const fewest, widest = 16, len("0xff")
-	if !isDigit(text[at]) && text[at] != '-' {
-		return at
-	}
-	if before := spaces.back(text, at, maxName); before == 0 || text[before-1] != '{' && text[before-1] != '[' {
-		return at
-	}
-	text = text[:min(len(text), at+maxValue)]
-	count, end := 0, at
-	for next := at; ; count++ {
-		stop := byteChars.skip(text, next)
-		if stop == next || stop-next > widest {
-			break
-		}
-		if end, next = stop, stop; stop < len(text) && text[stop] == ',' {
-			next = spaces.skip(text, stop+1)
-		}
-	}
-	if count < fewest {
-		return at
-	}
-	return end
 }
 
 // valueFrom bounds the string or the bare word at `at`.

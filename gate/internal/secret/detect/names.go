@@ -10,10 +10,10 @@ import (
 var nameKeywords = []string{
 	"key", "secret", "token", "pass", "pw", "psw", "psk", "cred", "auth", "salt", "pepper", "nonce", "verifier", "identified",
 	"securestring", "bearer", "sessid", "sessionid", "session_id", "cookie", "jwt", "hmac", "_pat", "_api", "sig=", "signature",
-	"login", "connect(", "connection(", "sign(", "crypt(", "mysql", "sqlcmd", "mongo", "redis-cli",
+	"login", "connect(", "connection(", "sign(", "crypt(", "signin", "sign_in", "eateuser", "eate_user", "eate_superuser", "ificate2(", "crypt.",
 	"pdo(", "wifi", "fernet(", "otp(", "newcipher(",
-	"ient(", "api(", "pheriv(", "aes.new(", "ftp(", "smtp", "ldap", "dialer(", "sequelize(", "wallet(", "ecdsa(", "signwith(",
-	"appid=", "code=", "sid=", "s_code", "sscode", "_private", "vate:", "priv:", "tkn", "senha", "ontrase", "kennwort", "wachtwoord",
+	"ient(", "api(", "pheriv(", "aes.new(", "ftp(", "smtp", "dialer(", "sequelize(", "wallet(", "ecdsa(", "signwith(",
+	"appid=", "code=", "sid=", "s_code", "sscode", "_private", "vate:", "priv:", "tkn", "senha", "ontrase", "kennwort", "wachtwoord", ".basic(", "nt_sec",
 }
 
 // role is what a name says of its value.
@@ -28,6 +28,10 @@ const (
 	neutral
 	// keyed is a call that may take a key among other things, as a client's constructor or a cipher does.
 	keyed
+	// program is one of passwordFlags.
+	program
+	// hasher is a call that takes a password first, as `bcrypt` does.
+	hasher
 	// opener is a call or a command that takes a password among other things, as `login` does.
 	opener
 	// possible is a name such as `key` or `token_a`, which needs a random value to count.
@@ -54,7 +58,8 @@ var (
 		"basic hex base64 b64 encoded ")
 	// isQualifier holds for a word that tells one credential from another of its kind.
 	isQualifier = wordSet(" prod production live dev development staging stage test qa uat sandbox local old current confirm confirmation " +
-		"again repeat a b v primary secondary admin root base ")
+		"again repeat a b v primary secondary admin root base one two three first second other another valid invalid wrong correct " +
+		"good bad expected db material ")
 	isDescriptive = wordSet(" id ids uuid guid name names path paths file files filename dir url uri endpoint host type types kind version " +
 		"address arn ref reference hash hashed digest checksum fingerprint thumbprint sha md etag commit rev revision length len size count " +
 		"label title hint message msg error description prompt placeholder pattern regex format field param header prefix suffix env var " +
@@ -73,13 +78,38 @@ var (
 	isQueryCredential = wordSet(" appid code sid ")
 )
 
+// These are the ends of calls' names, in lower case and with nothing between their words.
+var (
+	hashers     = []string{"bcrypt", "bcrypthash", "bcrypthashsync", "bcryptcompare", "bcryptcomparesync"}
+	openerCalls = []string{"signin", "createuser", "createsuperuser", "xcertificate", "wifibegin", "wifisoftap", "wifimultiaddap"}
+)
+
 // roleOf reads a name as English does, from its last word: `db_password_prod`
 // is a password, and `password_file` is not.
 func roleOf(name string) role {
 	words := wordsOf(name)
+	r := roleOfWords(words, name)
+	// What follows a preposition only says whose it is: `password_for_bob`.
+	if i := slices.Index(words, "for"); i > 0 && i < len(words)-1 && r != descriptive {
+		if head := roleOfEnding(words[:i], strings.Join(words[:i], "")); head >= possible {
+			r = max(r, head)
+		}
+	}
+	if r == unrelated && flagsOf(name) != "" {
+		return program
+	}
+	return r
+}
+
+func roleOfWords(words []string, name string) role {
 	all := strings.Join(words, "")
-	if all == "paramvalue" || all == "sendkeys" {
+	switch {
+	case all == "paramvalue" || all == "sendkeys":
 		return neutral
+	case hasAnySuffix(all, hashers...):
+		return hasher
+	case hasAnySuffix(all, openerCalls...) || name == ".basic":
+		return opener
 	}
 	for len(words) > 0 && (isNeutral(words[len(words)-1]) || len(words) > 1 && isQualifier(words[len(words)-1])) {
 		words = words[:len(words)-1]
@@ -124,12 +154,12 @@ func roleOfEnding(words []string, all string) role {
 		hasAnySuffix(last, "pagetoken", "nexttoken", "pubkey", "publickey", "resourcekey", "sitekey", "bypass", "compass", "monkey", "hotkey"):
 		return descriptive
 	case hasAnySuffix(one, "password", "passwd", "passphrase", "passcode", "passw", "pwd", "pswd", "passwort", "kennwort", "wachtwoord", "depasse") || hasAnySuffix(last, "pass") ||
-		slices.Contains([]string{"pw", "psw", "rootpw", "bindpw", "identified", "senha", "contrasena"}, last) ||
+		slices.Contains([]string{"pw", "psw", "rootpw", "bindpw", "masterauth", "identified", "senha", "contrasena"}, last) ||
 		before == "pass" && (last == "phrase" || last == "word") || strings.HasSuffix(all, "securestring"):
 		return password
 	case hasAnySuffix(one, "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "authkey", "appkey") ||
 		last == "psk" || last == "bearer" || last == "pepper" || one == "key" && isSecretKind(before) && !strings.Contains(all, "public"+before) ||
-		before == "oauth" && (last == "verifier" || last == "signature"):
+		before == "client" && last == "sec" || before == "oauth" && (last == "verifier" || last == "signature"):
 		return token
 	case containsAny(all, "public", "publishable", "hash", "cache") || slices.Contains(words, "pub") || slices.Contains(words, "sha"):
 		return descriptive
@@ -138,8 +168,7 @@ func roleOfEnding(words []string, all string) role {
 		before == "key" && last == "spec" || before == "auth" && last == "code":
 		return possible
 	case hasAnySuffix(last, "login", "connect", "connection", "authenticate", "crypt") || last == "sign" || last == "pdo" ||
-		hasAnySuffix(all, "wifibegin", "wifisoftap", "wifimultiaddap") ||
-		hasAnyPrefix(all, "mysql", "sqlcmd", "mongo", "rediscli", "ldapsearch", "ldapadd", "ldapmodify"):
+		hasAnyPrefix(all, "mysql", "mongo", "ldapsearch", "ldapadd", "ldapmodify"):
 		return opener
 	}
 	return unrelated

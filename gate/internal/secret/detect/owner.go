@@ -3,6 +3,7 @@ package detect
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // tie says how closely a name belongs to a value. The looser it is, the more
@@ -96,7 +97,7 @@ func (w *walk) cross(l lexeme) bool {
 			return true
 		}
 		return before.class != word && before.class != closing && before.class != edge || w.last.class == alternative ||
-			bytes.HasSuffix(bytes.TrimSuffix(w.pass.text[:l.start], []byte("\r")), []byte(`\`))
+			isContinued(w.pass.text[:l.start])
 	case binder:
 		if l.end-l.start > 1 && (w.pass.text[l.start] == '!' || w.pass.text[l.start] == w.pass.text[l.start+1]) {
 			w.loosen(paired) // It compares.
@@ -185,6 +186,11 @@ func (w *walk) name(l lexeme) (o owner, done bool) {
 	r := w.roleOfPhrase(l)
 	first := w.words == 0
 	w.words++
+	if flag := w.shortFlag(l); first && flag != "" {
+		if o := w.command(flag); o.role == password || strings.Contains(usualFlags, flag) {
+			return o, true
+		}
+	}
 	switch {
 	case w.last.class == tagEnd && w.isClosingTag(l):
 		return owner{}, true
@@ -200,8 +206,6 @@ func (w *walk) name(l lexeme) (o owner, done bool) {
 		return owner{token, nearby, l.start, l.end}, true
 	case !w.inList && (r == neutral || l.end-l.start == 1 && isDigit(text[l.start])):
 		w.words--
-	case first && isPasswordFlag(text[l.start:l.end]):
-		return w.command(), true
 	case r == descriptive && first && w.last.class == edge:
 		return owner{}, true
 	default:
@@ -305,11 +309,13 @@ func (w *walk) callee(l lexeme, r role) (owner, bool) {
 	switch {
 	case r >= possible && !w.value.quoted && text[l.end] == ' ' && text[w.last.start] == '(': // It is a sentence's bracket.
 		o.tie = nearby
-	case w.commas > 0 && w.tie == paired && (r == opener || r >= possible && takesAccount(text[l.start:l.end])):
+	case w.commas > 0 && w.tie == paired && (r == opener || r == hasher || r >= possible && takesAccount(text[l.start:l.end])):
 		o.role = password
 	case r >= possible && (isFirstOfSeveral || w.commas > 0):
 		o.tie = min(o.tie, enclosing)
 	case r >= possible:
+	case r == hasher && w.value.quoted && w.commas == 0:
+		o.role, o.tie = password, enclosing
 	case r == keyed && w.value.quoted && w.commas > 1:
 		o.role, o.tie = password, enclosing
 	case r == keyed && w.value.quoted && w.commas == 1:
@@ -338,12 +344,15 @@ func (w *walk) tieOfMention(l lexeme, first bool) tie {
 	text := w.pass.text
 	name := text[l.start:l.end]
 	quoted := l.end < len(text) && (quotes[text[l.end]] || text[l.end] == '\\') && l.start > 0 && quotes[text[l.start-1]]
-	marked := quoted || name[0] == '-' || l.start > 0 && (text[l.start-1] == ':' || text[l.start-1] == '{' && !w.code) || !slices.ContainsFunc(name, isLower)
+	isSelector := l.start > 1 && text[l.start-1] == '#' && quotes[text[l.start-2]]
+	marked := quoted || isSelector || name[0] == '-' || l.start > 0 && (text[l.start-1] == ':' || text[l.start-1] == '{' && !w.code) || !slices.ContainsFunc(name, isLower)
 	switch {
 	case !quoted && bytes.EqualFold(name, []byte("pass")), // By itself it is a verb.
 		quoted && !w.value.quoted && (w.last.class == edge || w.last.class == closing): // It is a value itself.
 		return nearby
 	case !first && !w.inList && w.last.class != word:
+		return min(w.tie, enclosing)
+	case first && w.commas == 1 && w.value.quoted && !marked && w.peek().class == opening && w.roleOf(name) >= token: // `copy(password, "…")`
 		return min(w.tie, enclosing)
 	case !first, w.inList && (!marked || w.commas > 1):
 		return nearby
@@ -356,23 +365,6 @@ func (w *walk) tieOfMention(l lexeme, first bool) tie {
 func (w *walk) startsLine(l lexeme) bool {
 	at := blanks.back(w.pass.text, l.start, maxName)
 	return at == 0 || w.pass.text[at-1] == '\n'
-}
-
-func isPasswordFlag(name []byte) bool {
-	return slices.Contains([]string{"-p", "-P", "-a", "-w"}, string(name))
-}
-
-// command finds the program that gives a one-letter flag the meaning of a password.
-func (w *walk) command() owner {
-	for l := w.next(); l.class != edge && l.class != lineBreak; l = w.next() {
-		if l.class != word {
-			continue
-		}
-		if r := w.roleOf(w.pass.text[l.start:l.end]); r == opener || r == password {
-			return owner{password, paired, l.start, l.end}
-		}
-	}
-	return owner{}
 }
 
 // labelled finds the name of a value whose own field is only called `value` or

@@ -151,13 +151,24 @@ func (p *pass) bareKey(b *block) {
 		m.Grade = Unplaced
 	case isKeyFile(p.path):
 		m.Grade = Certain
-	case strings.HasSuffix(p.path, ".pem") && !containsAny(strings.ToLower(p.path), "pub", "cert", "ca.", "ca-", "chain"):
+	case strings.HasSuffix(p.path, ".pem") && !isPublicFile(p.path):
 		m.Grade = Suspected
 	default:
 		m.Grade = Unplaced
 	}
 	m.Value = string(b.chars)
 	p.found = append(p.found, m)
+}
+
+// PlaceKeyBody raises to Suspected a block of a key's width that is all that a stretch from
+// the middle of a file shows. Nothing in sight says whether it is of a key or of a certificate.
+func PlaceKeyBody(file string, stretch []byte, matches []Match) {
+	for i := range matches {
+		m := &matches[i]
+		if m.Grade == Unplaced && m.Kind == privateKey && !isPublicFile(file) && quoting.skip(stretch, 0) >= m.Start && len(bytes.Trim(stretch[m.End:], "=\\n\"',+ \t\r\n")) == 0 {
+			m.Grade, m.Kind = Suspected, "a part of a private key"
+		}
+	}
 }
 
 // hasKeyWidth reports whether the base64 at start is as wide as a line of a key's body.
@@ -200,6 +211,11 @@ func startsAsKey(chars []byte) bool {
 		}
 	}
 	return false
+}
+
+// isPublicFile reports whether the file's path says that it holds certificates or public keys.
+func isPublicFile(file string) bool {
+	return containsAny(strings.ToLower(file), "pub", "cert", ".crt", "ca.", "ca-", "chain")
 }
 
 // isKeyFile reports whether the file's name says that it holds a private key.

@@ -57,6 +57,18 @@ func fill(text string, seed uint64) (filled, value string) {
 		value = strings.Join([]string{h[:8], h[8:12], h[12:16], h[16:20], h[20:]}, "-")
 	case "bytes":
 		value = strings.ReplaceAll(fmt.Sprintf("% #x", fake.Bytes(seed, 16)), " ", ", ")
+	case "s":
+		value = "k" + fake.Random(seed, fake.Base62, n-5) + "#" + fake.Random(seed, fake.Base62[:26], 1) + "q" + strconv.Itoa(int(seed%10))
+	case "k":
+		value = fake.Random(seed, fake.Base62+"!@#%^&*()-_ []<>~+=,.;:/?|", n)
+	case "d":
+		value = fake.Random(seed, "0123456789", n)
+	case "pairs":
+		value = fmt.Sprintf("% x", fake.Bytes(seed, 16))
+	case "escapes":
+		value = `\x` + strings.ReplaceAll(fmt.Sprintf("% x", fake.Bytes(seed, 16)), " ", `\x`)
+	case "casts":
+		value = strings.ReplaceAll(fmt.Sprintf("% #x", fake.Bytes(seed, 8)), " ", ", (byte) ")
 	case "chosen":
 		value = []string{"Summer", "Falcon", "Blue!Horse", "Marigold@"}[seed%4] + strconv.Itoa(1970+int(seed))
 	default:

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/base64"
 	"strings"
+
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // authorization reads the credentials after "Bearer " or "Basic ".
@@ -26,13 +28,23 @@ func (p *pass) authorization(at int) {
 	}
 }
 
-var authorityChars = newCharset(alphanumerics + "!$%&*+,-.:;=@^_~{}<>()")
+var (
+	authorityChars = newCharset(alphanumerics + "!$%&*+,-.:;=@^_~{}<>()")
+	unescapedChars = newCharset(alphanumerics + "!$%&*+-.=^_~/#?")
+	port           = lazy.Compile(`^\d+[/#?]`)
+)
 
 // urlPassword reads the password of "scheme://user:password@host".
 func (p *pass) urlPassword(at int) {
 	authority := p.text[at:authorityChars.skip(p.text, at)]
 	colon, host := bytes.IndexByte(authority, ':'), bytes.LastIndexByte(authority, '@')
 	switch {
+	case host < 0 && colon > 0:
+		// People write a password as it is, with the characters that would end it.
+		end := unescapedChars.skip(p.text[:min(len(p.text), at+2*maxName)], at+colon+1)
+		if secret := p.text[min(at+colon+1, end):end]; end < len(p.text) && p.text[end] == '@' && isNoisy(secret) && !port.MatchString(string(secret)) && secret[len(secret)-1] != '/' {
+			p.userInfo(at, at+colon, end)
+		}
 	case host < 0:
 	case colon < 0 || host < colon:
 		// A token may stand as the user. Sentry's is public.
