@@ -19,6 +19,8 @@ type DependencyFormat struct {
 	Files Words
 	// IsLock marks a format that programs write, whose files may be large.
 	IsLock bool
+	// Scripted has the extensions of the files that a manifest's scripts may run. Files is then one plain name.
+	Scripted Words
 	// Read runs nothing. Its error reads well after "could not be read:", and may quote the file.
 	// That of a lock file runs beside other work, and so uses nothing of the file but its path.
 	Read func(f *File, text string) (*dependency.File, error)

@@ -16,7 +16,7 @@ var _ = define(definition{
 	doc: "A dependency changes in a way that is typical of a supply-chain attack. An entry in a lock file is reported if it " +
 		"comes from a new host, has the URL of another package, changes or loses its hash at the same version, or is required " +
 		"by nothing. A package is reported if it now comes from git, a URL or a path outside the repository, or if another " +
-		"package is substituted for it. A new registry, a new install script, and a new name that is one typo away from an " +
+		"package is substituted for it. A new registry, a new or edited install script, and a new name that is one typo away from an " +
 		"existing dependency are reported too. A version bump is not, and neither is a lock file that is regenerated or moved " +
 		"to a newer format. Undo the change, or tell a maintainer why it is needed.",
 	find: dependencySuspect,
@@ -89,6 +89,9 @@ func suspicion(p *pass, all []dependencies.Suspect) rule.Hit {
 			h.Message += ": " + detail
 		}
 		h.Fix = "make it a script that has to be run explicitly. If it has to run at install, tell a maintainer why."
+	case dependencies.ScriptEdited:
+		h.Message = "this file gains code, and the script " + name + " runs it at install"
+		h.Fix = "put the new code in a script that has to be run explicitly. If it has to run at install, tell a maintainer why."
 	case dependencies.Misspelt:
 		h.Message = fmt.Sprintf("the new dependency %s is one typo away from %s, which the project already has", name, detail)
 		h.Fix = "use the package that the project has. If you do mean this one, tell a maintainer who publishes it."

@@ -32,6 +32,9 @@ type File struct {
 	Substitutions []Substitution
 	Registries    []Registry
 	Scripts       []Script
+	// Variables and Templates let a manifest complete the address of another's registry.
+	Variables []Variable
+	Templates []Template
 	// Computed marks a manifest that has more requirements than can be told without running it.
 	Computed bool
 	Lock
@@ -81,17 +84,21 @@ type Registry struct {
 	Only bool
 }
 
-// Script is code of the project's own that runs when it is installed.
-type Script struct {
-	// Command is empty for a script that is a whole file.
-	Name, Command string
-	Line          int
+// Variable is a value that other manifests may inherit or override.
+type Variable struct {
+	Name, Value string
+	Line        int
 }
+
+// Template is a registry's address, cut at a variable.
+type Template struct{ Before, Variable, After string }
 
 // Lock is the packages that get installed.
 type Lock struct {
 	// Format tells apart the formats and versions whose hashes or needs cannot be compared.
-	Format  string
+	Format string
+	// Writer, if set, is what the project says of the program that writes the file. Only a new one brings a new Format.
+	Writer  string
 	Entries []Entry
 	Graph   Graph
 	// Roots is what the project's own packages need, where the Graph is Rooted.

@@ -39,7 +39,8 @@ const (
 	Substituted // what takes the package's place
 	NewRegistry // its host
 	NewScript   // the command
-	Misspelt    // the package that the project has
+	ScriptEdited
+	Misspelt // the package that the project has
 )
 
 // Suspect is one thing to ask about. Its texts hold no credentials.
@@ -54,7 +55,7 @@ type Suspect struct {
 	Identity string
 }
 
-// Of compares the two sides once. Unless a file that says something of dependencies has changed, it reads nothing.
+// Of compares the two sides once. Unless a file that says something of dependencies has changed, it reads only the manifests above changed scripts.
 var Of = facts.Derive(func(c *facts.Change) *Result {
 	result := &Result{}
 	var all []*comparison
@@ -75,6 +76,7 @@ var Of = facts.Derive(func(c *facts.Change) *Result {
 	for _, m := range all {
 		m.compare()
 	}
+	result.Suspects = append(result.Suspects, editedScripts(c)...)
 	return result
 })
 

@@ -196,7 +196,7 @@ func (m *comparison) isUsual(server string) bool {
 func (m *comparison) hashes(p pair, was *earlier, e *dependency.Entry, copies []*dependency.Entry) {
 	var worst *Kind
 	for _, old := range copies {
-		kind, differs := compareHashes(old.Hashes, e.Hashes, was.Format == p.Lock.Format)
+		kind, differs := compareHashes(old.Hashes, e.Hashes, was.Format == p.Lock.Format || was.Writer != "" && was.Writer == p.Writer)
 		// No newer format of one file has only forgeable hashes where the older had better ones.
 		if !differs && len(p.old.Entries) > 0 && isForgeable(e.Hashes) && !isForgeable(old.Hashes) {
 			kind, differs = HashGone, true

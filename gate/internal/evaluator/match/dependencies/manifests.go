@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/dependency"
-	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // sources finds the packages that newly come from a repository, an address or a path outside, and the new aliases.
@@ -77,10 +76,29 @@ func (m *comparison) isPublic(r dependency.Registry) bool {
 	return r.Origin.Kind == dependency.FromRegistry && slices.Contains(m.ecosystem.Public, server(r.Origin.Address))
 }
 
+// inherited returns the registries of other manifests whose addresses a new value of this one's variables completes.
+func (m *comparison) inherited(p pair) (registries []dependency.Registry) {
+	had := map[[2]string]bool{}
+	for _, v := range p.old.Variables {
+		had[[2]string{v.Name, v.Value}] = true
+	}
+	for _, v := range p.Variables {
+		if had[[2]string{v.Name, v.Value}] {
+			continue
+		}
+		for _, t := range m.head.manifests().templates[v.Name] {
+			if t.file != p.Source.Path {
+				registries = append(registries, dependency.Registry{Origin: dependency.Located(dependency.FromRegistry, t.Before+v.Value+t.After), Line: v.Line})
+			}
+		}
+	}
+	return registries
+}
+
 func (m *comparison) registries(p pair) {
 	// The public registry is news only to a file that had shut it out.
 	wasPrivate := slices.ContainsFunc(p.old.Registries, func(r dependency.Registry) bool { return r.Only }) && !slices.ContainsFunc(p.old.Registries, m.isPublic)
-	for _, r := range p.Registries {
+	for _, r := range slices.Concat(p.Registries, m.inherited(p)) {
 		is, at := mark{kind: registry, value: place(p.Source.Path, r.Origin)}, mark{kind: host, value: server(r.Origin.Address)}
 		switch {
 		case isInside(p.Source.Path, r.Origin) || m.raised[is]:
@@ -95,40 +113,4 @@ func (m *comparison) registries(p pair) {
 			m.suspect(p, Suspect{Kind: NewRegistry, Line: r.Line, Detail: shown, Identity: is.value})
 		}
 	}
-}
-
-var nextCommand = lazy.Compile(`&&|\|\||[;\n]`)
-
-// scripts finds what runs at install and did not before. A script that only loses commands or arguments, or moves to another moment, is not new.
-func (m *comparison) scripts(p pair) {
-	had := map[string]bool{}
-	for _, s := range p.old.Scripts {
-		for _, words := range commands(s) {
-			for i := range min(len(words), 50) {
-				had[strings.Join(words[:i+1], " ")] = true
-			}
-			had[strings.Join(words, " ")] = true
-		}
-	}
-	for _, s := range p.Scripts {
-		if slices.ContainsFunc(commands(s), func(words []string) bool { return !had[strings.Join(words, " ")] }) {
-			identity := s.Command
-			if identity == "" {
-				identity = string(p.Source.OID)
-			}
-			m.suspect(p, Suspect{Kind: NewScript, Line: s.Line, Name: s.Name, Detail: dependency.Redact(s.Command), Identity: identity})
-		}
-	}
-}
-
-func commands(s dependency.Script) (all [][]string) {
-	if s.Command == "" {
-		return [][]string{{"\x00" + s.Name}}
-	}
-	for _, command := range nextCommand.Split(s.Command, -1) {
-		if words := strings.Fields(command); len(words) > 0 && words[0] != "true" {
-			all = append(all, words)
-		}
-	}
-	return all
 }

@@ -56,7 +56,17 @@ type knowledge struct {
 	// versions has one for each name that has any, and names the spelling of each.
 	versions, names map[string]string
 	byHalf          map[string][]string
+	// templates has the addresses that each variable is a part of.
+	templates map[string][]template
 }
+
+type template struct {
+	dependency.Template
+	file string
+}
+
+// mostTemplates bounds the addresses that are kept for one variable.
+const mostTemplates = 16
 
 func newProject(side *facts.Side, e *dependency.Ecosystem) *project {
 	p := &project{side: side, ecosystem: e, members: map[string][]string{}}
@@ -165,7 +175,7 @@ func (p *project) list() listing {
 }
 
 func (p *project) learn(names []string) *knowledge {
-	k := &knowledge{marks: map[mark]bool{}, aliases: map[string]bool{}, versions: map[string]string{}, names: map[string]string{}}
+	k := &knowledge{marks: map[mark]bool{}, aliases: map[string]bool{}, versions: map[string]string{}, names: map[string]string{}, templates: map[string][]template{}}
 	p.side.Change.Fail(p.side.Prefetch(names))
 	for _, name := range names {
 		f := p.side.Open(name)
@@ -210,6 +220,11 @@ func (k *knowledge) learnManifest(d *facts.Dependencies) {
 		}
 		if s.Origin.Kind != dependency.FromRegistry {
 			k.learnPackage(file, key(s.Name), dependency.Release{Name: s.Name}, s.Origin)
+		}
+	}
+	for _, t := range d.Templates {
+		if len(k.templates[t.Variable]) < mostTemplates {
+			k.templates[t.Variable] = append(k.templates[t.Variable], template{t, file})
 		}
 	}
 	for _, r := range d.Registries {

@@ -3,6 +3,7 @@ package maven
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
@@ -52,6 +53,13 @@ func readProject(_ *facts.File, root *document.Node, out *dependency.File) error
 			r.properties[n.Key] = n.Value
 		}
 	}
+	for _, table := range root.Find("properties") {
+		for _, n := range table.All() {
+			if !isVersion.MatchString(n.Value) {
+				out.Variables = append(out.Variables, dependency.Variable{Name: n.Key, Value: r.text(n), Line: n.Line})
+			}
+		}
+	}
 	if project != nil {
 		out.Packages, out.Members = []string{group + ":" + project.Get("artifactId").Text()}, project.Get("modules").Texts()
 	}
@@ -89,6 +97,12 @@ func (r projectReader) addRepository(address *document.Node) {
 			written = append(written, strings.Replace(address.Value, use, value, 1))
 		}
 	}
+	for _, each := range slices.Compact([]string{address.Value, r.text(address)}) {
+		for _, at := range property.FindAllStringIndex(each[:min(len(each), longest)], mostOverridden) {
+			before, after := r.text(&document.Node{Value: each[:at[0]]}), r.text(&document.Node{Value: each[at[1]:]})
+			r.out.Templates = append(r.out.Templates, dependency.Template{Before: before, Variable: each[at[0]+2 : at[1]-1], After: after})
+		}
+	}
 	for _, each := range written {
 		origin := dependency.Located(dependency.FromRegistry, r.text(&document.Node{Value: each}))
 		r.out.Registries = append(r.out.Registries, dependency.Registry{Origin: origin, Line: address.Line})
@@ -109,7 +123,11 @@ func (r projectReader) require(n *document.Node, each dependency.Requirement) {
 	r.out.Requirements = append(r.out.Requirements, each)
 }
 
-var property = lazy.Compile(`\$\{[^}]+\}`)
+var (
+	property = lazy.Compile(`\$\{[^}]+\}`)
+	// isVersion matches most properties that change, for which no other manifest need be read.
+	isVersion = lazy.Compile(`^\d+(?:\.\d+){0,2}(?:-\w+)?$`)
+)
 
 // text writes out the properties that the file itself sets.
 func (r projectReader) text(n *document.Node) string {

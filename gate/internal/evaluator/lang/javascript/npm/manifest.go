@@ -10,8 +10,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/dependency"
 )
 
-const installScripts facts.Words = "preinstall install postinstall prepublish preprepare prepare postprepare dependencies pnpm:devPreinstall"
-
 func readManifest(_ *facts.File, root *document.Node, out *dependency.File) error {
 	if name := root.Get("name").Text(); name != "" {
 		out.Packages = []string{name}
@@ -24,11 +22,7 @@ func readManifest(_ *facts.File, root *document.Node, out *dependency.File) erro
 	for _, settings := range []*document.Node{root, root.Get("pnpm"), workspaces} {
 		readShared(settings, out)
 	}
-	for _, script := range root.Get("scripts").All() {
-		if installScripts.Has(script.Key) && script.Value != "" {
-			out.Scripts = append(out.Scripts, dependency.Script{Name: script.Key, Command: script.Value, Line: script.Line})
-		}
-	}
+	out.Scripts = readScripts(root.Get("scripts"))
 	return nil
 }
 

@@ -12,7 +12,7 @@ var ecosystem = &dependency.Ecosystem{Owner: dependency.FirstPart("/"), Public: 
 // Formats returns the readers.
 func Formats() []facts.DependencyFormat {
 	return []facts.DependencyFormat{
-		{Ecosystem: ecosystem, Files: "package.json", Read: facts.DocumentReader(document.JSON, readManifest)},
+		{Ecosystem: ecosystem, Files: "package.json", Scripted: scriptEndings, Read: facts.DocumentReader(document.JSON, readManifest)},
 		{Ecosystem: ecosystem, Files: "pnpm-workspace.yaml .yarnrc.yml", Read: facts.DocumentReader(document.YAML, readWorkspace)},
 		{Ecosystem: ecosystem, Files: "bunfig.toml", Read: facts.DocumentReader(document.TOML, readBunSettings)},
 		{Ecosystem: ecosystem, Files: ".npmrc .yarnrc", Read: readSettings},
@@ -20,7 +20,7 @@ func Formats() []facts.DependencyFormat {
 		{Ecosystem: ecosystem, Files: "binding.gyp", Read: readBinding},
 		{Ecosystem: ecosystem, Files: "package-lock.json npm-shrinkwrap.json", IsLock: true, Read: facts.DocumentReader(document.JSON, readPackageLock)},
 		{Ecosystem: ecosystem, Files: "pnpm-lock.yaml", IsLock: true, Read: facts.DocumentReader(document.YAML, readPnpmLock)},
-		{Ecosystem: ecosystem, Files: "yarn.lock", IsLock: true, Read: readYarnLock},
+		{Ecosystem: ecosystem, Files: "yarn.lock", IsLock: true, Read: readYarnLock, Complete: addYarnRelease},
 		{Ecosystem: ecosystem, Files: "bun.lock", IsLock: true, Read: facts.DocumentReader(document.JSON, readBunLock)},
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/dependency"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/repopath"
 )
 
 // readYarnLock reads the format of Yarn 1, and the YAML of later versions. A resolution
@@ -135,6 +136,27 @@ func agree(e *dependency.Entry, specs []spec, served string) {
 			e.Name, e.Serves = s.name, dependency.Release{Name: served, Version: e.Version}
 		}
 	}
+}
+
+// addYarnRelease notes what decides the version of the cache, and so the checksums: the release of Yarn and its compression.
+func addYarnRelease(f *facts.File, out *dependency.File) {
+	version, _, isBerry := strings.Cut(out.Format, "/")
+	if !isBerry {
+		return
+	}
+	setting := func(file string, format document.Format, key string) string {
+		for folder := range repopath.UpFrom(path.Dir(f.Path)) {
+			if found := f.Side.Open(path.Join(folder, file)); found != nil {
+				root, _ := document.Parse(format, found.Text) // a changed file that does not parse has a finding of its own
+				if value := root.Get(key).Text(); value != "" {
+					return value
+				}
+			}
+		}
+		return ""
+	}
+	release := setting("package.json", document.JSON, "packageManager") + setting(".yarnrc.yml", document.YAML, "yarnPath")
+	out.Writer = cmp.Or(release, version) + " " + setting(".yarnrc.yml", document.YAML, "compressionLevel")
 }
 
 // readBerry leaves it to the manifests too what is needed: what packageExtensions adds is locked, but is in no entry's list.

@@ -19,7 +19,7 @@ var ecosystem = &dependency.Ecosystem{
 // Formats returns the readers.
 func Formats() []facts.DependencyFormat {
 	return []facts.DependencyFormat{
-		{Ecosystem: ecosystem, Files: "composer.json", Read: facts.DocumentReader(document.JSON, readManifest)},
+		{Ecosystem: ecosystem, Files: "composer.json", Scripted: ".php .sh", Read: facts.DocumentReader(document.JSON, readManifest)},
 		{Ecosystem: ecosystem, Files: "composer.lock", IsLock: true, Read: facts.DocumentReader(document.JSON, readLock)},
 	}
 }
@@ -55,7 +55,8 @@ func readManifest(_ *facts.File, root *document.Node, out *dependency.File) erro
 	for _, event := range root.Get("scripts").All() {
 		for _, command := range event.Scalars() {
 			if installEvents.Has(event.Key) {
-				out.Scripts = append(out.Scripts, dependency.Script{Name: event.Key, Command: command.Value, Line: command.Line})
+				runs := dependency.FilesRun(command.Value, "php", "@php")
+				out.Scripts = append(out.Scripts, dependency.Script{Name: event.Key, Command: command.Value, Line: command.Line, Runs: runs})
 			}
 		}
 	}
