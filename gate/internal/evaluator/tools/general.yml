@@ -46,6 +46,14 @@ variables:
     '[\w-]*max-(warnings|errors|failures|violations)': ceiling
     '([\w-]+-)?((ignored?|skip(ped)?|excluded?|allowed|known|expected|flaky)-(vuln\w*|cves|advisories|tests|failures)|quarantined?(-(\w*tests?|list|suites|packages|modules))?)': exceptions
 
+# Names of the options of a linter's rules.
+options:
+  settings:
+    '(extend-)?max(imum)?[\w-]*|[\w-]*(limit|threshold|complexity)': limit
+    '(extend-)?(allow|ignor|exclu|skip|except|exempt|permit|whitelist|disable|suppress)[\w-]*|[\w-]*ignore-?(patterns?|list|words)': exempts
+    '(extend-)?(forbid|ban|deny|disallow|restricted)[\w-]*': demands
+    '(check|require|enforce|strict|report)[\w-]*': {is: demands, value: "(?i)true|false"}
+
 # Frameworks and plug-ins that can take each other's place.
 alternatives:
   settings:

@@ -77,6 +77,7 @@ golangci-lint:
   builtin: [fmt, config, cache, linters, version]
   positional: packages
   files: [".golangci.{yml,yaml,toml,json}"]
+  named-by: {"": name}
   flags:
     -D: disables
     -E|--enable: enables
@@ -102,4 +103,9 @@ golangci-lint:
     ^issues>exclude-rules|^linters>exclusions>rules: {is: suppresses, rules: linters, paths: path, syntax: regexp}
     (?:linters-)?settings>(\w+)>(?:excludes?|disable|disabled-checks|exclude-functions): {is: disables, within: $1}
     (?:linters-)?settings>(\w+)>(min-complexity|max-complexity|lines|statements|threshold): {is: limit, as: $2, item: $1}
-    (?:linters-)?settings>(\w+)>(check-[\w-]+|enable-all): {is: strict, as: $2, item: $1}
+    (?:linters-)?settings>(\w+)>(check-[\w-]+|enable-all(?:-rules)?): {is: strict, as: $2, item: $1}
+    (?:linters-)?settings>(\w+)>(?:enable|enabled-checks|enabled-tags|checks): {is: enables, within: $1}
+    (?:linters-)?settings>revive>rules>[\w-]+>name: {is: enables, within: revive, unless: disabled}
+    (?:linters-)?settings>revive>rules>[\w-]+>disabled: ignored
+    (?:linters-)?settings>revive>rules>([\w-]+)>arguments: {is: limit, as: max, item: revive/$1}
+    (?:linters-)?settings>(\w+)>.+: {is: option, item: $1}

@@ -185,6 +185,7 @@ eslint:
     --ext: value
   settings:
     rules>([^>]+): {is: severity, item: $1}
+    rules>([^>]+)>.+: {is: option, item: $1}
     ^(?:ignores|ignorepatterns|lines): excludes
     extends: extends
     categories>(\w+): {is: severity, as: categories, item: $1}
@@ -214,6 +215,7 @@ biome:
     linter>enabled: default-on
     linter>rules>(?:(\w+)>)?recommended: {is: default-on, as: recommended, item: $1}
     linter>rules>\w+>(\w+)(?:>level)?: {is: severity, item: $1}
+    linter>rules>\w+>(\w+)>options>.+: {is: option, item: $1}
     (?:files|linter)>ignore: excludes
     (?:files|linter)>includes?: includes
 

@@ -143,9 +143,9 @@ detekt:
     ^([\w-]+)>(\w+)>excludes: {is: excludes, item: $2}
     ^([\w-]+)>excludes: {is: excludes, item: $1}
     ^([\w-]+)>(\w+)>(\w*threshold\w*|allowed(?:complexity|lines|depth|conditions|arguments|definitions|duplications|operations|overloads|\w*parameters|functions\w*)|max\w*): {is: limit, as: $3, item: $2}
-    ^([\w-]+)>(\w+)>(?:ignore(?:annotated|numbers|function|functioncall)|excludedfunctions|ignoredexceptiontypes): {is: disables, within: $2}
     ^([\w-]+)>(\w+)>severity: {is: level, as: severity, item: $2, order: [info, warning, error], unset: error}
     (?:currentissues|manuallysuppressedissues)>id: {is: disables, as: baseline}
+    ^([\w-]+)>(\w+)>.+: {is: option, item: $2}
 
 ktlint:
   checks: format

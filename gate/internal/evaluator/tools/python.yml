@@ -124,6 +124,7 @@ ruff:
     ^include: includes
     max-(?:complexity|args|branches|returns|statements): limit
     ^extend: extends
+    ^(?:lint>)?(flake8-[\w-]+|pep8-naming|pydocstyle|pylint|pycodestyle|pyflakes)>.+: {is: option, item: $1}
 
 ruff format: {checks: format, commands: [ruff format], flags: {--check|--diff: {is: strict, as: check}}}
 black: {checks: format, commands: [black, yapf], flags: {--check: strict}}
@@ -160,6 +161,7 @@ pylint:
     ignore-(?:paths|patterns): {is: excludes, syntax: regexp}
     enable: enables
     fail-under: {is: effort, as: fail-under}
+    max-[\w-]+: limit
 
 mypy:
   checks: types

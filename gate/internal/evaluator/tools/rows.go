@@ -30,6 +30,13 @@ const (
 	Exceptions Effect = "exceptions"
 )
 
+// The effects of a rule's option, which may be a switch, a number or a list.
+const (
+	Option  Effect = "option"  // is looked up among the Options by its last key
+	Exempts Effect = "exempts" // lets something through
+	Demands Effect = "demands" // asks for something
+)
+
 // The effects of a list.
 const (
 	Enables    Effect = "enables"    // rules that apply
@@ -115,6 +122,8 @@ type Row struct {
 	Unset string
 	// Needs names a setting without which this one checks nothing.
 	Needs string
+	// Unless names the switch beside a rule's name that turns the rule off.
+	Unless string
 	// Serves is a word for the tool that the setting is there for. The setting may go with every mention of that, if another comes.
 	Serves string
 	// Apart marks a list of paths that limits one rule or plug-in, and not the whole tool.

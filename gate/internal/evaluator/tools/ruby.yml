@@ -84,7 +84,7 @@ rubocop:
     ^([^>]+)>include: {is: includes, as: $1 files, apart: true}
     ^([^>]+)>severity: {is: level, as: severity, item: $1, order: [info], unset: other}
     ^([^>]+)>(max\w*): {is: limit, as: $2, item: $1}
-    ^([^>]+)>(?:allowed|ignored)(?:methods|patterns|names): {is: disables, within: $1}
+    ^([^>]+)>.+: {is: option, item: $1}
 
 standard:
   checks: lint

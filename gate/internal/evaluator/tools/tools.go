@@ -238,6 +238,9 @@ func Common() Rows { return Named("any").Rows().Flags }
 // Variables returns the rows for the variables that steer a check.
 func Variables() Rows { return Named("variables").Rows().Settings }
 
+// Options returns the rows for the names that linters give to their rules' options.
+func Options() Rows { return Named("options").Rows().Settings }
+
 // Interpreters returns the programs that run the code which is piped into them.
 func Interpreters() []string { return Named("interpreters").Builtin }
 

@@ -115,6 +115,8 @@ func (c *collector) read(r reading, value string) {
 		for _, entry := range splitPaths(value, r.row.Syntax) {
 			c.readPath(r, entry)
 		}
+	case tools.Exempts, tools.Demands:
+		c.readOption(r, value)
 	case tools.Extends:
 		s := c.blank(r, Presets, value)
 		if s.Item, s.Strength = value, on; !isComputed(value) {

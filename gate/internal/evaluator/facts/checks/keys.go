@@ -19,6 +19,8 @@ type position struct {
 	// path holds the keys that lead to it, with ">" between them.
 	path   string
 	scopes []string
+	// table is the one that holds the value.
+	table *document.Node
 }
 
 func (p position) enter(key string) position {
@@ -76,6 +78,7 @@ func (c *collector) readNode(n *document.Node, at position) {
 	if n.Key != "" && c.readKey(n, at) {
 		return
 	}
+	at.table = n
 	for _, child := range n.Children {
 		c.readNode(child, at)
 	}
@@ -91,6 +94,9 @@ func (c *collector) readKey(n *document.Node, at position) bool {
 		return false
 	}
 	r.Place, r.name, r.separator, r.scopes = Place{at.file, n.Line}, n.Key, ": ", at.scopes
+	if off := at.table.Get(r.row.Unless); r.row.Unless != "" && isOn(off.Text()) {
+		r.row, r.Line, r.name, r.separator = &tools.Row{Is: tools.Disables, Within: r.row.Within}, off.Line, off.Key, ": "+off.Value+" for "
+	}
 	switch skipped, _ := path.Match(r.row.ExceptIn, path.Base(at.file)); { // the pattern is ours, and well formed
 	case r.row.Is == tools.Ignored || skipped:
 	case r.row.Is == tools.Suppresses:
@@ -111,6 +117,9 @@ func (c *collector) findKey(path string) reading {
 	}
 	for _, row := range c.tool.Rows().Settings {
 		if m := row.Match.End(path); m != nil {
+			if row.Is == tools.Option {
+				row = optionOf(row, path)
+			}
 			r = reading{row: row, match: m}
 			break
 		}
@@ -155,7 +164,10 @@ func (c *collector) readValues(r reading, n *document.Node) bool {
 		if len(values) > 0 {
 			c.read(r, values[0].Value)
 		}
-		return true
+		if len(values) > 1 {
+			c.readBareLimit(r, values[1].Value)
+		}
+		return complete
 	}
 	for _, v := range values {
 		r.Line = v.Line

@@ -206,7 +206,7 @@ func rank(row *tools.Row, value string) (strength, unset float64, ok bool) {
 	return choose(level < 0, 0, off), 0, true
 }
 
-func choose[T float64 | int | string](condition bool, yes, no T) T {
+func choose[T float64 | int | ~string](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}
