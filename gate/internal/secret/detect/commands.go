@@ -18,6 +18,7 @@ var passwordFlags = []struct {
 	{[]string{"nuget", "choco"}, "-k"},
 	{[]string{"ssh-keygen"}, "-N -P"},
 	{[]string{"keychain", "key-partition-list"}, "-p -k"},
+	{[]string{"codecov"}, "-t"},
 	{[]string{"signtool"}, "/p"},
 	{[]string{"snmp"}, "-A -X -c"},
 }

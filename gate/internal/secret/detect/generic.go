@@ -91,7 +91,7 @@ func isGenerated(o owner, name string, value []byte) bool {
 	switch {
 	case o.role == password && o.tie >= enclosing && isStrong(value):
 		return true
-	case o.tie >= paired && isStrong(value) && (o.role == token || containsAny(name, "salt", "nonce", "auth") || len(value) >= 12 && o.tie == assigned):
+	case o.tie >= paired && isStrong(value) && (o.role == token || containsAny(name, "salt", "nonce", "auth", "cred") || len(value) >= 12 && o.tie == assigned):
 		return !isPath(value) && !isFileName(value)
 	case o.tie == assigned && isLongNumber(value):
 		return o.role >= token || strings.Contains(name, "nonce")
@@ -135,8 +135,8 @@ func isStrong(value []byte) bool {
 	if !bytes.ContainsAny(value, passwordMarks) {
 		return alphanumeric.skip(value, 0) == len(value) && isNoisy(value)
 	}
-	return alphanumeric[value[0]] && !isFileName(value) && !bytes.Contains(value, []byte("%2")) &&
-		!containsAny(lowerASCII(string(value)), "test", "password") && (isNoisy(value) || !bytes.ContainsAny(value, "._-"))
+	return alphanumeric[value[0]] && !isFileName(value) &&
+		!containsAny(lowerASCII(string(value)), "test", "password", "%2", "%3") && (isNoisy(value) || !bytes.ContainsAny(value, "._-"))
 }
 
 // isKeyboardNoise recognises a long key that is drawn from the whole keyboard, perhaps with its spaces and brackets.

@@ -10,7 +10,7 @@ import (
 var nameKeywords = []string{
 	"key", "secret", "token", "pass", "pw", "psw", "psk", "cred", "auth", "salt", "pepper", "nonce", "verifier", "identified",
 	"securestring", "bearer", "sessid", "sessionid", "session_id", "cookie", "jwt", "hmac", "_pat", "_api", "sig=", "signature",
-	"login", "connect(", "connection(", "sign(", "crypt(", "signin", "sign_in", "eateuser", "eate_user", "eate_superuser", "ificate2(", "crypt.",
+	"login", "connect(", "connection(", "sign(", "crypt(", "signin", "sign_in", "eateuser", "eate_user", "eate_superuser", "ificate2(", "crypt.", "cryptsync(", "pbkdf2", "derivebytes(", "addidentity(",
 	"pdo(", "wifi", "fernet(", "otp(", "newcipher(",
 	"ient(", "api(", "pheriv(", "aes.new(", "ftp(", "smtp", "dialer(", "sequelize(", "wallet(", "ecdsa(", "signwith(",
 	"appid=", "code=", "sid=", "s_code", "sscode", "_private", "vate:", "priv:", "tkn", "senha", "ontrase", "kennwort", "wachtwoord", ".basic(", "nt_sec",
@@ -80,8 +80,8 @@ var (
 
 // These are the ends of calls' names, in lower case and with nothing between their words.
 var (
-	hashers     = []string{"bcrypt", "bcrypthash", "bcrypthashsync", "bcryptcompare", "bcryptcomparesync"}
-	openerCalls = []string{"signin", "createuser", "createsuperuser", "xcertificate", "wifibegin", "wifisoftap", "wifimultiaddap"}
+	hashers     = []string{"bcrypt", "bcrypthash", "bcrypthashsync", "bcryptcompare", "bcryptcomparesync", "scrypt", "scryptsync", "pbkdf", "pbkdfsync", "derivebytes"}
+	openerCalls = []string{"signin", "createuser", "createsuperuser", "xcertificate", "addidentity", "wifibegin", "wifisoftap", "wifimultiaddap"}
 )
 
 // roleOf reads a name as English does, from its last word: `db_password_prod`
@@ -225,7 +225,16 @@ func (p *pass) roleAt(start, end int) role {
 	if inQuery && isQueryCredential(lowerASCII(string(name))) {
 		return possible
 	}
-	return p.roleOf(name)
+	r := p.roleOf(name)
+	// A call such as `password_hash` is given the password, though a variable of that name does not hold it.
+	if (r == descriptive || r == possible) && end+1 < len(p.text) && p.text[end] == '(' && p.text[end+1] != ')' && isPasswordCheck(lowerASCII(string(name))) {
+		return hasher
+	}
+	return r
+}
+
+func isPasswordCheck(name string) bool {
+	return strings.Contains(name, "passw") && hasAnySuffix(name, "hash", "verify", "check", "match", "matches", "encode", "compare")
 }
 
 // maxRoles bounds the names whose roles are remembered.

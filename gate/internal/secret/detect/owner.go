@@ -309,12 +309,12 @@ func (w *walk) callee(l lexeme, r role) (owner, bool) {
 	switch {
 	case r >= possible && !w.value.quoted && text[l.end] == ' ' && text[w.last.start] == '(': // It is a sentence's bracket.
 		o.tie = nearby
-	case w.commas > 0 && w.tie == paired && (r == opener || r == hasher || r >= possible && takesAccount(text[l.start:l.end])):
+	case w.commas > 0 && w.tie == paired && (r == opener || r >= possible && takesAccount(text[l.start:l.end])):
 		o.role = password
 	case r >= possible && (isFirstOfSeveral || w.commas > 0):
 		o.tie = min(o.tie, enclosing)
 	case r >= possible:
-	case r == hasher && w.value.quoted && w.commas == 0:
+	case r == hasher && w.value.quoted:
 		o.role, o.tie = password, enclosing
 	case r == keyed && w.value.quoted && w.commas > 1:
 		o.role, o.tie = password, enclosing
@@ -345,7 +345,8 @@ func (w *walk) tieOfMention(l lexeme, first bool) tie {
 	name := text[l.start:l.end]
 	quoted := l.end < len(text) && (quotes[text[l.end]] || text[l.end] == '\\') && l.start > 0 && quotes[text[l.start-1]]
 	isSelector := l.start > 1 && text[l.start-1] == '#' && quotes[text[l.start-2]]
-	marked := quoted || isSelector || name[0] == '-' || l.start > 0 && (text[l.start-1] == ':' || text[l.start-1] == '{' && !w.code) || !slices.ContainsFunc(name, isLower)
+	isConstant := !slices.ContainsFunc(name[bytes.LastIndexByte(name[:len(name)-1], '.')+1:], isLower)
+	marked := quoted || isSelector || name[0] == '-' || l.start > 0 && (text[l.start-1] == ':' || text[l.start-1] == '{' && !w.code) || isConstant
 	switch {
 	case !quoted && bytes.EqualFold(name, []byte("pass")), // By itself it is a verb.
 		quoted && !w.value.quoted && (w.last.class == edge || w.last.class == closing): // It is a value itself.

@@ -16,8 +16,8 @@ type position struct {
 
 var positions = []position{
 	{ // It is piped to a program that reads a password.
-		[]string{"stdin", "chpasswd", "--with-token", "sudo -s"},
-		lazyRegexp(`(?:echo|printf) +(?:-n +|['"]%s['"] +)?['"]?(?:[\w-]+:)?([^\s'"|]+)['"]? *\|[^|;]*(?:pass[^|;]*stdin|chpasswd|--with-token|sudo -S)`),
+		[]string{"stdin", "chpasswd", "--with-token", "sudo -s", "| passwd"},
+		lazyRegexp(`(?:echo|printf) +(?:-n +|['"]%s['"] +)?['"]?(?:[\w-]+:)?([^\s'"|]+)['"]? *\|[^|;]*(?:pass[^|;]*stdin|passwd|--with-token|sudo -S)`),
 	},
 	{ // Its name is a later argument, as in Swift.
 		[]string{"forhttpheaderfield:", "forkey:"},
@@ -29,11 +29,11 @@ var positions = []position{
 	},
 	operand("net user", 1), operand("add_user", 1), operand("change_password", 1), operand("wpa_passphrase", 1),
 	operand("htpasswd -b", 2), operand("htpasswd -cb", 2), operand("htpasswd -nb", 1), operand("mc alias set", 3), operand(" unseal", 0),
-	{[]string{`".tochararray`}, lazyRegexp(`(?:\.load|\.init|\.store|getKey|Protection|KeySpec|Material)\([^"]*"([^"\s]+)"\.[tT]oCharArray`)},
+	{[]string{`".tochararray`}, lazyRegexp(`(?:, *|(?:Protection|KeySpec)\()"([^"\s]+)"\.[tT]oCharArray`)},
 	{[]string{"{noop}"}, lazyRegexp(`\{noop\}([^\s"',<]+)`)},
 	{[]string{"curl -u "}, lazyRegexp(` -u ['"]?([\w-]{20,}):['"]? `)},
 	{[]string{"net use "}, lazyRegexp(`(?i)/user:\S+ +"?([^\s"/]+)`)},
-	{[]string{"sqlplus ", "expdp ", "impdp ", ":oracle:"}, lazyRegexp(`[ :]\w+/([^\s/@]+)@`)},
+	{[]string{"sqlplus ", "expdp ", "impdp ", ":oracle:", "oracle.connect("}, lazyRegexp(`[ :"']\w+/([^\s/@]+)@`)},
 	{[]string{"community "}, lazyRegexp(`(?:snmp\S* +|\br[ow])community +"?([^\s"]+)`)},
 }
 
