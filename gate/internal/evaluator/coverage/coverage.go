@@ -3,14 +3,13 @@
 package coverage
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"strconv"
 	"strings"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
 	"github.com/diffledger/diffledger/gate/internal/policy"
-	"github.com/diffledger/diffledger/internal/text"
 )
 
 // MaxSize is the most bytes of coverage that are read, once decoded.
@@ -34,7 +33,7 @@ type span struct {
 
 // Parse reads one report of a format, or several that were joined.
 func Parse(data []byte, format policy.CoverageFormat) ([]*Record, error) {
-	decoded, err := text.Read(bytes.NewReader(data), MaxSize)
+	decoded, err := document.ReadReport(data, MaxSize)
 	if err != nil {
 		return nil, err
 	}

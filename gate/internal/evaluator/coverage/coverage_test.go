@@ -157,3 +157,12 @@ func BenchmarkParseAndPlace(b *testing.B) {
 		})
 	}
 }
+
+func TestADeclaredEncoding(t *testing.T) {
+	for _, name := range []string{"caf\xe9", "café"} {
+		data := `<?xml version="1.0" encoding="ISO-8859-1"?><coverage><class filename="` + name + `"/></coverage>`
+		if records, err := coverage.Parse([]byte(data), policy.Cobertura); err != nil || records[0].Path != "café" {
+			t.Errorf("%q: got %v, %v", name, records, err)
+		}
+	}
+}

@@ -1,15 +1,18 @@
 package document
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/diffledger/diffledger/internal/lazy"
+	"github.com/diffledger/diffledger/internal/text"
 )
 
 var declaredEncoding = lazy.Compile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)`)
@@ -26,6 +29,16 @@ func decodeXML(source string) (string, error) {
 		return "", fmt.Errorf("the encoding %q is not known", m[1])
 	}
 	return encoding.NewDecoder().String(source)
+}
+
+// ReadReport returns the text that a tool wrote, of at most limit bytes. Tools that write XML declare
+// an encoding more often than they use it, so the declaration counts only where the text is not UTF-8.
+func ReadReport(data []byte, limit int) (string, error) {
+	source, err := text.Read(bytes.NewReader(data), limit)
+	if err != nil || utf8.ValidString(source) {
+		return source, err
+	}
+	return decodeXML(source)
 }
 
 // parseXML returns a table that holds the root element. Names lose their

@@ -86,6 +86,8 @@ func TestOtherRunners(t *testing.T) {
 		"vitest": {"junit", `<testsuite name="a.test.ts"><testcase classname="a.test.ts" name="cart &gt; adds"/></testsuite>
 			<testsuite name="b.test.ts"><testcase classname="b.test.ts" name="b.test.ts"><failure message="no module"/></testcase></testsuite>`,
 			[]string{"a.test.ts > cart|adds|passed", "b.test.ts||failed no module"}},
+		"a declared encoding": {"junit", "<?xml version='1.0' encoding='ISO-8859-1'?><testsuite><testcase classname='A' name='caf\xe9'/></testsuite>",
+			[]string{"A|café|passed"}},
 		"a hook of mocha's": {"junit", `<testsuite name="Mocha Tests"><testcase classname="cart" name="&#x22;after all&#x22; hook"><failure>no</failure></testcase></testsuite>`,
 			[]string{"cart||failed no"}},
 		"minitest": {"junit", "<testsuite name='Cart'><testcase classname='Cart' name='test_0002_adds (two)'><failure message='Expected: 5...'>\n" +

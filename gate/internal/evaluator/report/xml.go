@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/document"
 	"github.com/diffledger/diffledger/internal/text"
 )
 
@@ -41,7 +41,11 @@ type xmlFailure struct {
 // parseXML reads JUnit XML: one document or several, one after another, with
 // test cases inside or outside a suite.
 func parseXML(data []byte, runners []*Runner) ([]Test, error) {
-	decoder := NewXMLDecoder(transform.NewReader(text.NewReader(bytes.NewReader(data)), runes.Remove(runes.Predicate(bannedInXML))))
+	source, err := document.ReadReport(data, 2*len(data)) // UTF-16 grows by half at most.
+	if err != nil {
+		return nil, err
+	}
+	decoder := NewXMLDecoder(transform.NewReader(strings.NewReader(source), runes.Remove(runes.Predicate(bannedInXML))))
 	var tests []Test
 	var suites []string // the full name of the suite at each open element
 	for isReport := false; ; {
