@@ -87,7 +87,24 @@ clang-tidy:
     ^headerfilterregex: {is: strict, value: "[^^].*|\\^[^$].*"}
     ^warningsaserrors: {is: enables, as: errors}
 
-cppcheck: {checks: lint, job: cppcheck, replaces: [clang-tidy], commands: [cppcheck], flags: {--suppress: disables, --enable: enables, -i: excludes, --error-exitcode: strict}}
+cppcheck:
+  checks: lint
+  job: cppcheck
+  replaces: [clang-tidy]
+  commands: [cppcheck]
+  files: [{name: "*cppcheck*suppress*", format: lines, root: true}]
+  flags: {--suppress: disables, --enable: enables, -i: excludes, --error-exitcode: strict}
+  settings: {^lines: disables}
+
+cpplint:
+  checks: lint
+  job: cpplint
+  commands: [cpplint, cpplint.py]
+  inherits: always
+  files: [{name: CPPLINT.cfg, format: properties}]
+  flags: {--filter: enables}
+  settings: {filter: enables, exclude-files: {is: excludes, syntax: regexp}}
+
 clang-format: {checks: format, commands: [clang-format], flags: {--dry-run|-n|--Werror|-Werror: strict}}
 
 gcovr:

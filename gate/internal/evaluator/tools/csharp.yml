@@ -32,7 +32,8 @@ msbuild:
     packagereference>([\w.]*analyzers?)>excludeassets: {is: disables, as: assets, item: $1, value: "(?i)all|.*analyzers.*"}
     thresholdstat: {is: level, order: [total, minimum], unset: minimum}
     (?:^|propertygroup>)include: {is: covers, syntax: dotted}
-    (?:msbuild)?warningsaserrors: enables
+    (?:msbuild)?warningsaserrors: {is: enables, as: treatwarningsaserrors}
+    thresholdtype: {is: selects, as: threshold types}
     nullable: {is: level, order: [disable, annotations, warnings, enable], unset: disable}
     analysismode\w*: {is: level, order: [none, default, minimum, recommended, all, allenabledbydefault], unset: default}
     analysislevel\w*: {is: level, order: [none, default, minimum, recommended, all], unset: default}

@@ -29,9 +29,11 @@ any:
 # Names that tell what a task, a script or a step checks. The first that fits counts.
 task names:
   settings:
+    debug.(unit|android): {is: kind, as: tests}
+    (ktlint|ktfmt).format|spotless.apply|baseline: {is: kind, as: none}
     watch|fix|update|debug|ui|dev|install|setup|clean|gen|generate|report|upload|publish|start|stop|prepare|deps|bench|benchmarks?|serve|seed|record|comment|notify|download: {is: kind, as: none}
     typecheck|typechecks|type-check|check-types|types|tsc|mypy|pyright|phpstan|stan|psalm|analy[sz]e: {is: kind, as: types}
-    (format|fmt|spotless|style).check|check.(format|fmt|style): {is: kind, as: format}
+    (format|fmt|spotless|ktlint|ktfmt|style).check|check.(format|fmt|style): {is: kind, as: format}
     lint|linter|eslint|vet|clippy|checkstyle|spotbugs|pmd|detekt|ktlint|sonar|sonarqube|ruff|knip|rubocop|phpcs|api-check: {is: kind, as: lint}
     (coverage|kover).verif(y|ication): {is: kind, as: coverage}
     tests?|e2e|specs?|unit|pytest|jest|vitest|phpunit|rspec|unittests?: {is: kind, as: tests}
@@ -50,9 +52,9 @@ variables:
 options:
   settings:
     '(extend-)?max(imum)?[\w-]*|[\w-]*(limit|threshold|complexity)': limit
-    '(extend-)?(allow|ignor|exclu|skip|except|exempt|permit|whitelist|disable|suppress)[\w-]*|[\w-]*ignore-?(patterns?|list|words)': exempts
+    '(extend-)?(accept|allow|ignor|exclu|skip|except|exempt|permit|whitelist|disable|suppress)[\w-]*|[\w-]*ignore-?(patterns?|list|words)': exempts
     '(extend-)?(forbid|ban|deny|disallow|restricted)[\w-]*': demands
-    '(check|require|enforce|strict|report)[\w-]*': {is: demands, value: "(?i)true|false"}
+    '(check|count|require|enforce|strict|report)[\w-]*': {is: demands, value: "(?i)true|false"}
 
 # Frameworks and plug-ins that can take each other's place.
 alternatives:
@@ -90,6 +92,20 @@ chores:
     sysctl, df, du, free, nproc, seq, pip, pip3, gem, rustup, corepack, open, codecov, coveralls, cc-test-reporter, write-host, write-output]
   actions: [setup, install, installer, report, upload, download, cache, comment, annotate, annotations, matcher, checkout, sync, lock, export,
     trailing-whitespace, end-of-file-fixer, mixed-line-ending, fix-byte-order-marker, no-commit-to-branch, pyupgrade, autoflake, check-hooks-apply, check-useless-excludes]
+
+# Lists of what may fail or is not reported, whichever program reads them.
+known failures:
+  checks: lint
+  job: known failures
+  files:
+    - {name: "*{{known,expected}{-,_,}{f,F}ail,xfail,skip{-,_,}{list,tests},quarantine,flaky}*.{txt,list,lst}", format: lines, alone: true}
+    - {name: "*{known,expected}{-,_}failures*.{yml,yaml,json,toml}", alone: true}
+    - {name: "{*.supp,.trivyignore,.gitleaksignore}", format: lines, alone: true}
+  settings:
+    (?:reason|comment|description|note|issue|url|version)s?: ignored
+    .+: {is: disables, as: exceptions}
+
+required jobs: {checks: lint, job: required jobs, actions: [alls-green], flags: {--allowed-failures: disables}}
 
 shellcheck:
   checks: lint

@@ -67,6 +67,7 @@ go-test-coverage:
   files: [".testcoverage.{yml,yaml}"]
   settings:
     ^threshold>(\w+): {is: floor, as: threshold, item: $1}
+    ^override: {is: suppresses, paths: path, notes: threshold, syntax: regexp}
     ^exclude>paths: {is: uncovers, syntax: regexp}
 
 golangci-lint:
@@ -89,7 +90,8 @@ golangci-lint:
   defaults:
     - {rules: [errcheck, govet, ineffassign, staticcheck, unused], unless: "linters>(default=none|disable-all=true)"}
     # Version 2 has dropped these or folded them into others, so that an upgrade has to lose them.
-    - {rules: [gosimple, stylecheck, typecheck, deadcode, structcheck, varcheck, golint, interfacer, maligned, scopelint, ifshort, exportloopref, tenv, gomnd]}
+    - {rules: [gosimple, stylecheck, typecheck, deadcode, structcheck, varcheck, golint, interfacer, maligned, scopelint, ifshort, exportloopref, tenv, gomnd,
+        goerr113, logrlint, execinquery, nosnakecase, exhaustivestruct]}
   settings:
     ^(?:linters|formatters)>(?:enable|presets): enables
     ^linters>disable: disables
@@ -103,9 +105,12 @@ golangci-lint:
     ^issues>exclude-rules|^linters>exclusions>rules: {is: suppresses, rules: linters, paths: path, syntax: regexp}
     (?:linters-)?settings>(\w+)>(?:excludes?|disable|disabled-checks|exclude-functions): {is: disables, within: $1}
     (?:linters-)?settings>(\w+)>(min-complexity|max-complexity|lines|statements|threshold): {is: limit, as: $2, item: $1}
-    (?:linters-)?settings>(\w+)>(check-[\w-]+|enable-all(?:-rules)?): {is: strict, as: $2, item: $1}
-    (?:linters-)?settings>(\w+)>(?:enable|enabled-checks|enabled-tags|checks): {is: enables, within: $1}
-    (?:linters-)?settings>revive>rules>[\w-]+>name: {is: enables, within: revive, unless: disabled}
+    (?:linters-)?settings>(\w+)>(check-[\w-]+): {is: strict, as: $2, item: $1}
+    (?:linters-)?settings>(\w+)>enable-all(?:-rules)?: {is: enables, as: $1 checks, item: all, value: "true"}
+    (?:linters-)?settings>(\w+)>(?:enable|enabled-checks|enabled-tags): {is: enables, as: $1 checks}
+    (?:linters-)?settings>(\w+)>checks: {is: enables, within: $1}
+    (?:linters-)?settings>(depguard|forbidigo)>(?:.+>)?(?:pkg|pattern|p): {is: enables, as: $1 checks}
+    (?:linters-)?settings>revive>rules>[\w-]+>name: {is: enables, as: revive checks, unless: disabled, within: revive}
     (?:linters-)?settings>revive>rules>[\w-]+>disabled: ignored
     (?:linters-)?settings>revive>rules>([\w-]+)>arguments: {is: limit, as: max, item: revive/$1}
     (?:linters-)?settings>(\w+)>.+: {is: option, item: $1}

@@ -74,7 +74,9 @@ jest:
     testregex: {is: includes, syntax: regexp}
     roots: {is: includes, as: roots}
     testnamepattern: selects
-    passwithnotests: lax
+    passwithnotests|diagnostics>warnonly: lax
+    diagnostics: default-on
+    diagnostics>(?:ignorecodes|exclude): {is: disables, within: diagnostics}
     testfailureexitcode: {is: exit-code, as: exit code}
 
 vitest:
@@ -185,6 +187,7 @@ eslint:
     --ext: value
   settings:
     rules>([^>]+): {is: severity, item: $1}
+    rules>([^>]*ban-ts-comment)>(ts-[\w-]+): {is: level, as: $2, item: $1, order: ["false"], unset: other}
     rules>([^>]+)>.+: {is: option, item: $1}
     ^(?:ignores|ignorepatterns|lines): excludes
     extends: extends
@@ -220,9 +223,37 @@ biome:
     (?:files|linter)>includes?: includes
 
 deno lint: {checks: lint, commands: [deno lint]}
-stylelint: {checks: lint, job: style lint, reads: [css, scss, less], commands: [stylelint]}
+stylelint:
+  checks: lint
+  job: style lint
+  reads: [css, scss, less]
+  commands: [stylelint]
+  files: [".stylelintrc.{json,yml,yaml}", {name: .stylelintrc, format: json-or-yaml}, {name: "{.stylelintrc,stylelint.config}.{js,cjs,mjs}", format: javascript}]
+  settings:
+    rules>([^>]+): {is: severity, item: $1}
+    rules>([^>]+)>.+: {is: option, item: $1}
+    ^ignorefiles: excludes
+    ^extends: extends
+bundle size: {checks: lint, job: bundle size, commands: [size-limit, bundlesize, bundlewatch], positional: none}
+type coverage:
+  checks: types
+  job: type coverage
+  commands: [type-coverage]
+  files: [{name: package.json, at: typecoverage}]
+  flags:
+    --at-least: {is: floor, as: atleast}
+  settings:
+    atleast: floor
 type tests: {checks: types, job: type tests, commands: [tsd, tstyche], positional: none}
-knip: {checks: lint, job: unused code, commands: [knip]}
+knip:
+  checks: lint
+  job: unused code
+  commands: [knip]
+  files: ["{,.}knip.{json,jsonc}"]
+  settings:
+    ^rules>(\w+): {is: severity, item: $1}
+    ^ignore: excludes
+
 formatters that only check: {checks: format, commands: [dprint check, biome format]}
 prettier: {checks: format, commands: [prettier, oxfmt, deno fmt], flags: {--check|-c|-l|--list-different: {is: strict, as: check}}}
 

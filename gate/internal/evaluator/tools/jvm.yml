@@ -13,6 +13,8 @@ maven:
     -fn|--fail-never: {is: lax, as: fail never}
     -pl|--projects: {is: selects, as: modules}
     -Werror: strict
+    -Xlint:(.+): {is: enables, as: xlint, item: $1}
+    -Xep:(\w+):(?:OFF|WARN): {is: disables, within: errorprone, item: $1}
     MAVEN_ARGS: arguments
     -P|-f|-s|-T|--file|--settings: value
   settings:
@@ -50,7 +52,7 @@ maven:
 gradle:
   role: build
   commands: [gradle, gradlew]
-  tasks: {build: all, testClasses: none, testJar: none, compileTestJava: none, compileTestKotlin: none}
+  tasks: {build: all, testClasses: none, testJar: none, compileTestJava: none, compileTestKotlin: none, lintDebug: lint}
   syntax: dotted
   files: [{name: "*.gradle{,.kts}", format: groovy}]
   inherits: always
@@ -60,6 +62,8 @@ gradle:
     -m: idle
     -p|--project-dir: folder
     -[DP](.+): setting
+    -Werror: {is: enables, as: compiler, item: -Werror, value: ".*"}
+    -Xlint:(.+): {is: enables, as: xlint, item: $1}
   settings:
     (?:^|>)(?:dependencies|buildscript|repositories|configurations)>.*|(?:reports?|[^>]*testreport[^>]*)>(?:html|xml|csv|junitxml|sarif|txt|md)>.*: ignored
     ([^>]*(?:checkstyle|spotbugs|pmd|detekt|lint|test)[^>]*)>(?:.+>)?(?:is|set)?ignorefailures: {is: lax, as: ignore failures, item: $1}
@@ -69,9 +73,15 @@ gradle:
     '([^>]*(?:spotbugs|pmd|jacoco|kover|detekt|lint|test|check)[^>]*)>(?:configure>|configureeach>)?onlyif(?:>.+)?': {is: disables, as: only if, item: $1}
     kover[^>]*>(?:.+>)?(?:disable|isdisabled): {is: lax, as: kover disabled}
     (?:is)?(?:abortonerror|failon(?:error|violations?|nomatchingtests|nodiscoveredtests)): default-on
-    (?:all)?warningsaserrors|allrules|buildupondefaultconfig|explicitapi: strict
+    (?:all)?warningsaserrors|allrules|buildupondefaultconfig: strict
+    explicitapi: {is: strict, value: "(?i)true|.*strict"}
     warninginsteadoffailure: lax
-    (?:compilerargs|freecompilerargs)(?:>addall|>add)?: {is: enables, as: compiler, value: -Werror}
+    (?:compilerargs|freecompilerargs)(?:>addall|>add)?: arguments
+    errorprone>(?:error|enable): {is: enables, as: errorprone checks}
+    errorprone>(?:disable|warn): {is: disables, within: errorprone}
+    errorprone>(?:disableall(?:checks|warnings)|allerrorsaswarnings): lax
+    lint(?:options)?>(?:disable|ignore): disables
+    lint(?:options)?>checkonly: {is: selects, as: lint checks}
     (?:jacoco[^>]*|violationrules)>(?:.+>)?minimum: {is: ratio, as: minimum}
     (?:kover[^>]*|verify)>(?:.+>)?(?:minimum|minbound|minvalue): {is: floor, as: minimum}
     verify>oncheck|enableassertions: default-on
@@ -112,6 +122,26 @@ checkstyle:
     module>(\w+)>property>severity>value: {is: severity, item: $1}
     module>(\w+)>property>(max\w*)>value: {is: limit, as: $2, item: $1}
     module>(\w+)>name: {is: enables, item: $1}
+
+pmd:
+  checks: lint
+  job: pmd
+  files: [{name: "{pmd*,pmd/*}.xml", root: true}]
+  named-by: {rule: ref, property: name}
+  settings:
+    rule>([^>]+)>ref: {is: enables, item: $1}
+    rule>([^>]+)>exclude>name: {is: disables, within: $1}
+    ruleset>exclude-pattern: {is: excludes, syntax: regexp}
+    rule>([^>]+)>properties>property>(\w*(?:reportlevel|minimum|threshold|max\w*))>value: {is: limit, as: $2, item: $1}
+
+android lint:
+  checks: lint
+  like: gradle
+  files: [lint.xml]
+  named-by: {issue: id}
+  settings:
+    issue>([^>]+)>severity: {is: severity, item: $1}
+    issue>([^>]+)>ignore>(?:path|regexp): {is: disables, within: $1}
 
 spotbugs:
   checks: lint

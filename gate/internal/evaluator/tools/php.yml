@@ -111,9 +111,9 @@ phpcs:
 php formatters:
   checks: format
   replaces: [phpcs]
-  commands: [php-cs-fixer fix, php-cs-fixer check, php-cs-fixer, pint, ecs]
+  commands: [php-cs-fixer fix, php-cs-fixer, pint, ecs]
   flags:
-    --dry-run|--test: {is: strict, as: check}
+    check|--dry-run|--test: {is: strict, as: check}
 
 phpmd: {checks: lint, job: phpmd, commands: [phpmd], positional: none}
 
@@ -132,4 +132,5 @@ infection:
     min(?:covered)?msi: floor
     source>excludes: uncovers
     source>directories: covers
+    ^mutators>(?:global-|.+>)ignore\w*: {is: disables, as: ignored code}
     ^mutators>([^>]+): {is: severity, item: $1}

@@ -13,6 +13,8 @@ nox:
   flags:
     -s|--sessions?|-e: task
     -p|--python|-k|-t: value
+  settings:
+    ^needs: needs
 
 invoke: {role: tasks, many: true, commands: [invoke, inv], files: [{name: tasks.py, format: python-tasks, at: "(.+)"}]}
 
@@ -68,11 +70,11 @@ pytest:
     -p|-n|-W|--cov-(report|config)|--rootdir|--basetemp|--dist|--durations|--timeout|--tb|--maxfail: value
   settings:
     addopts: arguments
-    testpaths: includes
-    python-files: {is: includes, as: file names}
+    testpaths: {is: includes, words: true}
+    python-files: {is: includes, as: file names, words: true}
     python-(classes|functions): {is: selects, as: $1}
     filterwarnings: {is: strict, as: warnings, value: error}
-    norecursedirs: excludes
+    norecursedirs: {is: excludes, words: true}
     xfail-strict|strict-xfail: {is: strict, as: strict, item: xfail}
     strict-(markers|config): {is: strict, as: strict, item: --strict-$1}
     strict: strict
@@ -229,4 +231,18 @@ bandit:
     skips: disables
     exclude-dirs: excludes
 
-pip-audit: {checks: security, job: advisories, commands: [pip-audit, safety check, safety scan, uv audit]}
+pip-audit: {checks: security, job: advisories, commands: [pip-audit, pip_audit, safety check, safety scan, uv audit]}
+interrogate:
+  checks: lint
+  job: docstrings
+  commands: [interrogate]
+  files: [{name: pyproject.toml, at: tool>interrogate}]
+  flags:
+    -f|--fail-under: {is: effort, as: fail-under}
+  settings:
+    fail-under: {is: effort, as: fail-under}
+    exclude: excludes
+    .+: {is: option, item: docstrings}
+vulture: {checks: lint, job: unused python code, commands: [vulture]}
+import-linter: {checks: lint, job: python imports, commands: [lint-imports, deptry]}
+sphinx: {checks: build, commands: [sphinx-build, mkdocs build], positional: none, flags: {-W|--fail-on-warning|-nW|-Wn: {is: strict, as: warnings}}}

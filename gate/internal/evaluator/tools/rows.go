@@ -126,6 +126,8 @@ type Row struct {
 	Unless string
 	// Serves is a word for the tool that the setting is there for. The setting may go with every mention of that, if another comes.
 	Serves string
+	// Words marks a list of paths that spaces may divide.
+	Words bool
 	// Apart marks a list of paths that limits one rule or plug-in, and not the whole tool.
 	Apart bool
 	// Unscoped limits the row to settings for all files, and ExceptIn keeps it from the files of some names.

@@ -28,6 +28,15 @@ rake test tasks:
     rspec-opts|options: arguments
     fail-on-error: default-on
 
+rake lint tasks:
+  checks: lint
+  like: rubocop
+  files: [{name: "{Rakefile,rakefile,*.rake}", format: ruby, at: "(?:.+>)?rubocop::raketask[^>]*", alone: true}]
+  settings:
+    ^options: arguments
+    ^patterns: includes
+    ^fail-on-error: default-on
+
 rspec:
   checks: tests
   commands: [rspec, parallel_rspec, turbo_tests]
@@ -119,3 +128,12 @@ simplecov:
 ruby types: {checks: types, commands: [srb tc, steep check]}
 brakeman: {checks: security, commands: [brakeman], flags: {-x|--except: disables, --no-exit-on-(warn|error): lax}}
 bundler-audit: {checks: security, job: advisories, commands: [bundle audit, bundle-audit, bundler-audit], flags: {-i|--ignore: disables}}
+reek:
+  checks: lint
+  job: reek
+  commands: [reek]
+  files: [.reek.yml]
+  settings:
+    ^exclude-paths: excludes
+    (\w+)>enabled: {is: severity, item: $1}
+    (\w+)>[\w-]+: {is: option, item: $1}

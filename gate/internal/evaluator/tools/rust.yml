@@ -60,6 +60,7 @@ nextest:
   checks: tests
   files: [{name: .config/nextest.toml, root: true}]
   settings:
+    ^profile>[\w-]*(?:quick|fast|local|dev)[\w-]*>.+: ignored
     retries(?:>count)?: {is: allowance, as: retries}
     default-filter: selects
 
@@ -98,9 +99,10 @@ clippy:
   checks: lint
   files: ["{,.}clippy.toml"]
   settings:
-    '[\w-]+-threshold': limit
+    '[\w-]+-threshold|max-[\w-]+': limit
     (disallowed-\w+)(?:>path)?: {is: enables, as: $1}
     allow-[\w-]+: lax
+    (allowed-[\w-]+): {is: disables, within: $1}
 
 rustfmt: {checks: format, commands: [cargo fmt, rustfmt], positional: none, flags: {--check: strict}}
 

@@ -112,6 +112,9 @@ func (c *collector) read(r reading, value string) {
 	case tools.Selects, tools.Deselects, tools.SkipsTasks:
 		c.readSelector(r, value)
 	case tools.Includes, tools.Excludes, tools.Covers, tools.Uncovers, tools.Members:
+		if r.row.Words {
+			value = strings.Join(splitWords(value), "\n")
+		}
 		for _, entry := range splitPaths(value, r.row.Syntax) {
 			c.readPath(r, entry)
 		}
@@ -196,7 +199,7 @@ func (c *collector) readRule(r reading, names, shown string) {
 			s.Item = choose(r.row.Item == "$1", s.Item, "")
 		}
 		if within := r.match.Expand(r.row.Within); within != "" {
-			s.Item = tools.Normal(within) + "/" + s.Item
+			s.Item = strings.TrimSuffix(tools.Normal(within)+"/"+s.Item, "/")
 		}
 		c.add(r, s)
 	}

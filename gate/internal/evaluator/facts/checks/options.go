@@ -35,7 +35,7 @@ func (c *collector) readOption(r reading, value string) {
 		row.Is = tools.Effort
 	default:
 		// Upgrades rename such lists, so an entry belongs to the rule alone.
-		row = tools.Row{Is: choose(exempts, tools.Disables, tools.Enables), Within: row.Item}
+		row = tools.Row{Is: choose(exempts, tools.Disables, tools.Enables), As: choose(exempts, "", "bans"), Within: row.Item}
 	}
 	r.row = &row
 	c.read(r, value)

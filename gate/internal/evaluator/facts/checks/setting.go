@@ -139,7 +139,7 @@ func severityOf(word string) (float64, bool) {
 		return warning, true
 	case "info", "information", "suggestion", "hint":
 		return -0.5, true
-	case "off", "0", "false", "none", "allow", "ignore", "silent", "hidden", "suppress":
+	case "off", "0", "false", "none", "allow", "ignore", "silent", "hidden", "suppress", "null":
 		return off, true
 	}
 	return 0, false

@@ -203,9 +203,13 @@ func Commands(f *facts.File) string {
 	for _, use := range Uses(f.Side.Change, f.Path) {
 		switch {
 		case use.Tool.Role == tools.Tasks && use.At.Source != "", use.Tool.Role == tools.Local && use.At.Source != "":
-			for _, t := range taskbookOf(f, use).tasks {
+			book := taskbookOf(f, use)
+			for _, t := range book.tasks {
 				b.WriteString(t.name + "\x00")
-				t.describe(&b)
+				describe(t.node, &b)
+			}
+			for _, n := range book.variables {
+				describe(n, &b)
 			}
 		case holdsTasks(use.Tool):
 			b.WriteString(string(f.OID))

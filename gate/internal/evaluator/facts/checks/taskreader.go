@@ -58,6 +58,10 @@ func (r taskReader) readTask(t *task, at frame) {
 			r.runIncluded(t.node, at)
 			return
 		}
+	} else {
+		for _, n := range r.book.variables {
+			at = r.restrain(n, p.enter(n.Key), at)
+		}
 	}
 	r.read(r.merged(t.node, 0), p, true, at)
 }

@@ -21,6 +21,8 @@ type taskbook struct {
 	keys collector
 	// rules is set for a makefile.
 	rules *makefile
+	// variables are the blocks at the top of a document that hold in every task.
+	variables []*document.Node
 	// root is set for a document. The rest is what a CI system's file says of all its jobs, once that is asked for.
 	root    *document.Node
 	steers  []keyed
@@ -39,8 +41,8 @@ type task struct {
 	parameters    []string
 }
 
-func (t *task) describe(b *strings.Builder) {
-	t.node.Walk(func(n *document.Node) bool {
+func describe(root *document.Node, b *strings.Builder) {
+	root.Walk(func(n *document.Node) bool {
 		b.WriteString(n.Key + "\x00" + n.Value + "\x00")
 		return true
 	})
@@ -71,6 +73,11 @@ func taskbookOf(f *facts.File, use tools.Use) *taskbook {
 	default:
 		root, _ := parse(f, use.Format) // Unreadable tells of an error
 		b.root = root
+		for _, n := range root.All() {
+			if row := b.keys.findKey(n.Key).row; row != nil && row.Is == tools.Environment {
+				b.variables = append(b.variables, n)
+			}
+		}
 		for _, d := range root.Documents() {
 			parts(d, use.At, func(n *document.Node, name string) {
 				noun := choose(use.Tool.Role == tools.CI, "job ", choose(strings.Contains(use.At.Source, "scripts>("), "script ", "task "))
@@ -170,12 +177,12 @@ func defaultTasks(books []*taskbook) []string {
 		switch {
 		case b.rules != nil && b.rules.goal != "":
 			return []string{b.rules.goal}
+		case b.byName["default"] != nil:
+			return []string{"default"}
 		case b.Tool.Checks == tools.Everything:
 			for _, t := range b.tasks {
 				names = append(names, t.name)
 			}
-		case b.byName["default"] != nil:
-			return []string{"default"}
 		}
 	}
 	return names

@@ -23,6 +23,9 @@ func readTasks(f *facts.File) (*document.Node, error) {
 		return nil, errors.New("it has a syntax error")
 	}
 	for function := range f.Root().All() {
+		if function.Is(syntax.Assign) && f.Source(function.Kids[0].Kid(0)) == "nox.options.sessions" {
+			root.Children = append(root.Children, defaultTask(f, function))
+		}
 		if !function.Is(syntax.Func) || len(function.Marks) == 0 {
 			continue
 		}
@@ -37,6 +40,17 @@ func readTasks(f *facts.File) (*document.Node, error) {
 	return root, nil
 }
 
+// defaultTask reads the list of the sessions that run when none is named.
+func defaultTask(f *facts.File, assignment *syntax.Node) *document.Node {
+	needs := &document.Node{Kind: document.List, Key: "needs", Line: f.Line(assignment)}
+	for name := range assignment.Kids[1].Expanded() {
+		if name.Is(syntax.String) && len(needs.Children) < document.MaxExpansion {
+			needs.Children = append(needs.Children, &document.Node{Kind: document.Scalar, Value: name.Name, Line: f.Line(name)})
+		}
+	}
+	return &document.Node{Kind: document.Table, Key: "default", Line: needs.Line, Children: []*document.Node{needs}}
+}
+
 func commandOf(f *facts.File, call *syntax.Node) string {
 	var words []string
 	ending := ""
@@ -46,7 +60,7 @@ func commandOf(f *facts.File, call *syntax.Node) string {
 			words = append(words, value.Name)
 		case value.Is(syntax.Pair):
 			name, given := value.Kid(0).Name, f.Source(value.Kid(1))
-			if name == "warn" && given == "True" || name == "success_codes" && strings.Contains(given, "1") {
+			if name == "warn" && given == "True" || name == "success_codes" && strings.ContainsAny(given, "123456789") {
 				ending = " || true"
 			}
 		default:

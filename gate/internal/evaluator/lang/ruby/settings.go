@@ -122,7 +122,7 @@ func (r *settingsReader) read(text string, line int) *document.Node {
 	switch isConstant := 'A' <= receiver[0] && receiver[0] <= 'Z'; {
 	case receiver == "namespace" && values != nil:
 		return add(top, "namespace "+values[0].Value, nil)
-	case receiver == "task" && values != nil:
+	case receiver == "task" && name == "" && values != nil:
 		return r.task(values, line)
 	case receiver == "sh" || receiver == "system":
 		command := strings.Join((&document.Node{Children: values}).Texts(), " ")
