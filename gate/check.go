@@ -103,6 +103,7 @@ func (r *run) readChange(c Change, sink change.Sink, isClean func(path string) b
 // list puts the change's files on the card.
 func (r *run) list(c change.Change, s scope.Scope) {
 	r.Card.Subject.DiffSHA256 = c.Subject.DiffSHA256
+	r.Card.Paths, r.Card.Files = slices.Grow(r.Card.Paths, len(c.Files)), slices.Grow(r.Card.Files, len(c.Files))
 	for _, f := range c.Files {
 		by, _ := s.Admit(f.Path)
 		if _, refusal := s.Admit(f.Paths()[0]); refusal != "" {

@@ -38,7 +38,7 @@ const fix = "undo what the task does not need, or split the work into smaller ch
 
 // Check counts the change. A rename counts once, and is left out only if both its sides are.
 func Check(c change.Change, b Budget) rule.Result {
-	var paths, digests []string
+	paths, digests := make([]string, 0, len(c.Files)), make([]string, 0, len(c.Files))
 	lines := 0
 	for _, f := range c.Files {
 		if slices.ContainsFunc(f.Paths(), func(p string) bool { return !b.Exclude.Match(p) }) {

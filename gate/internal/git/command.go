@@ -22,15 +22,19 @@ func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	return command(ctx, cmp.Or(r.Root, r.GitDir), env, args...)
 }
 
+// mallocTunables spare git most of its page faults, where it runs on glibc. Git
+// frees each file's buffers, which would go back to the kernel and be faulted in
+// again for the next. So the heap is kept, and grows in huge pages.
+const mallocTunables = "GLIBC_TUNABLES=glibc.malloc.trim_threshold=0x4000000:glibc.malloc.mmap_threshold=0x1000000:" +
+	"glibc.malloc.top_pad=0x1000000:glibc.malloc.hugetlb=1"
+
 // view prepares git in the sealed view.
 func (r *Repo) view(args ...string) *exec.Cmd {
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_ALTERNATE_OBJECT_DIRECTORIES=")
 	})
 	env = append(env, "GIT_DIR="+r.sealed,
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null", "HOME="+r.sealed, "XDG_CONFIG_HOME=",
-		// Git frees each file's buffers. By default glibc would hand them back to the kernel, and fault them in again for the next.
-		"MALLOC_TRIM_THRESHOLD_=67108864", "MALLOC_MMAP_THRESHOLD_=16777216")
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null", "HOME="+r.sealed, "XDG_CONFIG_HOME=", mallocTunables)
 	return command(r.ctx, r.sealed, env, args...)
 }
 

@@ -73,10 +73,29 @@ func (r *Repo) Sizes(ids []OID) (map[OID]int64, error) {
 	return sizes, err
 }
 
+// fewObjects are read sooner than another git starts.
+const fewObjects = 16
+
 func (r *Repo) measure(ids []OID, sizes map[OID]int64) (missing []OID, err error) {
-	if len(ids) == 0 {
-		return nil, nil
+	if len(ids) > fewObjects {
+		return r.measureMany(ids, sizes)
 	}
+	r.reader.expect(ids)
+	for _, id := range ids {
+		err := r.reader.read(string(id), func(h header, _ io.Reader) error {
+			sizes[id] = h.size
+			return nil
+		})
+		if errors.Is(err, errMissing) {
+			missing = append(missing, id)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return missing, nil
+}
+
+func (r *Repo) measureMany(ids []OID, sizes map[OID]int64) (missing []OID, err error) {
 	cmd := r.view("cat-file", "--batch-check", "--buffer")
 	cmd.Stdin = lines(ids)
 	out, err := Output(cmd)

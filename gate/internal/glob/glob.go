@@ -55,6 +55,9 @@ func ParsePath(typed string) (Pattern, error) {
 // match themselves, so "app/[id]/*.tsx" needs no escaping.
 func (p Pattern) Match(path string) bool {
 	s := string(p)
+	if !hasPlainEnds(s, path) {
+		return false
+	}
 	if s == path || match(s, path) {
 		return true
 	}
@@ -62,6 +65,20 @@ func (p Pattern) Match(path string) bool {
 		return false
 	}
 	return match(asText(s, path), path) || match(asText(escapeSegments(s, path), path), path)
+}
+
+// hasPlainEnds reports whether the path has the plain text that the pattern
+// starts and ends with. That rules most paths out, far sooner than the matcher.
+func hasPlainEnds(s, path string) bool {
+	i := 0
+	for i < len(s) && i < len(path) && s[i] == path[i] {
+		i++
+	}
+	// A slash may belong to a "**" that matches nothing.
+	if i < len(s) && s[i] != '/' && !strings.ContainsAny(s[:i+1], special) {
+		return false
+	}
+	return strings.Contains(path, strings.Trim(s[strings.LastIndexAny(s, special)+1:], "/"))
 }
 
 func match(s, path string) bool {

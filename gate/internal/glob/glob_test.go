@@ -83,6 +83,22 @@ func coversItsFolder(t *testing.T, name string) {
 	}
 }
 
+func TestPlainEndsRuleNoMatchOut(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(parts ...string) (s string) {
+		for range 1 + random.IntN(5) {
+			s += parts[random.IntN(len(parts))]
+		}
+		return s
+	}
+	for range 200_000 {
+		s, path := draw("a", "b", "/", "/", "*", "**", "?", "{a,**}", "{,/b}", "[ab]", `\,`), draw("a", "b", "/a", "/b", ",", "[ab]")
+		if (match(s, path) || match(asText(s, path), path)) && !hasPlainEnds(s, path) {
+			t.Fatalf("%q matches %q", s, path)
+		}
+	}
+}
+
 func BenchmarkMatch(b *testing.B) {
 	for _, folders := range []int{10, 100} {
 		path := strings.Repeat("[org]/", folders) + "page.css"

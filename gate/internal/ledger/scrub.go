@@ -61,10 +61,17 @@ func scrub(c *card.Card, masks Masks) {
 	masks.walk(reflect.ValueOf(c).Elem(), "")
 	slices.Sort(c.Paths)
 	// A card's lists are never null.
-	c.Allow, c.Paths, c.Files = append([]string{}, c.Allow...), append([]string{}, c.Paths...), append([]card.File{}, c.Files...)
+	c.Allow, c.Paths, c.Files = orEmpty(c.Allow), orEmpty(c.Paths), orEmpty(c.Files)
 	if c.Review != nil {
-		c.Review.Parts, c.Review.Files = append([]card.ReviewPart{}, c.Review.Parts...), append([]card.ReviewFile{}, c.Review.Files...)
+		c.Review.Parts, c.Review.Files = orEmpty(c.Review.Parts), orEmpty(c.Review.Files)
 	}
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
 }
 
 func (m Masks) walk(v reflect.Value, field string) {

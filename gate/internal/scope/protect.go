@@ -15,7 +15,7 @@ var checkFiles = glob.Set{
 
 // agentFiles instruct coding agents, or hook into them.
 var agentFiles = glob.Set{
-	"**/{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md", "**/.{claude,cursor}/",
+	"**/{AGENTS,AGENTS.override,CLAUDE,CLAUDE.local,GEMINI}.md", "**/.claude/", "**/.cursor/",
 	".{agents,codex,gemini,opencode,roo,windsurf,clinerules}/", ".{cursor,windsurf,cline,roo}rules",
 	".github/copilot-instructions.md", ".github/{agents,hooks,instructions,skills}/",
 	".mcp.json", "opencode.{json,jsonc}",

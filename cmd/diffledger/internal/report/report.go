@@ -2,6 +2,7 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -17,10 +18,22 @@ func JSON(w io.Writer, c card.Card) error {
 }
 
 func encode[T card.Card | sarifLog](w io.Writer, value T) error {
-	e := json.NewEncoder(logSafe{w})
-	e.SetIndent("", "  ")
+	e := json.NewEncoder(indenter{logSafe{w}})
 	e.SetEscapeHTML(false)
 	return e.Encode(value)
+}
+
+// indenter takes a whole JSON document. An encoder's own indenting grows its
+// buffer in small steps, which costs a large card more than the rest of its encoding.
+type indenter struct{ to io.Writer }
+
+func (i indenter) Write(document []byte) (int, error) {
+	var indented bytes.Buffer
+	err := json.Indent(&indented, document, "", "  ")
+	if err == nil {
+		_, err = indented.WriteTo(i.to)
+	}
+	return len(document), err
 }
 
 // ExitCode is the card's exit status. reportOnly lets a refusal pass, but not an error.

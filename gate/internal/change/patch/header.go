@@ -48,7 +48,7 @@ func (p *parser) headerLine(key string) (string, error) {
 	switch {
 	case len(p.line) > maxHeaderLine:
 		return "", tooLarge("a header line of the diff is longer than the limit of %d KiB", maxHeaderLine>>10)
-	case bytes.ContainsAny(p.line, "\r\x00"):
+	case bytes.IndexByte(p.line, '\r') >= 0 || bytes.IndexByte(p.line, 0) >= 0:
 		return "", unreadable(p.number, errNameCut.Error())
 	case !p.whole():
 		return "", unreadable(p.number, "the diff breaks off in a file's header")
@@ -60,9 +60,10 @@ func (p *parser) headerLine(key string) (string, error) {
 
 func (p *parser) extendedHeader() (header, error) {
 	var h header
-	var seen []string
-	start := p.number
-	facts := bytes.NewBufferString(standIn)
+	seen := make([]string, 0, 4)
+	start, facts := p.number, &p.facts
+	facts.Reset()
+	facts.WriteString(standIn)
 	for {
 		i := slices.IndexFunc(allKeys, p.at)
 		if i < 0 {
@@ -90,7 +91,7 @@ func (p *parser) extendedHeader() (header, error) {
 		if err != nil {
 			return h, unreadable(line, err.Error())
 		}
-		facts.WriteString(key + value + "\n")
+		facts.Write(append(append(append(facts.AvailableBuffer(), key...), value...), '\n'))
 	}
 	files, _, err := gitdiff.Parse(facts)
 	if err != nil || len(files) != 1 {

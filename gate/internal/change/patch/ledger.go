@@ -63,6 +63,9 @@ func (l *ledger) add(f change.File) error {
 	// The copies let go of the header lines that the paths were cut from.
 	f.Path, f.OldPath = strings.Clone(f.Path), strings.Clone(f.OldPath)
 	l.index[f.Path] = len(l.files)
+	if len(l.files) == cap(l.files) {
+		l.files = slices.Grow(l.files, len(l.files)) // append would grow by a quarter, and leave five times the garbage.
+	}
 	l.files = append(l.files, f)
 	return cmp.Or(l.count(f.Path), l.count(f.OldPath))
 }

@@ -9,6 +9,7 @@
 package patch
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -64,6 +65,8 @@ type parser struct {
 	prose  prose
 	// piece collects the next hunk piece.
 	piece []byte
+	// facts collects what go-gitdiff reads of a header.
+	facts bytes.Buffer
 	// bare says that the sections so far have names without a/ and b/.
 	bare bool
 	// inflated counts the bytes that binary patches have expanded to.

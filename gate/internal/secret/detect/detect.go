@@ -102,8 +102,10 @@ type pass struct {
 	depth      int
 	tokensOnly bool
 	// code marks a file in which a bare word is an identifier.
-	code  bool
-	found []Match
+	code bool
+	// format is the file's, if it is there to hold credentials.
+	format *fileFormat
+	found  []Match
 
 	// windows is indexed like the catalogue, and open lists those in use.
 	windows []window
@@ -133,7 +135,10 @@ func search(path string, text []byte, depth int, tokensOnly bool) []Match {
 		return nil
 	}
 	p := passes.Get().(*pass) //nolint:forcetypeassert // The pool holds nothing else.
-	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, code: isCode(path), windows: p.windows, open: p.open[:0], roles: p.roles, stems: p.stems}
+	if path != p.path {       // A file's hunks come in a row.
+		p.format = formatOf(path)
+	}
+	*p = pass{path: path, text: text, depth: depth, tokensOnly: tokensOnly, code: isCode(path), format: p.format, windows: p.windows, open: p.open[:0], roles: p.roles, stems: p.stems}
 	p.followKeywords()
 	if !tokensOnly {
 		p.credentialFile()

@@ -86,7 +86,7 @@ func IsKeyStore(file string, head []byte) bool {
 var netrcEntry = lazyRegexp(`\Amachine\s+[\w.-]+\s+login\s+\S+\s+password\s+([^\s"']+)`)
 
 func (p *pass) credentialFile() {
-	format := formatOf(p.path)
+	format := p.format
 	if format == nil {
 		return
 	}
