@@ -9,6 +9,10 @@ type Sink func(Piece)
 // PieceSize is the size at which a reader ends a piece at the next line break.
 const PieceSize = 256 << 10
 
+// NewBuffer returns room for a piece of ordinary lines. Memory costs nothing
+// until it is used, where a buffer that grows is used several times over.
+func NewBuffer() []byte { return make([]byte, 0, PieceSize+4<<10) }
+
 // Piece is a stretch of what a change brings.
 type Piece struct {
 	Kind Kind

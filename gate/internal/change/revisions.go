@@ -25,7 +25,7 @@ func sendRevisions(repo *git.Repo, revisions []revision, sink Sink) error {
 	for i, r := range revisions {
 		pairs[i] = []git.OID{blob(r.Old, r.OldMode), blob(r.New, r.NewMode)}
 	}
-	s := revisionSender{repo: repo, sink: sink, hunks: surrounder{sink: sink}}
+	s := revisionSender{repo: repo, sink: sink, gathered: NewBuffer(), hunks: surrounder{sink: sink}}
 	return repo.ReadGroups(pairs, maxFileLines, func(i int, versions []git.Object) error {
 		s.revision, s.old, s.new = revisions[i], versions[0], versions[1]
 		return s.send()

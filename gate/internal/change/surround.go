@@ -53,7 +53,9 @@ func (s *surrounder) finish(read source, e git.Entry) (err error) {
 		content, err = surroundings(read, e.Path, e.New)
 	}
 	if content != nil {
-		whole := surround(s.whole[:0], s.held, content)
+		// Each line gains a mark.
+		room := len(s.data) + len(content) + bytes.Count(content, []byte("\n")) + 2
+		whole := surround(slices.Grow(s.whole[:0], room), s.held, content)
 		s.held, s.whole = append(s.held[:0], whole), whole.Data
 	}
 	s.release()

@@ -81,7 +81,7 @@ func readEnds(repo *git.Repo, span git.Span, sink Sink) (c Change, entries []git
 
 func readPatch(repo *git.Repo, p *git.Patch, sink Sink) ([]File, error) {
 	files := make([]File, len(p.Entries))
-	var gathered []byte
+	gathered := NewBuffer()
 	hunks := surrounder{sink: sink}
 	for i, e := range p.Entries {
 		f := fileReader{cutter: cutter{sink: hunks.add, gathered: &gathered, piece: Piece{Path: e.Path}}, retyped: e.ChangesType(), File: File{

@@ -111,8 +111,12 @@ func (r *Repo) measureMany(ids []OID, sizes map[OID]int64) (missing []OID, err e
 
 func lines(ids []OID) io.Reader {
 	var b strings.Builder
+	if len(ids) > 0 {
+		b.Grow(len(ids) * (len(ids[0]) + 1))
+	}
 	for _, id := range ids {
-		b.WriteString(string(id) + "\n")
+		b.WriteString(string(id))
+		b.WriteByte('\n')
 	}
 	return strings.NewReader(b.String())
 }

@@ -69,13 +69,13 @@ type header struct {
 var errMissing = errors.New("is missing from this clone; run `git fetch --refetch`")
 
 func parseHeader(line string) (h header, err error) {
-	f := strings.Fields(line)
-	if len(f) != 3 {
-		id, _, _ := strings.Cut(line, " ")
+	id, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+	kind, size, found := strings.Cut(rest, " ")
+	if !found || strings.Contains(size, " ") {
 		return header{id: OID(id)}, fmt.Errorf("object %s %w", id, errMissing)
 	}
-	h.id, h.kind = OID(f[0]), f[1]
-	h.size, err = strconv.ParseInt(f[2], 10, 64)
+	h.id, h.kind = OID(id), kind
+	h.size, err = strconv.ParseInt(size, 10, 64)
 	return h, err
 }
 

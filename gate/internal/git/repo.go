@@ -42,6 +42,8 @@ type Repo struct {
 	named   map[string]OID
 	roots   map[OID]OID
 	lineage map[OID][]OID
+	// ranges has the commits between two others, once git has listed them.
+	ranges map[[2]OID][]Commit
 	// promisor names a partial clone's remote, and foreseen what else its next fetch brings.
 	promisor func() string
 	foreseen []func() []OID
@@ -111,7 +113,7 @@ func find(ctx context.Context, dir string, revs []string) (*Repo, error) {
 	r := &Repo{
 		ctx: ctx, format: f[0], GitDir: f[2], objects: f[3], Index: f[4], shallowFile: f[5],
 		folders: map[OID][]TreeEntry{}, hasTrees: map[OID]bool{},
-		named: map[string]OID{}, roots: map[OID]OID{}, lineage: map[OID][]OID{},
+		named: map[string]OID{}, roots: map[OID]OID{}, lineage: map[OID][]OID{}, ranges: map[[2]OID][]Commit{},
 	}
 	if ids := slices.DeleteFunc(slices.Clone(f[6:]), func(line string) bool { return !r.isID(line) }); len(ids) == len(revs) {
 		for i, rev := range revs {

@@ -220,6 +220,11 @@ func (r *Repo) mergeBase(base, head OID) (OID, error) {
 	if _, ok := r.line(base, head); ok {
 		return base, nil
 	}
+	// The commits will be asked for anyway, and they tell if the base lies behind them. Any error will come again.
+	commits, _ := r.beyond(base, head)
+	if slices.ContainsFunc(commits, func(c Commit) bool { return slices.Contains(c.Parents, base) }) {
+		return base, nil
+	}
 	id, err := word(r.Command(r.ctx, "merge-base", string(base), string(head)))
 	switch {
 	case !exitedWithOne(err):
@@ -248,7 +253,15 @@ func (r *Repo) Commits(s Span) ([]Commit, error) {
 	if commits, ok := r.line(s.MergeBase, s.Tip); ok {
 		return commits, nil
 	}
-	out, err := Output(r.Command(r.ctx, "rev-list", "--parents", "--topo-order", "--reverse", string(s.Tip), "^"+string(s.Base), "--"))
+	return r.beyond(s.Base, s.Tip)
+}
+
+// beyond lists the commits of tip that base lacks, oldest first.
+func (r *Repo) beyond(base, tip OID) ([]Commit, error) {
+	if commits, ok := r.ranges[[2]OID{base, tip}]; ok {
+		return commits, nil
+	}
+	out, err := Output(r.Command(r.ctx, "rev-list", "--parents", "--topo-order", "--reverse", string(tip), "^"+string(base), "--"))
 	if err != nil {
 		return nil, err
 	}
@@ -264,5 +277,6 @@ func (r *Repo) Commits(s Span) ([]Commit, error) {
 		}
 		commits = append(commits, c)
 	}
+	r.ranges[[2]OID{base, tip}] = commits
 	return commits, nil
 }

@@ -15,7 +15,10 @@ type rawEntry struct {
 	name, id []byte
 }
 
-func (e rawEntry) oid() OID { return parseOID(hex.EncodeToString(e.id)) }
+func (e rawEntry) oid() OID {
+	var digits [64]byte
+	return parseOID(string(hex.AppendEncode(digits[:0], e.id)))
+}
 
 func (e rawEntry) sameContent(other rawEntry) bool {
 	return e.mode == other.mode && bytes.Equal(e.id, other.id)

@@ -60,7 +60,13 @@ func measure(hunk []byte, mark byte) (size, lines int) {
 
 // hasMark reports whether any line of the hunk has the mark.
 func hasMark(hunk []byte, mark byte) bool {
-	return len(hunk) > 0 && hunk[0] == mark || bytes.Contains(hunk, []byte{'\n', mark})
+	// The mark is looked for first, since a hunk without it has many more newlines.
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(hunk[at:], mark)
+		if at += i; i < 0 || at == 0 || hunk[at-1] == '\n' {
+			return i >= 0
+		}
+	}
 }
 
 // firstChange returns the first changed offset from start to end.

@@ -28,7 +28,7 @@ func Read(r io.Reader, sink change.Sink) (change.Change, error) {
 		return change.Change{}, tooManyBytes()
 	}
 	sum := sha256.New()
-	p := parser{lines: newLines(io.TeeReader(Decode(r), sum)), sink: sink}
+	p := parser{lines: newLines(io.TeeReader(Decode(r), sum)), sink: sink, piece: change.NewBuffer()}
 	err := p.parse()
 	if p.err != nil {
 		// Input that broke off also looks truncated to the parser.
