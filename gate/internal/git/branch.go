@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 )
@@ -51,13 +50,9 @@ func (r *Repo) Trunk() (Trunk, error) {
 	usual := []string{remoteRefs + "origin/HEAD", remoteRefs + "origin/main", remoteRefs + "origin/master", localRefs + "main", localRefs + "master"}
 	// The reader will be needed anyway, so asking it saves a process. It would
 	// also find a tag or a branch that is merely named like the ref.
-	for _, ref := range usual {
-		if tip := r.peek(ref); tip != "" {
-			lookAlikes := []string{"refs/" + ref, "refs/tags/" + ref, localRefs + ref, remoteRefs + ref, remoteRefs + ref + "/HEAD"}
-			if !slices.ContainsFunc(lookAlikes, func(name string) bool { return r.peek(name) != "" }) {
-				return branch{ref, tip}.trunk(), nil
-			}
-			break
+	if first := r.firstOf(usual...); first.tip != "" {
+		if ref := first.ref; r.firstOf("refs/"+ref, "refs/tags/"+ref, localRefs+ref, remoteRefs+ref, remoteRefs+ref+"/HEAD").tip == "" {
+			return first.trunk(), nil
 		}
 	}
 	all, err := r.branches()
@@ -79,13 +74,20 @@ func (r *Repo) Trunk() (Trunk, error) {
 	return Trunk{}, err
 }
 
-// peek returns the object that a name stands for, or no id.
-func (r *Repo) peek(name string) (id OID) {
-	_ = r.own.read(name, func(h header, _ io.Reader) error { // A failure of git shows at the next step.
-		id = h.id
-		return nil
+// firstOf returns the first of the names that stands for an object, or no tip.
+func (r *Repo) firstOf(names ...string) (first branch) {
+	asked := make([]OID, len(names))
+	for i, name := range names {
+		asked[i] = OID(name)
+	}
+	i := 0
+	_ = r.own.describeEach(asked, func(h header, err error) { // A failure of git shows at the next step.
+		if err == nil && first.tip == "" {
+			first = branch{names[i], h.id}
+		}
+		i++
 	})
-	return id
+	return first
 }
 
 // branches lists the local and remote branches, the newest first.

@@ -73,50 +73,21 @@ func (r *Repo) Sizes(ids []OID) (map[OID]int64, error) {
 	return sizes, err
 }
 
-// fewObjects are read sooner than another git starts.
-const fewObjects = 16
-
 func (r *Repo) measure(ids []OID, sizes map[OID]int64) (missing []OID, err error) {
-	if len(ids) > fewObjects {
-		return r.measureMany(ids, sizes)
-	}
-	r.reader.expect(ids)
-	for _, id := range ids {
-		err := r.reader.read(string(id), func(h header, _ io.Reader) error {
-			sizes[id] = h.size
-			return nil
-		})
-		if errors.Is(err, errMissing) {
-			missing = append(missing, id)
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	return missing, nil
-}
-
-func (r *Repo) measureMany(ids []OID, sizes map[OID]int64) (missing []OID, err error) {
-	cmd := r.view("cat-file", "--batch-check", "--buffer")
-	cmd.Stdin = lines(ids)
-	out, err := Output(cmd)
-	for line := range strings.Lines(out) {
-		if h, err := parseHeader(line); err == nil {
+	err = r.reader.describeEach(ids, func(h header, err error) {
+		if err == nil {
 			sizes[h.id] = h.size
 		} else {
 			missing = append(missing, h.id)
 		}
-	}
+	})
 	return missing, err
 }
 
 func lines(ids []OID) io.Reader {
 	var b strings.Builder
-	if len(ids) > 0 {
-		b.Grow(len(ids) * (len(ids[0]) + 1))
-	}
 	for _, id := range ids {
-		b.WriteString(string(id))
-		b.WriteByte('\n')
+		b.WriteString(string(id) + "\n")
 	}
 	return strings.NewReader(b.String())
 }

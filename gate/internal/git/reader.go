@@ -11,14 +11,17 @@ import (
 	"strings"
 )
 
-// objectReader is a `git cat-file --batch`, started when it is needed.
+// objectReader is a `git cat-file --batch-command`, started when it is needed.
 type objectReader struct {
 	git func(args ...string) *exec.Cmd
+	// contentsOnly marks a git before 2.36. Its `--batch` takes bare names, and answers each with all of the object.
+	contentsOnly bool
 
 	cmd    *exec.Cmd
 	in     io.WriteCloser
 	out    *bufio.Reader
 	stderr bytes.Buffer
+	sent   []byte
 
 	// expected has the objects that will be read next, in order. Git has been
 	// asked for the first few, so that it need not wait between them.
@@ -26,14 +29,17 @@ type objectReader struct {
 	asked    int
 }
 
-// maxAsked ids fit in the smallest pipe, so asking never blocks.
+// maxAsked requests fit in the smallest pipe, so asking never blocks.
 const maxAsked = 48
 
 func (o *objectReader) start() error {
 	if o.cmd != nil {
 		return nil
 	}
-	cmd := o.git("cat-file", "--batch")
+	cmd := o.git("cat-file", "--batch-command", "--buffer")
+	if o.contentsOnly {
+		cmd = o.git("cat-file", "--batch")
+	}
 	o.stderr.Reset()
 	cmd.Stderr = &o.stderr
 	in, err := cmd.StdinPipe()
@@ -108,22 +114,83 @@ func (o *objectReader) request(name string) (header, error) {
 	if len(o.expected) == 0 || o.expected[0] != OID(name) {
 		o.expect([]OID{OID(name)})
 	}
-	err := o.start()
-	if err != nil {
+	var more []OID
+	if upTo := min(len(o.expected), maxAsked); o.asked <= maxAsked/2 {
+		more, o.asked = o.expected[o.asked:upTo], upTo
+	}
+	line, err := o.exchange("contents ", more)
+	if errors.Is(err, errNoCommands) {
+		return o.request(name)
+	}
+	if o.expected, o.asked = o.expected[1:], max(o.asked-1, 0); err != nil {
 		return header{}, err
 	}
-	if upTo := min(len(o.expected), maxAsked); o.asked <= maxAsked/2 && o.asked < upTo {
-		_, err = io.Copy(o.in, lines(o.expected[o.asked:upTo]))
-		o.asked = upTo
+	return parseHeader(line)
+}
+
+// describeEach hands use the header of each object, or errMissing.
+func (o *objectReader) describeEach(ids []OID, use func(header, error)) error {
+	o.expect(nil)
+	for i := 0; i < len(ids) && !o.contentsOnly; i++ {
+		var more []OID
+		if i%maxAsked == 0 {
+			more = ids[i:min(i+maxAsked, len(ids))]
+		}
+		line, err := o.exchange("info ", more)
+		if err == nil {
+			use(parseHeader(line))
+		} else if !errors.Is(err, errNoCommands) {
+			return err
+		}
 	}
-	o.expected, o.asked = o.expected[1:], o.asked-1
-	var line string
+	if !o.contentsOnly {
+		return nil
+	}
+	o.expect(ids)
+	for _, id := range ids {
+		err := o.read(string(id), func(h header, _ io.Reader) error {
+			use(h, nil)
+			return nil
+		})
+		if errors.Is(err, errMissing) {
+			use(header{id: id}, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errNoCommands = errors.New("this git has no `cat-file --batch-command`")
+
+// exchange sends the command for each of the objects, if any, and returns the next line of git's answers.
+func (o *objectReader) exchange(command string, ids []OID) (line string, err error) {
+	if err = o.start(); err != nil {
+		o.asked = 0
+		return "", err
+	}
+	if len(ids) > 0 {
+		end := "flush\n"
+		if o.contentsOnly {
+			command, end = "", ""
+		}
+		o.sent = o.sent[:0]
+		for _, id := range ids {
+			o.sent = append(append(append(o.sent, command...), id...), '\n')
+		}
+		o.sent = append(o.sent, end...)
+		_, err = o.in.Write(o.sent)
+	}
 	if err == nil {
 		line, err = o.out.ReadString('\n')
 	}
-	if err != nil {
-		o.stop()
-		return header{}, describe(err, &o.stderr)
+	if err == nil {
+		return line, nil
 	}
-	return parseHeader(line)
+	o.stop()
+	if !o.contentsOnly && strings.Contains(o.stderr.String(), "unknown option") {
+		o.contentsOnly = true
+		return "", errNoCommands
+	}
+	return "", describe(err, &o.stderr)
 }
