@@ -1,12 +1,11 @@
 FROM golang:1.26-bookworm AS build
 WORKDIR /src
-COPY go.mod go.sum ./
-RUN go mod download
 COPY . .
 # scripts/release gives the version. With none, the source's own stands.
 ARG VERSION
-# The runner builds this image in every job, and -O1 halves the time that the grammars take.
-RUN CGO_CFLAGS=-O1 go build -trimpath -buildvcs=false -o /out/bin/diffledger \
+# The runner builds this image in every job. So only the modules that are linked are downloaded, the
+# compiler collects less and writes no debugging data, and -O1 halves the time that the grammars take.
+RUN GOGC=400 GOMEMLIMIT=1GiB CGO_CFLAGS=-O1 go build -trimpath -buildvcs=false -gcflags=all=-dwarf=false -o /out/bin/diffledger \
     -ldflags="-s -w ${VERSION:+-X github.com/diffledger/diffledger/internal/version.Number=$VERSION}" ./cmd/diffledger \
  && scripts/licences /out/share/doc/diffledger
 
