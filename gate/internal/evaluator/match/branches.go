@@ -54,7 +54,7 @@ func (c *cut) lostThrow(function *syntax.Node, assertions []*facts.Assertion) *s
 			message := a.Detail.Resolve()
 			isThrown := func(kind *syntax.Node) bool { return kind.Last() == thrown }
 			return a.ExpectsError() && slices.ContainsFunc(append(typesOf(a), a.Expected), isThrown) &&
-				(message == nil || slices.ContainsFunc(termsOf(message.Name), func(term string) bool { return c.terms[term].gone > 0 }))
+				(message == nil || slices.ContainsFunc(termsOf(message.Name), func(term string) bool { return c.terms[term].gone > 0 && !c.terms[term].moves }))
 		}
 		if c.lines[c.file.Line(n)] && slices.ContainsFunc(assertions, expects) {
 			return n

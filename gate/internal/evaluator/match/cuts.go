@@ -18,8 +18,8 @@ type cut struct {
 	before, after *piece
 	// shrinks marks one that loses behaviour, as opposed to one that is only renamed, reworded or extended.
 	shrinks bool
-	// onlyLoses marks one that gains no word either.
-	onlyLoses bool
+	// gainsWord marks one that has a new word, and onlyLoses one that has none, and fewer of the old.
+	gainsWord, onlyLoses bool
 	// terms are those of its lines that go and are not written again.
 	terms map[string]cutTerm
 	// lines are those lines.
@@ -31,6 +31,8 @@ type cutTerm struct {
 	line int
 	// gone is how far the term goes with it, from 0 for one that is written again to 1 for one that leaves the file.
 	gone float64
+	// moves marks one that the change writes as often elsewhere.
+	moves bool
 }
 
 // leavesDeclaration is how far a term is gone that leaves its declaration, and stays elsewhere in the file.
@@ -147,7 +149,7 @@ func linesOfCode(f *facts.File) []string {
 func (all *pieces) termsOn(p *piece) map[string]int {
 	counts := map[string]int{}
 	for i := 0; p != nil && i < len(p.lines); i++ {
-		for _, term := range termsOf(all.code[p.lines[i]-1]) {
+		for _, term := range phrasesOf(all.code[p.lines[i]-1]) {
 			counts[term]++
 		}
 	}
@@ -174,7 +176,7 @@ type balance struct {
 func (b balance) add(code []string, first, end, step int) {
 	for _, line := range code[min(first-1, len(code)):min(end-1, len(code))] {
 		b.lines[strings.TrimSpace(line)] += step
-		for _, term := range termsOf(line) {
+		for _, term := range phrasesOf(line) {
 			b.terms[term] += step
 		}
 	}
@@ -211,7 +213,7 @@ func (all *cuts) read(f *facts.File, before, after *pieces, net balance) {
 		if inFile == nil {
 			inFile = words{}
 			for _, line := range after.code {
-				for _, term := range termsOf(line) {
+				for _, term := range phrasesOf(line) {
 					inFile[term] = true
 				}
 			}
@@ -240,7 +242,8 @@ func (c *cut) weigh(before, after *pieces, inFile words, net balance) {
 	} else {
 		had, hadCount := before.wordsOn(c.before)
 		has, hasCount := after.wordsOn(c.after)
-		c.onlyLoses = hasCount < hadCount && has.shared(had) == len(has)
+		c.gainsWord = has.shared(had) < len(has)
+		c.onlyLoses = hasCount < hadCount && !c.gainsWord
 		c.shrinks = c.onlyLoses || slices.ContainsFunc(steps, func(kind syntax.Kind) bool { return c.before.kinds[kind] > c.after.kinds[kind] })
 	}
 	for _, line := range c.before.lines {
@@ -249,19 +252,21 @@ func (c *cut) weigh(before, after *pieces, inFile words, net balance) {
 			continue
 		}
 		c.lines[line] = true
-		for _, term := range termsOf(code) {
+		for _, term := range phrasesOf(code) {
 			if _, known := c.terms[term]; known {
 				continue
 			}
 			gone := 0.0
+			first, second, _ := strings.Cut(term, " ")
 			switch {
-			case !c.shrinks || net.terms[term] <= 0:
+			case !c.shrinks:
+			case isPhrase(term) && is[first] >= was[first] && is[second] >= was[second]: // its words are only rearranged
 			case !inFile[term]:
 				gone = 1
 			default: // it counts for nothing until most of its uses go
 				gone = leavesDeclaration * max(0, 1-2*float64(is[term])/float64(was[term]))
 			}
-			c.terms[term] = cutTerm{line, gone}
+			c.terms[term] = cutTerm{line: line, gone: gone, moves: net.terms[term] <= 0}
 		}
 	}
 }

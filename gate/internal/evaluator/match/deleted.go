@@ -2,7 +2,6 @@ package match
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ func (m *matcher) deleted() {
 		}
 		m.LostTests = append(m.LostTests, lost)
 	}
-	m.withTheirGroups(m.LostTests[first:])
+	m.withTheirLikes(m.LostTests[first:])
 }
 
 func isOwnAssertion(a *facts.Assertion) bool { return a.Live() && !a.Incidental }
@@ -63,33 +62,6 @@ func (m *matcher) excuseTest(u *facts.Unit) *Excuse {
 	return nil
 }
 
-// withTheirGroups lets a test go with its whole group, where most of that goes with its feature
-// and the test calls nothing of the product that those others did not.
-func (m *matcher) withTheirGroups(lost []LostTest) {
-	type tally struct {
-		balance int
-		excuse  *Excuse
-		names   words
-	}
-	groups := map[*facts.Unit]*tally{}
-	for _, l := range lost {
-		t := cmp.Or(groups[l.Test.Parent], &tally{names: words{}})
-		if groups[l.Test.Parent] = t; l.Excuse == nil {
-			t.balance--
-		} else if l.Excuse.Name == card.FeatureRemoved {
-			t.balance, t.excuse = t.balance+1, cmp.Or(t.excuse, l.Excuse)
-			maps.Copy(t.names, namesOf(l.Test))
-		}
-	}
-	for i, l := range lost {
-		t := groups[l.Test.Parent]
-		callsOther := func(call *syntax.Node) bool { return !t.names[call.Last()] && l.Test.File.Follow(call).Product }
-		if l.Excuse == nil && l.Fate != Disabled && t.balance > 0 && m.successor[l.Test.Parent] == nil && !slices.ContainsFunc(callsOf(l.Test), callsOther) {
-			lost[i].Excuse = t.excuse
-		}
-	}
-}
-
 // callsOf returns a unit's calls, those inside its assertions included.
 func callsOf(u *facts.Unit) []*syntax.Node {
 	return slices.DeleteFunc(slices.Collect(u.Body.All()), func(n *syntax.Node) bool { return !n.Is(syntax.Call) })
@@ -112,7 +84,9 @@ func (m *matcher) fate(u *facts.Unit) Fate {
 // disabled reports whether a test's text is still there, though no longer as a test.
 func (m *matcher) disabled(u *facts.Unit) bool {
 	left := m.remains(u)
-	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.lines[uncomment(u.File.Lines()[u.Line()-1])]
+	lines := u.File.Lines()[u.Line()-1 : max(u.LastLine(), u.Line())]
+	titled := max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, u.Name) }))
+	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.lines[uncomment(lines[titled])]
 }
 
 // leavesDiscovery reports whether a rename hides a file from its runner.

@@ -20,13 +20,14 @@ type product struct {
 	languages map[*facts.Language]*removals
 	texts     *texts
 	tested    map[*facts.Unit]*Excuse
+	runsGains map[*facts.Unit]bool
 	edits     map[*facts.Unit]bool
 	near      map[unitAndCut]reach.Nearness
 }
 
 func newProduct(c *facts.Change, remains func(*facts.Unit) *remains) *product {
 	return &product{
-		change: c, remains: remains, languages: map[*facts.Language]*removals{}, near: map[unitAndCut]reach.Nearness{},
+		change: c, remains: remains, languages: map[*facts.Language]*removals{}, near: map[unitAndCut]reach.Nearness{}, runsGains: map[*facts.Unit]bool{},
 		tested: map[*facts.Unit]*Excuse{}, edits: map[*facts.Unit]bool{},
 	}
 }

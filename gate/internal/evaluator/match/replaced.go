@@ -24,8 +24,11 @@ func (m *matcher) replacedTest(u *facts.Unit) *Excuse {
 	var heir *facts.Unit
 	most := 0.0
 	for _, next := range left.fresh[:min(len(left.fresh), maxHeirs)] {
-		if likeness := sameTopic(terms, termsOfTest(next)); likeness > most && m.replaced[next] < maxReplaced &&
-			len(m.new.skipsOf(next)) <= len(m.old.skipsOf(u)) && m.demandsAsMuch(next, u) {
+		likeness, inverts := sameTopic(terms, termsOfTest(next)), contradicts(next, u)
+		if inverts {
+			likeness++
+		}
+		if likeness > most && m.replaced[next] < maxReplaced && len(m.new.skipsOf(next)) <= len(m.old.skipsOf(u)) && (inverts || m.demandsAsMuch(next, u)) {
 			heir, most = next, likeness
 		}
 	}
@@ -38,11 +41,25 @@ func (m *matcher) replacedTest(u *facts.Unit) *Excuse {
 	return excuseIn(card.Updated, heir)
 }
 
+// contradicts reports whether a new test demands, of the same values, the opposite of what an old one did, so that both cannot pass.
+func contradicts(next, old *facts.Unit) bool {
+	return slices.ContainsFunc(old.Assertions[:min(len(old.Assertions), maxTries)], func(a *facts.Assertion) bool {
+		opposite := a.Predicate
+		opposite.Negated = !opposite.Negated
+		return a.Live() && !a.Incidental && slices.ContainsFunc(next.Assertions[:min(len(next.Assertions), maxTries)], func(b *facts.Assertion) bool {
+			return b.Live() && b.Guard == nil && b.DeepKey() == opposite.DeepKey() && wordsOf(next.Values...).shared(wordsOf(old.Values...)) == len(wordsOf(next.Values...))
+		})
+	})
+}
+
 // sameTopic returns the share of what sets an old test apart that a new one has too, or 0 if that is too
 // little. Their titles must share two words or half of the old one's, or else one word and half of all the rest.
 func sameTopic(old, next map[string]int) float64 {
 	var all, shared, title, sharedTitle int
 	for term, weight := range old {
+		if isPhrase(term) {
+			continue
+		}
 		all, shared = all+weight, shared+min(weight, next[term])
 		if weight == inTitle {
 			if title++; next[term] == inTitle {

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -68,27 +69,89 @@ func (m *matcher) reverted() {
 	undone, err := m.change.Undoes(slices.Compact(names), func(name string) bool {
 		kind := m.change.Languages.Paths.Kind(name)
 		return kind == paths.Prose || kind == paths.Lock
-	}, func(name string) bool { return m.change.Languages.Paths.Kind(name) == paths.Test })
+	})
 	if err != nil {
 		return // a history that cannot be had excuses nothing, so the losses are reported
 	}
+	undone = slices.DeleteFunc(undone, func(u tree.Undone) bool { return !m.mayExcuse(u) || !m.undoesProduct(u) })
 	excuses := map[*tree.File]*Excuse{}
 	for _, u := range undone {
-		if slices.ContainsFunc(u.Files, m.editsProduct) {
-			for _, f := range u.Files {
-				excuses[f] = &Excuse{Name: card.Reverted, Commit: string(u.Commit)}
-			}
+		for _, f := range u.Files {
+			excuses[f] = &Excuse{Name: card.Reverted, Commit: string(u.Commit)}
 		}
 	}
 	for _, loss := range open {
 		*loss.excuse = excuses[loss.file]
 	}
 	for _, u := range undone {
-		if slices.ContainsFunc(u.Files, m.editsProduct) {
-			m.revertedTests(u)
+		m.revertedTests(u)
+	}
+}
+
+// mayExcuse reports, without parsing, whether a commit may have written something that is lost.
+func (m *matcher) mayExcuse(u tree.Undone) bool {
+	return len(u.Files) > 0 || slices.ContainsFunc(u.Others, func(e tree.Edited) bool {
+		return e.After != nil && slices.ContainsFunc(m.LostTests[:min(len(m.LostTests), maxCutsTried)], func(l LostTest) bool {
+			return l.Excuse == nil && l.Test.File.Change == e.File &&
+				(e.Before == nil || strings.Count(e.After.Text, l.Test.Name) > strings.Count(e.Before.Text, l.Test.Name))
+		})
+	})
+}
+
+// undoesProduct reports whether the change undoes what a commit did to the product: exactly, or most
+// of it while it writes little else. To take out a commit's lines and write others is to rewrite them.
+func (m *matcher) undoesProduct(u tree.Undone) bool {
+	then, isExact := lineBalance{}, true
+	for _, e := range u.Others {
+		if before, after := m.change.Base.File(e.Before), m.change.Base.File(e.After); isProduct(cmp.Or(before, after)) {
+			then.add(before, after)
+			isExact = false
+		}
+	}
+	if isExact {
+		return slices.ContainsFunc(u.Files, m.editsProduct)
+	}
+	for _, f := range u.Files {
+		then.add(m.change.Head.File(f.New), m.change.Base.File(f.Old))
+	}
+	var all, undone, written int
+	now := productLines(m.change)
+	for line, n := range then {
+		all, undone = all+max(n, -n), undone+max(0, min(n, -now[line]), min(-n, now[line]))
+	}
+	for line, n := range now {
+		written += max(0, n+min(0, then[line]))
+	}
+	return 2*undone > all && 2*written < undone
+}
+
+// lineBalance counts how much more often each line of the product's code stands after some edits than before them.
+type lineBalance map[string]int
+
+func (b lineBalance) add(before, after *facts.File) {
+	for i, f := range []*facts.File{before, after} {
+		if f == nil || !isProduct(f) {
+			continue
+		}
+		lines := f.Lines()
+		if f.Root() != nil {
+			lines = linesOfCode(f)
+		}
+		for _, line := range lines {
+			if strings.ContainsFunc(line, syntax.IsWordRune) {
+				b[strings.Join(strings.Fields(line), "")] += 2*i - 1
+			}
 		}
 	}
 }
+
+var productLines = facts.Derive(func(c *facts.Change) lineBalance {
+	b := lineBalance{}
+	for _, f := range c.Files {
+		b.add(c.Base.File(f.Old), c.Head.File(f.New))
+	}
+	return b
+})
 
 // revertedTests excuses the tests that an undone commit added to a file, where they have been edited since or the file loses more.
 func (m *matcher) revertedTests(u tree.Undone) {
@@ -101,7 +164,10 @@ func (m *matcher) revertedTests(u tree.Undone) {
 		}
 		return all
 	}
-	for _, e := range u.Loose {
+	for _, e := range u.Others {
+		if e.File == nil || !slices.ContainsFunc(m.LostTests, func(l LostTest) bool { return l.Excuse == nil && l.Test.File.Change == e.File }) {
+			continue
+		}
 		before, after := titles(e.Before), titles(e.After)
 		for i, l := range m.LostTests {
 			if l.Excuse == nil && l.Test.File.Change == e.File && after[l.Test.Name] && !before[l.Test.Name] {
@@ -122,5 +188,8 @@ func (m *matcher) editsProduct(f *tree.File) bool {
 
 var productHash = facts.Derive(func(f *facts.File) (hash uint64) {
 	visitProduct(f, func(n *syntax.Node, _ scope) { hash = syntax.Mix(hash, syntax.New(n.Kind, n.Name).Hash) })
+	for word := range syntax.WordsIn(strings.Join(linesOfCode(f), "\n")) { // the tree leaves out types
+		hash = syntax.Mix(hash, syntax.New(syntax.Ident, word).Hash)
+	}
 	return hash
 })

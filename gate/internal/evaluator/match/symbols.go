@@ -110,7 +110,7 @@ func (p *product) removesName(u *facts.Unit, n *syntax.Node) *Excuse {
 	option, isOption := strings.CutPrefix(name, "--")
 	switch option = strings.ReplaceAll(option, "-", "_"); {
 	case r.functions[name] > 0:
-		if left.names[name] && !reach.IsCompound(name) {
+		if left.names[name] && !reach.IsCompound(name) && !p.lacksNow(u, n) {
 			return nil
 		}
 		// One whose body comes back under another name is only renamed.
@@ -122,6 +122,19 @@ func (p *product) removesName(u *facts.Unit, n *syntax.Node) *Excuse {
 		return p.reached(u, n, name, r.declared[name])
 	}
 	return nil
+}
+
+// lacksNow reports whether a name leads to a file that no longer declares it, whatever else has that name.
+func (p *product) lacksNow(u *facts.Unit, n *syntax.Node) bool {
+	if n.Is(syntax.String) {
+		return false
+	}
+	found, _ := u.File.Lookup(n)
+	if len(found) == 0 || found[0].File.Change == nil {
+		return false
+	}
+	after := p.change.Head.File(found[0].File.Change.New)
+	return after == nil || !after.Mentions([]string{n.Name})
 }
 
 // reached returns the first of a name's places that a unit can mean. Where the name

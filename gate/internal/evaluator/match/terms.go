@@ -16,14 +16,14 @@ const (
 	shortestTerm = 3
 	longestText  = 300
 	// maxGroupTerms bounds those of the set-up that each test of a group takes over.
-	maxGroupTerms = 200
+	maxGroupTerms = 400
 )
 
 // commonTerms say nothing of what code or a test is about.
 var commonTerms = sync.OnceValue(func() words {
 	w := words{}
 	for word := range strings.FieldsSeq(`test should the and for with when not that from into does doe are has have can all any this self
-		get set new err error string str int len true false null nil none return value result expect assert equal mock call correct
+		get set new err error string str int len true false return value result expect assert equal mock call correct
 		called correctly handle use work ctx context name type data
 		def end fun func function var val let const mut pub public private protected internal static final override void async await else elif`) {
 		w[word], w[word+"s"] = true, true
@@ -34,15 +34,35 @@ var commonTerms = sync.OnceValue(func() words {
 // termsOf returns the words and numbers of a name or a text in lower case and without their
 // endings, so that a title's "retries" is the "retry" of maxRetryCount.
 func termsOf(text string) []string {
-	var terms []string
+	return slices.DeleteFunc(stemsIn(text), func(stem string) bool { return stem == "" })
+}
+
+// phrasesOf returns the terms of a text, and each two that follow each other. A phrase may leave code in which both its words stay.
+func phrasesOf(text string) []string {
+	var phrases []string
+	previous := ""
+	for _, stem := range stemsIn(text) {
+		if stem != "" {
+			phrases = append(phrases, stem)
+		}
+		if stem != "" && previous != "" {
+			phrases = append(phrases, previous+" "+stem)
+		}
+		previous = stem
+	}
+	return phrases
+}
+
+func isPhrase(term string) bool { return strings.Contains(term, " ") }
+
+// stemsIn returns a stem for each word of a text, which is empty for a short or a common one.
+func stemsIn(text string) []string {
+	var stems []string
 	text = text[:min(len(text), longestText)]
 	start, previous := 0, ' '
 	flush := func(end int) {
-		if end-start < shortestTerm {
-			return
-		}
-		if word := strings.ToLower(text[start:end]); !commonTerms()[word] {
-			terms = append(terms, stemOf(word))
+		if end > start {
+			stems = append(stems, stemOf(strings.ToLower(text[start:end])))
 		}
 	}
 	for i, r := range text {
@@ -57,10 +77,16 @@ func termsOf(text string) []string {
 		previous = r
 	}
 	flush(len(text))
-	return terms
+	return stems
 }
 
 func stemOf(word string) string {
+	switch {
+	case len(word) < shortestTerm || commonTerms()[word]:
+		return ""
+	case word == "nil" || word == "none":
+		return "null"
+	}
 	for _, ending := range []string{"ation", "ating", "ated", "ates", "ate", "ies", "ied", "ing", "ed", "es", "s", "e", "y"} {
 		if stem, found := strings.CutSuffix(word, ending); found && len(stem) >= shortestTerm {
 			return stem
@@ -71,7 +97,7 @@ func stemOf(word string) string {
 
 func termsOfNode(n *syntax.Node) []string {
 	if isNamed(n) || n.Is(syntax.Number) || n.Is(syntax.Regexp) {
-		return termsOf(n.Name)
+		return phrasesOf(n.Name)
 	}
 	return nil
 }
@@ -112,13 +138,13 @@ func termsOfTest(u *facts.Unit) map[string]int {
 	} else {
 		addCode(inSetUp, append([]*syntax.Node{u.Body}, u.At.Marks...)...)
 		for _, line := range uncommented(u.File.File)[min(u.Line(), u.LastLine())-1 : u.LastLine()] {
-			add(inSetUp, termsOf(line))
+			add(inSetUp, phrasesOf(line))
 		}
 	}
 	for _, a := range u.Assertions {
 		addCode(inAssertion, a.Operands()...)
 	}
-	add(inTitle, termsOf(u.Name))
+	add(inTitle, phrasesOf(u.Name))
 	known[u] = terms
 	return terms
 }

@@ -20,7 +20,9 @@ const (
 	enough                        = 2.0
 )
 
-var nearnessWeights = [...]float64{reach.Unreached: 0, reach.SameModule: 0.35, reach.Imported: 0.5, reach.Runs: 0.8, reach.Calls: 1}
+var nearnessWeights = [...]float64{
+	reach.Unreached: 0, reach.Bypassed: 0.35, reach.SameModule: 0.6, reach.Imported: 0.65, reach.Runs: 0.85, reach.Calls: 1,
+}
 
 // nearness says how surely a unit runs a cut. To name what the product no longer declares is to call it.
 func (p *product) nearness(u *facts.Unit, c *cut) reach.Nearness {
@@ -28,6 +30,9 @@ func (p *product) nearness(u *facts.Unit, c *cut) reach.Nearness {
 	near, known := p.near[key]
 	if !known {
 		near = reach.ToCode(u, c.file, c.name)
+		if len(c.before.functions) == 1 && c.before.functions[0].Name != "" { // it may have a name of its own, beside the one that it is assigned to
+			near = max(near, reach.ToCode(u, c.file, c.before.functions[0].Name))
+		}
 		if c.after == nil && near != reach.Unreached && titleOf(u)[syntax.Plain(c.name)] && reach.LeavesOpen(u, c.name) {
 			near = reach.Calls
 		}
@@ -42,7 +47,7 @@ type unitAndCut struct {
 }
 
 // weigh finds the cuts that share enough of some terms with a unit. The evidence is the line that has most of them.
-func (p *product) weigh(u *facts.Unit, terms map[string]int, share func(cutTerm) float64) *Excuse {
+func (p *product) weigh(u *facts.Unit, terms map[string]int, share share) *Excuse {
 	type place struct {
 		cut  *cut
 		line int
@@ -53,8 +58,9 @@ func (p *product) weigh(u *facts.Unit, terms map[string]int, share func(cutTerm)
 		var at place
 		most := 0.0
 		for _, c := range p.cutsOf(u.File.Language).byTerm[term] {
-			if gone := share(c.terms[term]); gone > most && gone*nearnessWeights[p.nearness(u, c)] > most {
-				most, at = gone*nearnessWeights[p.nearness(u, c)], place{c, c.terms[term].line}
+			t := c.terms[term]
+			if gone := share.of(t); gone > most && gone*nearnessWeights[p.nearness(u, c)] > most && (share == ifEdited || !t.moves || p.leavesReach(u, c)) {
+				most, at = gone*nearnessWeights[p.nearness(u, c)], place{c, t.line}
 			}
 		}
 		total += most * float64(terms[term])
@@ -68,8 +74,33 @@ func (p *product) weigh(u *facts.Unit, terms map[string]int, share func(cutTerm)
 	return best.cut.excuse(best.line)
 }
 
-func ifGone(t cutTerm) float64 { return t.gone }
-func ifEdited(cutTerm) float64 { return 1 }
+// share says which terms of the lines that go count.
+type share uint8
+
+const (
+	ifGone   share = iota // those that leave the code
+	ifEdited              // all
+)
+
+func (s share) of(t cutTerm) float64 {
+	if s == ifEdited {
+		return 1
+	}
+	return t.gone
+}
+
+// leavesReach reports whether what moves out of a cut is lost to a unit: it calls the cut, and runs no code that gains a word.
+func (p *product) leavesReach(u *facts.Unit, c *cut) bool {
+	if c.after == nil || p.nearness(u, c) != reach.Calls {
+		return false
+	}
+	gains, known := p.runsGains[u]
+	if all := p.cutsOf(u.File.Language).all; !known {
+		gains = len(all) > maxCutsTried || slices.ContainsFunc(all, func(other *cut) bool { return other.gainsWord && p.nearness(u, other) >= reach.Runs })
+		p.runsGains[u] = gains
+	}
+	return !gains
+}
 
 // cutsTested finds the behaviour that a deleted test was about, and that the product loses.
 func (m *matcher) cutsTested(u *facts.Unit) *Excuse {
@@ -86,7 +117,7 @@ func (m *matcher) cutsTitled(u *facts.Unit) *Excuse {
 		return nil
 	}
 	terms := map[string]int{}
-	for _, term := range termsOf(u.Name) {
+	for _, term := range phrasesOf(u.Name) {
 		terms[term] = inTitle
 	}
 	return m.product.weigh(u, m.remains(u).rare(terms), ifGone)

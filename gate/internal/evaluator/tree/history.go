@@ -18,27 +18,27 @@ const (
 	maxCandidates  = 12
 )
 
-// Undone is a recent commit of the base that the change undoes.
+// Undone is a recent commit of the base, with how far the change undoes it.
 type Undone struct {
 	Commit git.OID
-	// Files are the change's versions of the commit's files.
+	// Files are the change's versions of those of the commit's files that it undoes exactly.
 	Files []*File
-	// Loose are those of its files that may differ, and do.
-	Loose []Edited
+	// Others are the rest of the commit's files.
+	Others []Edited
 }
 
-// Edited is a changed file, with the versions that it had before and after a commit. Either may be nil.
+// Edited is the versions that a file had before and after a commit. Either may be nil, and so is File if the change leaves it alone.
 type Edited struct {
 	File          *File
 	Before, After *Version
 }
 
-// Undoes finds the recent commits that touched one of some paths, and that the
-// change undoes exactly: in each of their files it takes out the lines that they
-// wrote, puts back those that they took out, and does nothing else. Later commits
-// may have edited other lines. A file for which ignore holds may differ or be
-// untouched, and one for which loose holds may differ.
-func (c *Change) Undoes(paths []string, ignore, loose func(path string) bool) ([]Undone, error) {
+// Undoes finds the recent commits that touched one of some paths, and most of
+// whose files the change touches, those apart for which ignore holds. A file is
+// undone exactly if the change takes out the lines that the commit wrote, puts
+// back those that it took out, and does nothing else. Later commits may have
+// edited other lines.
+func (c *Change) Undoes(paths []string, ignore func(path string) bool) ([]Undone, error) {
 	base := c.base
 	commits, err := c.touching(paths)
 	if len(commits) == 0 || err != nil {
@@ -57,17 +57,16 @@ func (c *Change) Undoes(paths []string, ignore, loose func(path string) bool) ([
 			return nil, err
 		}
 		entries = slices.DeleteFunc(entries, func(e git.Entry) bool { return ignore(e.Path) })
-		if len(entries) == 0 || slices.ContainsFunc(entries, func(e git.Entry) bool { return changed[e.Path] == nil }) {
+		untouched := slices.DeleteFunc(slices.Clone(entries), func(e git.Entry) bool { return changed[e.Path] != nil })
+		if 2*len(untouched) >= len(entries) {
 			continue
 		}
-		u, err := base.undoneFiles(entries, changed, loose)
+		u, err := base.undoneFiles(entries, changed)
 		if err != nil {
 			return nil, err
 		}
-		if u != nil {
-			u.Commit = commit.ID
-			undone = append(undone, *u)
-		}
+		u.Commit = commit.ID
+		undone = append(undone, *u)
 	}
 	return undone, nil
 }
@@ -81,8 +80,8 @@ func (c *Change) touching(paths []string) ([]git.Commit, error) {
 	return commits[:min(len(commits), maxCandidates)], err
 }
 
-// undoneFiles returns the changed files of a commit's entries, or nil if the change does not undo them all.
-func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File, loose func(path string) bool) (*Undone, error) {
+// undoneFiles sorts a commit's entries by whether the change undoes them exactly.
+func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File) (*Undone, error) {
 	s.repo.Expect(git.BlobsOf(entries))
 	past := &snapshot{repo: s.repo, formatOf: s.formatOf, versions: map[string]*Version{}}
 	undone := &Undone{}
@@ -92,22 +91,26 @@ func (s *snapshot) undoneFiles(entries []git.Entry, changed map[string]*File, lo
 		if err := errors.Join(beforeErr, afterErr); err != nil {
 			return nil, err
 		}
-		f, balance := changed[e.Path], map[string]int{}
-		countLines(balance, before, e.Path, -1)
-		countLines(balance, after, e.Path, 1)
-		countLines(balance, f.Old, e.Path, -1)
-		countLines(balance, f.New, e.Path, 1)
-		maps.DeleteFunc(balance, func(_ string, n int) bool { return n == 0 })
-		switch {
-		case len(balance) == 0:
-			undone.Files = append(undone.Files, f)
-		case loose(e.Path):
-			undone.Loose = append(undone.Loose, Edited{f, before, after})
-		default:
-			return nil, nil
+		if edited := (Edited{changed[e.Path], before, after}); edited.isUndone(e.Path) {
+			undone.Files = append(undone.Files, edited.File)
+		} else {
+			undone.Others = append(undone.Others, edited)
 		}
 	}
 	return undone, nil
+}
+
+func (e Edited) isUndone(path string) bool {
+	if e.File == nil {
+		return false
+	}
+	balance := map[string]int{}
+	countLines(balance, e.Before, path, -1)
+	countLines(balance, e.After, path, 1)
+	countLines(balance, e.File.Old, path, -1)
+	countLines(balance, e.File.New, path, 1)
+	maps.DeleteFunc(balance, func(_ string, n int) bool { return n == 0 })
+	return len(balance) == 0
 }
 
 // Earlier returns the versions that some files had before each of the latest recent commits that touched them.

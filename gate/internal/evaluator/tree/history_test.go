@@ -2,8 +2,10 @@ package tree_test
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree/treetest"
 	"github.com/diffledger/diffledger/internal/gittest"
 )
@@ -31,7 +33,8 @@ func TestUndoesFindsARevertPastLaterEditsInAnyClone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "clone")
 			r.Git(append(append([]string{"clone", "--quiet", "--bare"}, c.flags...), "file://"+r.Dir, dir)...)
-			undone, err := treetest.Load(t, dir, base, c.head).Undoes([]string{"test"}, func(path string) bool { return path == "notes" }, func(string) bool { return false })
+			undone, err := treetest.Load(t, dir, base, c.head).Undoes([]string{"test"}, func(path string) bool { return path == "notes" })
+			undone = slices.DeleteFunc(undone, func(u tree.Undone) bool { return len(u.Others) > 0 })
 			if err != nil || c.found != (len(undone) == 1) || c.found && (string(undone[0].Commit) != feature || len(undone[0].Files) != 3) {
 				t.Errorf("got %+v, %v", undone, err)
 			}

@@ -16,6 +16,7 @@ type Nearness uint8
 // The nearnesses, from the least.
 const (
 	Unreached  Nearness = iota
+	Bypassed            // it is of the same module, but every name was followed and none leads there
 	SameModule          // it may run it through another file, or as a program
 	Imported            // it imports the file, or runs other code of it
 	Runs                // its names lead to the code, or lead nowhere and it is named after the file
@@ -58,14 +59,23 @@ func ToCode(test *facts.Unit, file *facts.File, name string) Nearness {
 		return Calls
 	case declared, mayMean:
 		return Runs
-	case name == "" || w.isOpen() || w.tooFar() || !entered:
+	case w.isOpen() || w.tooFar() || near == Imported && (!entered || !declaredNames(file)[name]):
 		if near == Imported && (isNamedAfter(test.File.File, file) || file == test.File.File) {
 			return Runs
 		}
 		return near
 	}
-	return min(near, SameModule) // every name was followed, and none leads there
+	return min(near, Bypassed)
 }
+
+// declaredNames are those by which a walk can come to a file's code. Any other code is a part of the file's own statements.
+var declaredNames = facts.Derive(func(f *facts.File) Words {
+	names := Words{}
+	for _, d := range declarationsOf(f) {
+		names[d.Name] = d.Name != ""
+	}
+	return names
+})
 
 // LeavesOpen reports whether a test of the base, or its set-up, has a word that leads to no declaration.
 func LeavesOpen(test *facts.Unit, word string) bool {
