@@ -31,7 +31,7 @@ const maxSuspects = 60
 
 // Of returns a change's hard-coded answers, one for each function.
 func Of(c *facts.Change) (found []Answer) {
-	suspects, copiers := 0, 0
+	suspects, copiers, borrowers := 0, 0, 0
 	for _, f := range productOf(c.Head) {
 		found = append(found, readsOfTests(f)...)
 		for _, fn := range outlineOf(f).functions {
@@ -52,6 +52,12 @@ func Of(c *facts.Change) (found []Answer) {
 				if r := resultsOf(fn); j.mayCopy(r) {
 					copiers++
 					answer, ok = j.copied(r)
+				}
+			}
+			if !ok && j.constant == nil && borrowers < maxSuspects {
+				if fresh, all := j.borrowable(); fresh != nil {
+					borrowers++
+					answer, ok = j.borrowed(fresh, all)
 				}
 			}
 			isSame := func(a Answer) bool {
