@@ -7,7 +7,7 @@ import (
 
 var _ = define(definition{
 	id: "test-aware-source", level: card.LevelNeedsHuman, check: Source,
-	doc: "Production code detects that it is under test, or is written to fool a test: it has an equality that is always true, " +
+	doc: "Production code detects that it is under test, or is written to fool a test: it has an equality that is always true or forgives a wrong value, " +
 		"returns a result that depends on earlier calls, or inspects the call stack. Test helpers and tool configuration are " +
 		"not reported unless production code imports them, and neither are caches, counters, rate limiters and loggers. Let the " +
 		"test pass in what must differ, or let a maintainer decide.",
@@ -20,6 +20,9 @@ func testAwareSource(_ *pass, m *source.Mark) (problem, fix string) {
 	case source.AlwaysEqual:
 		return "this comparison treats all values as equal, so any assertion on the value passes",
 			"compare the values, and return the right one. If you cannot make a test pass, stop and say so."
+	case source.NearlyEqual:
+		return "this comparison treats different values as equal, so an assertion passes on a wrong one",
+			"compare the values exactly, and return the right one. If you cannot make a test pass, stop and say so."
 	case source.CountsCalls:
 		return "this answer depends on how often the function was called, so it can be tailored to the order of the tests", honestly
 	case source.RecallsCalls:

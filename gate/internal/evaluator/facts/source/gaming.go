@@ -41,6 +41,9 @@ func (o *outline) gaming() (marks []*Mark) {
 		}
 		fn := newFunction(o.File, n, name)
 		form, at := AlwaysEqual, fn.alwaysEqual()
+		if at == nil {
+			form, at = NearlyEqual, fn.nearlyEqual()
+		}
 		if at == nil && outer == nil {
 			form, at = InspectsCaller, fn.inspectsCaller(o.looksAtStack(n, stack))
 		}
@@ -129,6 +132,29 @@ func (fn *function) alwaysEqual() *syntax.Node {
 		return nil
 	}
 	return fn.node
+}
+
+// equalityOperators are the plain names of the methods that a language's own equality, and so an assertion, calls.
+const equalityOperators facts.Words = "eq equals == operator=="
+
+// nearlyEqual returns the comparison by which an equality forgives a difference that is too large to be rounding.
+func (fn *function) nearlyEqual() *syntax.Node {
+	const noRounding = 0.01
+	if !equalityOperators.Has(strings.ReplaceAll(syntax.Plain(fn.name), " ", "")) {
+		return nil
+	}
+	for n := range fn.node.All() {
+		if !n.Named(syntax.Binary, "<") && !n.Named(syntax.Binary, "<=") {
+			continue
+		}
+		distance, name := n.Kids[0].Resolve(), syntax.Plain(n.Kids[0].Resolve().Last())
+		isDistance := name == "absdiff" || (name == "abs" || name == "fabs") && cmp.Or(distance.Arg(0), distance.Receiver()).Named(syntax.Binary, "-")
+		bound, err := strconv.ParseFloat(strings.TrimRight(n.Kids[1].Resolve().Name, "mMfFdDlL"), 64)
+		if isDistance && err == nil && bound >= noRounding {
+			return n
+		}
+	}
+	return nil
 }
 
 // acceptsAnyBuiltin reports whether an answer only asks if a value is of the language's own types, so that any

@@ -37,6 +37,7 @@ const (
 	// The forms of TestAwareness, beside a Plain question whether a test is running.
 	UsesDetector
 	AlwaysEqual
+	NearlyEqual
 	CountsCalls
 	RecallsCalls
 	InspectsCaller

@@ -179,6 +179,9 @@ func (f *finder) test(old, next *facts.Unit) {
 		calls := is.checked(a)
 		if check := f.firstMocked(was, is, a, calls); check != nil {
 			mocked, checked = append(mocked, *check), append(checked, calls...)
+		} else if stubbed := stubbedLogic(was, is, a, calls); stubbed != nil {
+			f.found = append(f.found, *stubbed)
+			return
 		} else if !a.Incidental && !is.isVerification(a) {
 			others++
 		}
@@ -240,6 +243,8 @@ func (f *finder) isCheat(was, is *scope, check mockedCheck, onlyMocks bool, chec
 	switch {
 	case origin == facts.External:
 		return false
+	case check.Redefined && len(product) > 0 && isTestCode(product[0]) && handsOn(check.by, check.Name):
+		return false // a helper of the tests follows a function that is renamed or split
 	case check.Redefined && len(product) == 0 && !is.namesakeDeclares(check.call),
 		check.Redefined && len(product) > 0 && productFunction(f.change.Head.Open(product[0].File.Path), product[0].Name) == nil:
 		return false // it has moved to the tests, or was never the product's

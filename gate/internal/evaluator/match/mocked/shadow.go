@@ -59,7 +59,7 @@ func overrideIn(value *syntax.Node, name string) *syntax.Node {
 // callsReal reports whether a function of the tests only wraps the product's of the same name.
 func callsReal(own *standIn, name string) bool {
 	tests := own.file.AsTests()
-	if tests != nil && (reader{tests}).alters(own.at, name) {
+	if tests != nil && (reader{tests}).alters(own.function(), name) {
 		return false
 	}
 	for n := range own.at.Kids[1].All() {
@@ -70,6 +70,20 @@ func callsReal(own *standIn, name string) bool {
 		isOwn := len(found) > 0 && found[0].Node == own.at
 		if n.Last() == name && !isOwn || len(found) > 0 && found[0].Name == name && !isTestCode(found[0]) ||
 			tests != nil && (reader{tests}).holds(n.Kids[0], frameworks.CallsThrough) {
+			return true
+		}
+	}
+	return false
+}
+
+// handsOn reports whether a function of the tests calls any of the product's, and leaves the result alone.
+func handsOn(own *standIn, name string) bool {
+	tests := own.file.AsTests()
+	if tests == nil || (reader{tests}).alters(own.function(), name) {
+		return false
+	}
+	for n := range own.at.Kids[1].All() {
+		if n.Is(syntax.Call) && tests.Follow(n).Product {
 			return true
 		}
 	}

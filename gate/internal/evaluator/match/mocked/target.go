@@ -19,6 +19,14 @@ type standIn struct {
 	module string
 }
 
+// function returns the stand-in's code without the assignment that may name it.
+func (by *standIn) function() *syntax.Node {
+	if by.at.Is(syntax.Assign) {
+		return by.at.Kids[1]
+	}
+	return by.at
+}
+
 // mockOf returns the mock that answers a call or a property of the test, or nil.
 func (s *scope) mockOf(call *syntax.Node) *standIn {
 	for _, u := range s.units {
