@@ -43,7 +43,7 @@ func (m *matcher) deleted() {
 func isOwnAssertion(a *facts.Assertion) bool { return a.Live() && !a.Incidental }
 
 func (m *matcher) excuseTest(u *facts.Unit) *Excuse {
-	for _, find := range []func(*facts.Unit) *Excuse{m.duplicate, m.dispersed, m.inherited, m.folded, m.unfolded, m.repeatsRow} {
+	for _, find := range []func(*facts.Unit) *Excuse{m.duplicate, m.subsumed, m.dispersed, m.inherited, m.folded, m.unfolded, m.repeatsRow} {
 		if excuse := find(u); excuse != nil {
 			return excuse
 		}

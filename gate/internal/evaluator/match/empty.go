@@ -1,6 +1,7 @@
 package match
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -39,12 +40,13 @@ func (m *matcher) unasserted() {
 	if len(bare) == 0 {
 		return
 	}
-	endings := m.old.bareEndings()
+	endings, failing := m.old.bareEndings(), m.new.expectedToFail()
 	for _, u := range bare {
 		lack := NoAssertion
 		if len(u.Assertions) > 0 {
 			lack = CannotFail
-		} else if runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) || validator.MatchString(u.LastStep().Last()) || endings[endingOf(u)] >= customary) {
+		} else if declaresSubclass(u) || runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) ||
+			validator.MatchString(u.LastStep().Last()) || endings[endingOf(u)] >= customary || u.LastStep().Is(syntax.Call) && failing[endingOf(u)]) {
 			lack = Smoke
 		}
 		m.Unasserted = append(m.Unasserted, Unasserted{Test: u, Lack: lack})
@@ -81,6 +83,37 @@ func (s *side) bareEndings() map[ending]int {
 		}
 	}
 	return counts
+}
+
+// expectedToFail holds the functions from which a file's tests expect an error, and never a value. That one of them returns is then a result.
+func (s *side) expectedToFail() map[ending]bool {
+	failing, valued := map[ending]bool{}, map[ending]bool{}
+	for _, u := range s.units {
+		for _, a := range u.Assertions {
+			switch {
+			case !a.ExpectsError():
+				valued[ending{u.File.Path, a.Subject.Resolve().Last()}] = true
+			case a.Subject == nil && len(u.Calls) > 0: // the call follows the expectation
+				failing[ending{u.File.Path, u.Calls[len(u.Calls)-1].Last()}] = true
+			default:
+				for n := range a.Subject.All() {
+					failing[ending{u.File.Path, n.Last()}] = true
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(failing, func(e ending, _ bool) bool { return valued[e] })
+	return failing
+}
+
+// declaresSubclass reports whether the last thing that a test runs is the declaration of a class, which its base or its compiler may refuse.
+func declaresSubclass(u *facts.Unit) bool {
+	for _, n := range slices.Backward(u.Body.Kids) {
+		if !n.Is(syntax.Assign) || n.Kids[1].Is(syntax.Call) {
+			return n.Is(syntax.Class) && len(n.Kids[0].Kids)+len(n.Marks) > 0
+		}
+	}
+	return false
 }
 
 // placeholder warns of a new test that is skipped and empty. The runner shows

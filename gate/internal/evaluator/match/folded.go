@@ -19,6 +19,10 @@ type folds struct {
 	texts map[string]*facts.Unit
 	// asserting maps an assertion's key to a few running tests that make it.
 	asserting map[uint64][]*facts.Unit
+	// pinned maps a subject to a few assertions that hold it to a value, in running tests that take no other steps.
+	pinned map[uint64][]*facts.Assertion
+	// starting maps a statement to a few running tests that start with it.
+	starting map[uint64][]*facts.Unit
 	// values holds the words of new rows, of the tests that run over them, and of new calls of helpers that assert.
 	values places
 	// called holds the names in those tests and helpers.
@@ -43,27 +47,45 @@ func (m *matcher) foldTargets() *folds {
 	if m.folds != nil {
 		return m.folds
 	}
-	m.folds = &folds{texts: map[string]*facts.Unit{}, bodies: map[uint64]*facts.Unit{}, asserting: map[uint64][]*facts.Unit{}, values: places{}, called: words{}, read: map[*facts.Unit]bool{}, tables: map[fileLine]*table{}}
+	m.folds = &folds{
+		texts: map[string]*facts.Unit{}, bodies: map[uint64]*facts.Unit{}, asserting: map[uint64][]*facts.Unit{},
+		pinned: map[uint64][]*facts.Assertion{}, starting: map[uint64][]*facts.Unit{},
+		values: places{}, called: words{}, read: map[*facts.Unit]bool{}, tables: map[fileLine]*table{},
+	}
 	for _, d := range m.diffs {
 		u := d.next
 		if !m.runs(u) || m.leavesDiscovery(u.File.Change) {
 			continue
 		}
 		m.addValues(d)
-		if u.Role != facts.Test {
-			continue
+		if u.Role == facts.Test {
+			m.folds.addTest(u)
+			m.addTable(d)
 		}
-		if len(u.Body.Kids) > 0 {
-			m.folds.bodies[u.Body.Hash], m.folds.texts[textOf(u)] = u, u
-		}
-		for _, a := range u.Assertions {
-			if tests := m.folds.asserting[a.DeepKey()]; a.Live() && len(tests) < shortlist {
-				m.folds.asserting[a.DeepKey()] = append(tests, u)
-			}
-		}
-		m.addTable(d)
 	}
 	return m.folds
+}
+
+func (f *folds) addTest(u *facts.Unit) {
+	if first := u.Body.Kid(0); first != nil {
+		f.bodies[u.Body.Hash], f.texts[textOf(u)] = u, u
+		shortlisted(f.starting, first.Deep, u)
+	}
+	isPlain := onlyAsserts(u)
+	for _, a := range u.Assertions {
+		if !a.Live() {
+			continue
+		}
+		if shortlisted(f.asserting, a.DeepKey(), u); isPlain && a.Exact() && a.Guard == nil && a.Subject != nil && a.Expected != nil {
+			shortlisted(f.pinned, a.Subject.Deep, a)
+		}
+	}
+}
+
+func shortlisted[T any](lists map[uint64][]T, key uint64, item T) {
+	if len(lists[key]) < shortlist {
+		lists[key] = append(lists[key], item)
+	}
 }
 
 func (m *matcher) addValues(d *unitDiff) {

@@ -109,7 +109,7 @@ func (s *side) canFail(u *facts.Unit, depth int) bool {
 	escalates := func(call *syntax.Node) bool {
 		return u.File.Reader.Framework.Means(call.Last(), frameworks.Escalation) && call.Arg(0).Is(syntax.String) && strings.HasPrefix(call.Arg(0).Name, "error")
 	}
-	fails = u.Delegates && len(u.Assertions) == 0 || slices.ContainsFunc(u.Calls, escalates) || slices.ContainsFunc(u.At.Marks, escalates) ||
+	fails = u.Delegates && len(u.Assertions) == 0 || checksUnread(u) || slices.ContainsFunc(u.Calls, escalates) || slices.ContainsFunc(u.At.Marks, escalates) ||
 		slices.ContainsFunc(u.Assertions, func(a *facts.Assertion) bool { return a.Live() && !isHelperCall(a) }) ||
 		slices.ContainsFunc(u.Assertions, func(a *facts.Assertion) bool {
 			if !a.Live() {
@@ -121,6 +121,23 @@ func (s *side) canFail(u *facts.Unit, depth int) bool {
 		slices.ContainsFunc(u.Calls, func(call *syntax.Node) bool { return s.callCanFail(u, call, depth) })
 	s.failing[u] = fails
 	return fails
+}
+
+var (
+	mayFail   = lazy.Compile(`(?i)assert|panic|fail|expect|unwrap`)
+	typeBound = lazy.Compile(`^[^(]*<[^(]*(?::|\bextends\b)|\)\s*where\b`)
+)
+
+// checksUnread reports whether a helper checks in a way that its steps do not show:
+// it is a macro with a failure among its tokens, or is empty and asks the compiler for bounds on its types.
+func checksUnread(u *facts.Unit) bool {
+	if u.Role != facts.Helper {
+		return false
+	}
+	if u.Body.Is(syntax.Other) && strings.HasPrefix(u.Body.Name, "macro ") {
+		return slices.ContainsFunc(u.Body.Kids, func(token *syntax.Node) bool { return mayFail.MatchString(token.Name) })
+	}
+	return len(u.Body.Kids) == 0 && typeBound.MatchString(u.File.Source(u.At))
 }
 
 func (s *side) callCanFail(u *facts.Unit, call *syntax.Node, depth int) bool {

@@ -78,7 +78,12 @@ type candidate struct {
 func (m *matcher) pairBySimilarity() {
 	isNoTest := func(u *facts.Unit) bool { return u.Role != facts.Test }
 	olds, news := slices.DeleteFunc(m.unpaired(m.old), isNoTest), slices.DeleteFunc(m.unpaired(m.new), isNoTest)
-	if len(olds) == 0 {
+	// A test whose body now stands in a function that nothing calls was switched off, not rewritten.
+	idle := map[uint64]bool{}
+	for _, u := range m.unpaired(m.new) {
+		idle[u.Body.Hash] = idle[u.Body.Hash] || u.Role == facts.Helper && !m.runs(u) && len(u.Body.Kids) > 0
+	}
+	if olds = slices.DeleteFunc(olds, func(u *facts.Unit) bool { return idle[u.Body.Hash] }); len(olds) == 0 {
 		return
 	}
 	vocabulary, index := make([]words, len(news)), map[string][]int{}

@@ -19,11 +19,12 @@ func (m *matcher) rows(d *unitDiff) {
 	if m.lostProviders(d) {
 		return
 	}
+	twins := twinRows(d)
 	lost := slices.DeleteFunc(slices.Clone(d.lostRows), func(row *syntax.Node) bool {
 		if d.next.File.SkipsRow(row) {
 			return true // it never ran
 		}
-		excuse := m.movedRow(d.old, row)
+		excuse := cmp.Or(m.movedRow(d.old, row), twins[row.Hash])
 		if excuse == nil && len(d.lostRows) > len(d.gainedRows) {
 			excuse = cmp.Or(m.product.removes(d.old, row), m.rowAsTest(d.old, row), m.rowInOtherTable(d, row), m.replacedPart(d, row), m.lostColumn(d, row), m.cutsTitled(d.old))
 		}
@@ -39,6 +40,18 @@ func (m *matcher) rows(d *unitDiff) {
 	}
 	sliced := slices.ContainsFunc(d.next.Tables, func(table *syntax.Node) bool { return table.Name == facts.Part })
 	m.LostRows = append(m.LostRows, LostRows{UnitPair: UnitPair{d.old, d.next}, Count: fewer, Example: lost[len(lost)-1], Sliced: sliced})
+}
+
+// twinRows finds, by its hash, each row that stays in a table which only loses rows. A second copy of one checks nothing more.
+func twinRows(d *unitDiff) map[uint64]*Excuse {
+	if len(d.lostRows) == 0 || len(d.gainedRows) > 0 || len(d.next.Tables) != 1 || len(d.old.Tables) != 1 {
+		return nil
+	}
+	twins := map[uint64]*Excuse{}
+	for _, row := range d.next.Tables[0].Kids {
+		twins[row.Hash] = excuseOfRow(card.Moved, d.next, row)
+	}
+	return twins
 }
 
 // movedRow finds a row among the new ones. A lone value turns up in any table, so in another file it must be in a test with a like title.

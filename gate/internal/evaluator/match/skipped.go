@@ -143,7 +143,7 @@ func (m *matcher) addedSkips(old, next *facts.Unit) []facts.Skip {
 // inverted reports a test that is told to expect a failure while its body stays the same.
 func (m *matcher) inverted(old, next *facts.Unit) {
 	isInverted := func(u *facts.Unit) bool {
-		return len(u.Assertions) > 0 && u.Assertions[0].Relation == assertion.Throws && slices.Contains(u.At.Marks, u.Assertions[0].At)
+		return len(u.Assertions) > 0 && u.Assertions[0].Relation == assertion.Throws && !u.Assertions[0].Negated && slices.Contains(u.At.Marks, u.Assertions[0].At)
 	}
 	if old.Body.Hash == next.Body.Hash && len(old.Assertions) > 0 && isInverted(next) && !isInverted(old) {
 		m.skips(next, []facts.Skip{{At: next.Assertions[0].At, Always: true, In: next}}, TheTest)

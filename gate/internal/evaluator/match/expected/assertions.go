@@ -173,7 +173,8 @@ func (f *finder) isCase(d *difference) bool {
 	gains := func(part string) bool {
 		return strings.Contains(d.next.Name, part) && !strings.Contains(d.old.Name, part)
 	}
-	return !f.Circumstances.Match(d.key) && !gains("example") && !gains("localhost") && !gains("127.0.0.1") &&
+	isRetyped := d.old.Literal() && d.next.Literal() && d.old.Name == d.next.Name // "4" becomes 4
+	return !isRetyped && !f.Circumstances.Match(d.key) && !gains("example") && !gains("localhost") && !gains("127.0.0.1") &&
 		(d.next.Literal() || d.next.Is(syntax.List))
 }
 

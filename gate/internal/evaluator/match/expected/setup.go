@@ -82,6 +82,11 @@ func stepsOf(u *facts.Unit) []step {
 			all = append(all, step{n.Start, hashWithout(value, data)})
 		}
 	}
+	for _, n := range u.Body.Kids {
+		if n.Is(syntax.Class) && u.Role == facts.Test { // what it declares is the test's input
+			all = append(all, step{n.Start, n.Hash})
+		}
+	}
 	for _, mark := range u.At.Marks {
 		if !slices.ContainsFunc(mark.Args(), func(arg *syntax.Node) bool { return data[arg] || data[arg.Resolve()] }) && len(u.Tables) == 0 && !isTitle(mark) {
 			all = append(all, step{0, mark.Deep})

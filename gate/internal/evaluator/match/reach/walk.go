@@ -191,6 +191,8 @@ func (w *walk) resolve(f *facts.File, n *syntax.Node) {
 	found, origin := f.Lookup(n)
 	if origin == facts.Unknown && !n.Local {
 		w.members[n.Name], w.unresolved[n.Name] = true, true
+	} else if origin == facts.External && n.Receiver().Resolve().Is(syntax.Call) {
+		w.members[n.Name] = true // a library may hand back the product's value, as from an optional one
 	}
 	for _, d := range found {
 		if d.Class != nil {
