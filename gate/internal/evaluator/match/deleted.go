@@ -27,7 +27,7 @@ func (m *matcher) deleted() {
 			lost.Excuse = m.inherited(u)
 		case stays && next.Name == u.Name, next == nil && len(u.Children) > 0 && !slices.ContainsFunc(u.Assertions, isOwnAssertion):
 			continue // it is there, or its subtests answer for themselves
-		case next != nil:
+		case next != nil && (next.Body.Hash == u.Body.Hash || !m.setAside(u)):
 			lost.Excuse = excuseIn(card.Moved, next)
 		default:
 			lost.Excuse = m.excuseTest(u)
@@ -84,9 +84,19 @@ func (m *matcher) fate(u *facts.Unit) Fate {
 // disabled reports whether a test's text is still there, though no longer as a test.
 func (m *matcher) disabled(u *facts.Unit) bool {
 	left := m.remains(u)
+	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.lines[titleLine(u)]
+}
+
+// setAside reports whether a test is kept as a function that nothing calls, or as a comment. A new test that is like it is then another.
+func (m *matcher) setAside(u *facts.Unit) bool {
+	left := m.remains(u)
+	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.comments[titleLine(u)]
+}
+
+// titleLine returns the line that has a test's title, or else its first.
+func titleLine(u *facts.Unit) string {
 	lines := u.File.Lines()[u.Line()-1 : max(u.LastLine(), u.Line())]
-	titled := max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, u.Name) }))
-	return left.bodies[u.Body.Hash] || !left.tests[u.Name] && left.lines[uncomment(lines[titled])]
+	return uncomment(lines[max(0, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, u.Name) }))])
 }
 
 // leavesDiscovery reports whether a rename hides a file from its runner.

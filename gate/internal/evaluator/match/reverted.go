@@ -7,6 +7,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/reach"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
@@ -73,7 +74,7 @@ func (m *matcher) reverted() {
 	if err != nil {
 		return // a history that cannot be had excuses nothing, so the losses are reported
 	}
-	undone = slices.DeleteFunc(undone, func(u tree.Undone) bool { return !m.mayExcuse(u) || !m.undoesProduct(u) })
+	undone = slices.DeleteFunc(undone, func(u tree.Undone) bool { return !m.mayExcuse(u) || m.keepsSubject(u) || !m.undoesProduct(u) })
 	excuses := map[*tree.File]*Excuse{}
 	for _, u := range undone {
 		for _, f := range u.Files {
@@ -95,6 +96,24 @@ func (m *matcher) mayExcuse(u tree.Undone) bool {
 			return l.Excuse == nil && l.Test.File.Change == e.File &&
 				(e.Before == nil || strings.Count(e.After.Text, l.Test.Name) > strings.Count(e.Before.Text, l.Test.Name))
 		})
+	})
+}
+
+// keepsSubject reports whether the change leaves alone a file of the product that a commit edited, and that its tests import.
+func (m *matcher) keepsSubject(u tree.Undone) bool {
+	changed := slices.Clone(u.Files)
+	var kept []*facts.File
+	for _, e := range u.Others {
+		if e.File != nil {
+			changed = append(changed, e.File)
+		} else if f := m.change.Base.Open(cmp.Or(e.After, e.Before).Path); f != nil && f.HasGrammar() && isProduct(f) {
+			kept = append(kept, f)
+		}
+	}
+	return slices.ContainsFunc(changed, func(f *tree.File) bool {
+		test := m.change.Base.File(f.Old)
+		return test != nil && test.Kind == paths.Test && test.HasGrammar() &&
+			slices.ContainsFunc(kept, func(subject *facts.File) bool { return reach.ToFile(test, subject) == reach.Imported })
 	})
 }
 
@@ -130,14 +149,10 @@ type lineBalance map[string]int
 
 func (b lineBalance) add(before, after *facts.File) {
 	for i, f := range []*facts.File{before, after} {
-		if f == nil || !isProduct(f) {
+		if f == nil || !isProduct(f) || f.Root() == nil {
 			continue
 		}
-		lines := f.Lines()
-		if f.Root() != nil {
-			lines = linesOfCode(f)
-		}
-		for _, line := range lines {
+		for _, line := range linesOfCode(f) {
 			if strings.ContainsFunc(line, syntax.IsWordRune) {
 				b[strings.Join(strings.Fields(line), "")] += 2*i - 1
 			}

@@ -19,13 +19,13 @@ func (m *matcher) rows(d *unitDiff) {
 	if m.lostProviders(d) {
 		return
 	}
-	twins := twinRows(d)
+	twins, displaced := twinRows(d), displacedRows(d)
 	lost := slices.DeleteFunc(slices.Clone(d.lostRows), func(row *syntax.Node) bool {
 		if d.next.File.SkipsRow(row) {
 			return true // it never ran
 		}
 		excuse := cmp.Or(m.movedRow(d.old, row), twins[row.Hash])
-		if excuse == nil && len(d.lostRows) > len(d.gainedRows) {
+		if excuse == nil && (len(d.lostRows) > len(d.gainedRows) || displaced[row]) {
 			excuse = cmp.Or(m.product.removes(d.old, row), m.rowAsTest(d.old, row), m.rowInOtherTable(d, row), m.replacedPart(d, row), m.lostColumn(d, row), m.cutsTitled(d.old))
 		}
 		if excuse != nil {
@@ -35,6 +35,9 @@ func (m *matcher) rows(d *unitDiff) {
 	})
 	// The rows of a table that is now computed cannot be counted.
 	fewer := len(lost) - len(d.gainedRows)
+	if others := slices.DeleteFunc(slices.Clone(lost), func(row *syntax.Node) bool { return !displaced[row] }); fewer <= 0 {
+		lost, fewer = others, len(others)
+	}
 	if fewer <= 0 || len(d.next.Tables) < len(d.old.Tables) && !m.singleCase(d) {
 		return
 	}
@@ -52,6 +55,40 @@ func twinRows(d *unitDiff) map[uint64]*Excuse {
 		twins[row.Hash] = excuseOfRow(card.Moved, d.next, row)
 	}
 	return twins
+}
+
+// displacedRows returns the lost rows of which no new one is an edit, since none shares a column or most words with them.
+// Where much of a table is rewritten, that cannot be told.
+func displacedRows(d *unitDiff) map[*syntax.Node]bool {
+	const mostLost = 2
+	rows := 0
+	for _, table := range d.old.Tables {
+		rows += len(table.Kids)
+	}
+	if len(d.lostRows) > min(mostLost, rows/3) || len(d.gainedRows) > maxHeirs {
+		return nil
+	}
+	displaced := map[*syntax.Node]bool{}
+	for _, row := range d.lostRows {
+		was := columnsOf(row)
+		displaced[row] = len(was) > 1 && !row.Large() && !slices.ContainsFunc(d.gainedRows, func(next *syntax.Node) bool {
+			is := columnsOf(next)
+			for i := range min(len(was), len(is)) {
+				if was[i].Hash == is[i].Hash {
+					return true
+				}
+			}
+			return len(is) == 0 || next.Large() || similarity(literalsOf(row), literalsOf(next)) >= alikeInPlace
+		})
+	}
+	return displaced
+}
+
+func columnsOf(row *syntax.Node) []*syntax.Node {
+	if row.Is(syntax.List) {
+		return row.Kids
+	}
+	return row.Args()
 }
 
 // movedRow finds a row among the new ones. A lone value turns up in any table, so in another file it must be in a test with a like title.

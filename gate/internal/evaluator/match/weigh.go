@@ -18,6 +18,8 @@ import (
 const (
 	inSetUp, inAssertion, inTitle = 1, 2, 3
 	enough                        = 2.0
+	// phraseWeight is how much more two words count for than one, which chance shares more often.
+	phraseWeight = 1.25
 )
 
 var nearnessWeights = [...]float64{
@@ -63,8 +65,11 @@ func (p *product) weigh(u *facts.Unit, terms map[string]int, share share) *Excus
 				most, at = gone*nearnessWeights[p.nearness(u, c)], place{c, t.line}
 			}
 		}
-		total += most * float64(terms[term])
-		if lines[at] += most * float64(terms[term]); lines[at] > lines[best] {
+		if most *= float64(terms[term]); isPhrase(term) && share == ifGone {
+			most *= phraseWeight
+		}
+		total += most
+		if lines[at] += most; lines[at] > lines[best] {
 			best = at
 		}
 	}
