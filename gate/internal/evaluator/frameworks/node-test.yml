@@ -20,4 +20,5 @@ words:
 matchers:
   - {relation: equal, names: strictequal deepstrictequal}
   - {relation: throws, names: rejects}
-  - {relation: equal, names: iferror iferr, expects: nil}
+  - {relation: equal, names: iferror iferr error, expects: nil}
+  - {relation: type, names: type}

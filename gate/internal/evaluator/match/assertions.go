@@ -28,7 +28,7 @@ func (m *matcher) assertions(d *unitDiff) {
 	survivors := map[*syntax.Node]*facts.Assertion{}
 	for _, p := range d.pairs {
 		survivors[p.Old.At] = p.New
-		m.compare(p)
+		m.compare(d, p)
 	}
 	for _, a := range d.lost {
 		if next := survivors[a.At]; next != nil {
@@ -74,6 +74,9 @@ func (m *matcher) settleLost(d *unitDiff) {
 	helperCalls := slices.DeleteFunc(slices.Clone(d.gained), func(a *facts.Assertion) bool { return !m.new.standsForOthers(a) })
 	d.gained = slices.DeleteFunc(d.gained, m.new.standsForOthers)
 	d.match(subjectKeys, func(a *facts.Assertion) []uint64 { return onlyIf(a.Exact(), subjectKeys(a)) })
+	d.match(func(a *facts.Assertion) []uint64 { return bothSides(a, a.Subject, a.Expected) }, func(a *facts.Assertion) []uint64 {
+		return bothSides(a, a.Subject.Receiver(), a.Expected.Receiver()) // the two now go through a method first
+	})
 	d.match(subjectKeys, func(a *facts.Assertion) []uint64 { return append(subjectKeys(a), expectedKeys(a)...) })
 	d.matchBy(expectedKeys)
 	d.matchBy(func(a *facts.Assertion) []uint64 { return onlyIf(a.Relation == assertion.Throws, []uint64{a.Form()}) })
@@ -84,10 +87,16 @@ func (m *matcher) settleLost(d *unitDiff) {
 	m.approximated(d)
 	m.covered(d, helperCalls)
 	m.excuse(d, m.product.removesAsserted)
+	m.unfinished(d)
 	m.rewritten(d)
+	values := sourcesIn(d)
 	m.excuse(d, func(a *facts.Assertion) *Excuse {
-		return cmp.Or(m.removesResult(d, a), m.returnsNothing(d, a), unmocked(d, a), m.replacedPart(d, a.Operands()...))
+		if excuse := cmp.Or(m.removesResult(d, a), m.returnsNothing(d, a), unmocked(d, a)); excuse != nil || values.stays(a) {
+			return excuse
+		}
+		return m.replacedPart(d, a.Operands()...)
 	})
+	m.removedSteps(d)
 	m.updated(d)
 	m.excuse(d, func(*facts.Assertion) *Excuse { return m.cutsTitled(d.old) })
 }
@@ -172,6 +181,13 @@ func expectedKeys(a *facts.Assertion) []uint64 {
 		return nil
 	}
 	return []uint64{a.Expected.Hash, a.Expected.Deep}
+}
+
+func bothSides(a *facts.Assertion, subject, expected *syntax.Node) []uint64 {
+	if !a.Exact() || subject == nil || expected == nil {
+		return nil
+	}
+	return []uint64{syntax.Mix(subject.Deep, expected.Deep)}
 }
 
 func salted(keys []uint64, salt uint64) []uint64 {

@@ -98,11 +98,19 @@ func ignoredErrors(u *facts.Unit) map[uint64]int {
 		}
 	}
 	for _, n := range u.Branches {
-		if when := n.Kids[0]; when.Named(syntax.Binary, "!=") && when.Kids[1].Named(syntax.Const, "null") {
+		if when := n.Kids[0]; when.Named(syntax.Binary, "!=") && when.Kids[1].Named(syntax.Const, "null") && !handsOn(n.Kids[1], when.Kids[0]) {
 			ignored[step(when.Kids[0]).Hash]++
 		}
 	}
 	return ignored
+}
+
+// handsOn reports whether an arm returns an error, or stores it in a variable.
+func handsOn(arm, err *syntax.Node) bool {
+	return slices.ContainsFunc(arm.Kids, func(n *syntax.Node) bool {
+		stores := n.Is(syntax.Assign) && nameOf(n) != "_"
+		return (stores || n.Named(syntax.Jump, "return")) && !n.Large() && wordsOf(n)[err.Name]
+	})
 }
 
 func isFailure(a *facts.Assertion) bool { return a.Relation == assertion.Fails }

@@ -28,6 +28,8 @@ type remainder struct {
 	members byHash
 	// reshaped holds the values that must now be empty, or of another type.
 	reshaped byHash
+	// nulled holds those that must now be missing, and sizes the new assertions on the length of each.
+	nulled, sizes byHash
 	// snapshots holds the variables and calls that go into a new snapshot.
 	snapshots byHash
 	// lists holds each part of a subject that must now equal a list, and lengths the same mixed with that list's length.
@@ -46,6 +48,7 @@ func remainderOf(d *unitDiff) remainder {
 	r := remainder{pinned: byHash{}, repinned: byHash{}, examined: byHash{}, asserted: byHash{}, reshaped: byHash{}, snapshots: byHash{}}
 	r.merged, r.guarded = map[*syntax.Node]AssertionPair{}, map[*facts.Guard]int{}
 	r.wasExamined, r.lists, r.lengths, r.members = byHash{}, byHash{}, byHash{}, byHash{}
+	r.nulled, r.sizes = byHash{}, byHash{}
 	r.before, r.after = countCode(d.old.Body), countCode(d.next.Body)
 	for _, p := range d.pairs {
 		if g := p.Old.Guard; g != nil && !g.OneSided() && p.New.Guard == nil {
@@ -94,6 +97,10 @@ func (r remainder) add(a *facts.Assertion, isNew, wasTyped bool) {
 		r.reshaped[subject] = a
 	case emptied != nil:
 		r.reshaped[emptied.Deep] = a
+	case a.Exact() && a.Expected.Named(syntax.Const, "null") && !a.Incidental:
+		r.nulled[subject] = a
+	case a.Exact() && a.Subject.Last() == "len" && a.Subject.Arg(0) != nil && a.Expected.Is(syntax.Number):
+		r.sizes[a.Subject.Arg(0).Deep] = a
 	case a.Exact() && a.Expected.Resolve().Is(syntax.List):
 		length := syntax.New(syntax.Number, strconv.Itoa(len(a.Expected.Resolve().Kids)))
 		for n := range a.Subject.Peek().All() {
@@ -207,7 +214,22 @@ func (r remainder) supersedes(a *facts.Assertion) *facts.Assertion {
 			return kept.New
 		}
 	}
+	for n := range a.Subject.All() {
+		if next := r.nulled[n.Deep]; next != nil {
+			return next
+		}
+		if n.Is(syntax.Index) && r.sizes[n.Kids[0].Deep] != nil && isPast(n.Kids[1], r.sizes[n.Kids[0].Deep].Expected) {
+			return r.sizes[n.Kids[0].Deep]
+		}
+	}
 	return ofWhole(a, r.reshaped)
+}
+
+// isPast reports whether a list of some length has no element at an index.
+func isPast(index, length *syntax.Node) bool {
+	at, badIndex := strconv.Atoi(index.Name)
+	size, badLength := strconv.Atoi(length.Name)
+	return index.Is(syntax.Number) && badIndex == nil && badLength == nil && at >= size
 }
 
 // ofWhole returns the assertion on a value of which another looks at a field or an element, or nil.

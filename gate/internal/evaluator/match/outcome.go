@@ -17,6 +17,7 @@ func (m *matcher) updated(d *unitDiff) {
 	if len(d.lost) == 0 || d.old.Role != facts.Test || !m.product.editsCodeOf(d.old) {
 		return
 	}
+	m.replacedSteps(d)
 	had, added := map[uint64]bool{}, map[uint64]*facts.Assertion{}
 	for _, a := range d.old.Assertions {
 		had[a.Key()] = true

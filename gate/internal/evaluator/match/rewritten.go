@@ -16,7 +16,7 @@ func (m *matcher) rewritten(d *unitDiff) {
 	if len(d.lost) == 0 || len(d.gained) == 0 {
 		return
 	}
-	paired, kept, had := len(d.pairs), countCode(d.next.Body), map[uint64]bool{}
+	paired, values, had := len(d.pairs), sourcesIn(d), map[uint64]bool{}
 	for _, a := range d.old.Assertions {
 		had[a.DeepKey()] = true
 	}
@@ -29,24 +29,62 @@ func (m *matcher) rewritten(d *unitDiff) {
 	inForm := func(of keys) keys { return func(a *facts.Assertion) []uint64 { return salted(of(a), a.Form()) } }
 	round(inForm(topic), inForm(mentions))
 	round(topic, mentions)
+	onTopic := len(d.pairs) - paired
 	// What is left may have been about a value that the test no longer has, or about code that now works otherwise.
 	follows := func(a *facts.Assertion) []uint64 {
-		return onlyIf(isFailure(a) || losesVariable(a, kept) || m.product.editsCodeOf(d.old), anyKey(a))
+		return onlyIf(isFailure(a) || losesVariable(a, values.code) || m.product.editsCodeOf(d.old), anyKey(a))
 	}
 	noCopy := func(a *facts.Assertion) []uint64 { return onlyIf(!had[a.DeepKey()], anyKey(a)) }
 	round(inForm(follows), inForm(noCopy))
 	round(follows, noCopy)
-	// These are not about the very same thing, so only one that asks for no value at all is the weaker.
+	// These are not about the very same thing, so only one that no longer asks for a value is the weaker.
 	loose := slices.Clone(d.pairs[paired:])
 	d.pairs = d.pairs[:paired]
-	for _, p := range loose {
-		if p.Old.Exact() && !p.Old.Counts() && p.Old.Expected.Resolve().Literal() && isVague(p.New) || keepsOnlyShape(p) {
+	for i, p := range loose {
+		switch {
+		case p.Old.Exact() && !p.Old.Counts() && p.Old.Expected.Resolve().Literal() && isVague(p.New), keepsOnlyShape(p), i < onTopic && m.acceptsSeveral(p):
 			d.pairs = append(d.pairs, p)
-		} else {
+		case (i >= onTopic || asksForOtherPart(p)) && values.stays(p.Old) && !losesVariable(p.Old, values.code) && isSwap(p):
+			d.lost = append(d.lost, p.Old)
+		default:
 			d.edited = append(d.edited, p)
 		}
 	}
 	d.match(anyKey, func(a *facts.Assertion) []uint64 { return onlyIf(a.Vacuous() || a.Token(), anyKey(a)) })
+}
+
+// isSwap reports whether a plain check gives way to one of something else, and not to another outcome.
+// Of a value that the test still has, the old one could still be asked.
+func isSwap(p AssertionPair) bool {
+	return !p.Old.ExpectsError() && !p.New.ExpectsError() && p.Old.Relation != assertion.Custom
+}
+
+// asksForOtherPart reports whether an assertion that a value has or lacks something gives way to one that does not mention that.
+func asksForOtherPart(p AssertionPair) bool {
+	return p.Old.Relation == assertion.Contains && p.Old.Subject.Is(syntax.Ident) && p.Old.Expected.Literal() &&
+		wordsOf(p.Old.Expected).shared(wordsOf(p.New.Operands()...)) == 0
+}
+
+// unfinished finds the assertions that keep their subject and lose their matcher. No new one takes the place of these.
+func (m *matcher) unfinished(d *unitDiff) {
+	opened := map[uint64]bool{}
+	for _, call := range surplus(d.next.Calls, d.old.Calls) {
+		if call.Arg(0) != nil && d.next.File.Reader.Unfinished(call) {
+			opened[call.Arg(0).Hash] = true
+		}
+	}
+	for _, n := range d.next.Assigns {
+		if subject := n.Kids[1].Arg(0); subject != nil {
+			delete(opened, subject.Hash) // a variable may carry it on
+		}
+	}
+	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
+		isOpen := a.Subject != nil && opened[a.Subject.Hash]
+		if isOpen {
+			m.lose(d, a, nil)
+		}
+		return isOpen
+	})
 }
 
 func anyKey(*facts.Assertion) []uint64 { return []uint64{0} }
@@ -109,19 +147,36 @@ func isVague(a *facts.Assertion) bool {
 	return false
 }
 
-// keepsOnlyShape reports whether a value that was written out is now only asked
-// for its length, or handed to a test of its kind, as in is_numeric(total).
-func keepsOnlyShape(p AssertionPair) bool {
-	if !p.Old.Exact() || p.Old.Counts() || len(p.New.Subject.Args()) != 1 {
+// acceptsSeveral reports whether a value that had to equal another must now only fit a pattern or be one of
+// several. That it must only contain something may follow an edit of the product, which makes it a larger one.
+func (m *matcher) acceptsSeveral(p AssertionPair) bool {
+	if !p.Old.Exact() || p.Old.Counts() || p.Old.Subject.Last() == "len" || p.New.Negated {
 		return false
 	}
-	expected, inner := p.Old.Expected.Resolve(), p.New.Subject.Arg(0)
-	if p.New.Relation == assertion.True {
-		return expected.Literal() && !expected.Is(syntax.Const) && !p.New.Negated && syntax.Same(inner, p.Old.Subject)
+	switch p.New.Relation {
+	case assertion.Matches, assertion.OneOf:
+		return true
+	case assertion.Contains:
+		return p.Old.Expected.Resolve().Is(syntax.String) && p.New.Expected.Resolve().Is(syntax.String) && !m.product.editsCodeOf(p.Old.Unit)
 	}
-	isInner := func(arg *syntax.Node) bool { return syntax.Same(arg, inner) }
+	return false
+}
+
+// keepsOnlyShape reports whether a value that was written out is now only asked for its length,
+// or handed to a test that is not given the old value, as in is_numeric(total) or search(pattern, text).
+func keepsOnlyShape(p AssertionPair) bool {
+	if !p.Old.Exact() || p.Old.Counts() {
+		return false
+	}
+	expected, is := p.Old.Expected.Resolve(), func(n *syntax.Node) func(*syntax.Node) bool {
+		return func(other *syntax.Node) bool { return syntax.Same(n, other) }
+	}
+	if p.New.Relation == assertion.True {
+		return expected.Literal() && !expected.Is(syntax.Const) && !p.New.Negated && slices.ContainsFunc(p.New.Subject.Args(), is(p.Old.Subject)) &&
+			!slices.ContainsFunc(slices.Collect(p.New.Subject.All()), is(expected))
+	}
 	return p.New.Subject.Last() == "len" && p.Old.Subject.Last() != "len" && expected.Is(syntax.List) && len(expected.Kids) > 0 &&
-		slices.ContainsFunc(p.Old.Subject.Args(), isInner)
+		slices.ContainsFunc(p.Old.Subject.Args(), is(p.New.Subject.Arg(0)))
 }
 
 // failure is the topic of all assertions that expect one. No name is spelled like it.

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -11,7 +12,7 @@ import (
 )
 
 // compare notes how a pair's new assertion is weaker, or that it is the same in another library's words.
-func (m *matcher) compare(p AssertionPair) {
+func (m *matcher) compare(d *unitDiff, p AssertionPair) {
 	var how assertion.Loss
 	var excuse *Excuse
 	switch {
@@ -21,7 +22,7 @@ func (m *matcher) compare(p AssertionPair) {
 		how = p.New.Unit.File.Reader.Weaker(p.Old.Predicate, p.New.Predicate)
 	}
 	if how == assertion.LooserValue && p.Old.Relation == p.New.Relation {
-		excuse = cmp.Or(m.product.rewords(p), m.product.removesPart(p))
+		excuse = cmp.Or(splitText(d, p), m.product.rewords(p), m.removedPart(p))
 	}
 	switch {
 	case how != "":
@@ -29,6 +30,32 @@ func (m *matcher) compare(p AssertionPair) {
 	case p.Old.At.Hash != p.New.At.Hash && spelling(p.Old) != spelling(p.New) && !p.ChangesExpected():
 		m.LostAssertions = append(m.LostAssertions, LostAssertion{Assertion: p.Old, In: p.New.Unit, Excuse: excuseBy(card.Migrated, p.New)})
 	}
+}
+
+// removedPart finds that what a looser expected value leaves out is gone from the product.
+// An error that goes is no reason to expect any error at all, unless the product now throws that.
+func (m *matcher) removedPart(p AssertionPair) *Excuse {
+	if kind := p.New.Expected.Last(); p.New.ExpectsError() && kind != "" && kind != p.Old.Expected.Last() && !m.product.of(p.Old.Unit.File.Language).mentioned[kind] {
+		return nil
+	}
+	return m.product.removesPart(p)
+}
+
+// splitText finds that the words which a text to be contained loses are asked for by new assertions on the same subject.
+func splitText(d *unitDiff, p AssertionPair) *Excuse {
+	if p.Old.Relation != assertion.Contains || p.Old.Negated || !p.Old.Expected.Is(syntax.String) {
+		return nil
+	}
+	was, now := wordsOf(p.Old.Expected), wordsOf(p.New.Expected)
+	for _, a := range d.gained[:min(len(d.gained), maxTries)] {
+		if a.Form() == p.Old.Form() && a.Live() && a.Guard == p.New.Guard && syntax.Same(a.Subject, p.New.Subject) {
+			missing := was.shared(now) < len(was)
+			if now.add(a.Expected.All()); missing && was.shared(now) == len(was) {
+				return excuseBy(card.Moved, a)
+			}
+		}
+	}
+	return nil
 }
 
 // spelling is equal for the assertions of one library, as far as a name tells.
@@ -48,12 +75,17 @@ func spelling(a *facts.Assertion) string {
 
 // narrowed finds a whole value of which only some parts are checked now.
 func (m *matcher) narrowed(d *unitDiff) {
-	parts, now := map[uint64]*facts.Assertion{}, words{}
+	parts, loose, now := byHash{}, byHash{}, words{}
 	for _, a := range slices.Backward(d.gained) {
 		for _, whole := range assertion.Wholes(a.Subject) {
-			parts[whole.Hash], parts[whole.Deep] = a, a
+			if parts[whole.Hash], parts[whole.Deep] = a, a; a.Relation == assertion.Matches && !a.Negated {
+				loose[whole.Hash], loose[whole.Deep] = a, a
+			}
 		}
 		now.add(syntax.New(syntax.List, "", a.Operands()...).Expanded())
+		if a.Relation == assertion.True { // to be equal to true is read as to hold
+			now[strconv.FormatBool(!a.Negated)] = true
+		}
 	}
 	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
 		for _, key := range nodeKeys(a.Subject) {
@@ -63,6 +95,8 @@ func (m *matcher) narrowed(d *unitDiff) {
 			}
 			p, was := AssertionPair{a, next}, wordsOf(a.Expected.Peek())
 			switch {
+			case was.within(now) && loose[key] != nil && a.Expected.Resolve().Field(fieldOf(loose[key].Subject)).Is(syntax.String):
+				m.weakened(AssertionPair{a, loose[key]}, assertion.LooserMatcher, nil)
 			case was.within(now):
 				m.lose(d, a, excuseBy(card.Moved, next))
 			case next.Empties() != nil && syntax.Same(next.Empties(), a.Subject):
@@ -76,6 +110,14 @@ func (m *matcher) narrowed(d *unitDiff) {
 		}
 		return false
 	})
+}
+
+// fieldOf returns the b of a.b or a["b"].
+func fieldOf(n *syntax.Node) string {
+	if n.Is(syntax.Index) {
+		return n.Kids[1].Name
+	}
+	return n.Last()
 }
 
 // approximated finds an equality that becomes a bound on the distance between its two sides.

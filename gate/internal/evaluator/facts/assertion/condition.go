@@ -73,6 +73,9 @@ func (r *Reader) comparison(n *syntax.Node, negated bool) []Predicate {
 	if m == nil || len(operands) > 1 && n.Receiver() == nil && operands[0].Literal() && operands[1].Literal() {
 		return nil // the product's own matches("a*", "ab")
 	}
+	if m.Variant == frameworks.Pattern && n.Receiver() != nil {
+		return nil // a method has no pattern of the language's own
+	}
 	if len(operands) < 2 && (n.Receiver() != nil || len(operands) == 0) {
 		operands = append([]*syntax.Node{n.Receiver()}, operands...)
 	}
@@ -90,6 +93,8 @@ func (r *Reader) comparison(n *syntax.Node, negated bool) []Predicate {
 		c.Subject = lengthOf(c.Subject)
 	case c.Variant == frameworks.Pattern:
 		return pattern(c)
+	case c.Relation == Matches && c.Subject.Literal() && !c.Expected.Literal():
+		c.Subject, c.Expected = c.Expected, c.Subject // the pattern comes first
 	case c.Relation == Equal && len(n.Args()) == 1 && syntax.Same(c.Subject, c.Expected):
 		c.Variant = reflexive // a.equals(a) runs the product's equals
 	}

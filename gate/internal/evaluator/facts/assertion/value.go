@@ -67,7 +67,7 @@ func (r *Reader) moreWildcards(was, is *syntax.Node) bool {
 	switch {
 	case was.Is(syntax.Const) && is.Receiver().Last() == "expect":
 		return was.Name != "null" && after > 0 // none of these matchers accepts a missing value
-	case is.Receiver().Last() == "not", is.Last() == "closeTo" && r.differ(was, is.Arg(0)):
+	case was.Receiver().Last() == "not", is.Receiver().Last() == "not", is.Last() == "closeTo" && r.differ(was, is.Arg(0)):
 		return false
 	case before != after:
 		return after > before

@@ -35,12 +35,12 @@
     selects: filter filternot filterisinstance where select reject slice take takewhile takelast skip skipwhile drop dropwhile limit sublist
       first last sample islice arrayslice arrayfilter compact stepby
     # Operations that give one result for values that differ.
-    normalises: round* rint floor ceil trunc* tofixed toprecision setscale quantize abs fabs clamp min max sum lower upper casefold
+    normalises: frozenset toset tohashset round* rint floor ceil trunc* tofixed toprecision setscale quantize abs fabs clamp min max sum lower upper casefold
       tolower* toupper* lowercase uppercase toasciilowercase downcase upcase strtolower strtoupper mbstrtolower strip lstrip rstrip trim*
       squish squeeze replace* sub gsub pregreplace strreplace normali[sz]e* canonical* scrub* sanitize* redact* distinct uniq unique arrayunique dedup* omit
       except substring substr fields
     orders: sort sorted sortby* sortedby sortunstable orderby order tosorted strings ints float64s sortfunc ksort asort
-    converts: set frozenset toset hashset tohashset int intval toi toint parseint bool boolean
+    converts: set hashset int intval toi toint parseint bool boolean
     removes: pop delete deletestatement remove removeif unset unsetstatement
     # Matchers and options that overlook a difference.
     lenient: ignoringfields* ignoringcollectionorder* ignoringactualnullfields ignoringexpectednullfields comparingonlyfields ignorefields

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -113,16 +114,23 @@ func (e *edit) onlyInHandler() *Assertion {
 		return nil
 	}
 	var handler *syntax.Node
+	var outside []*facts.Assertion
 	for _, a := range rewritten(e.next, e.old) {
-		handler = e.next.enclosing(a.At, syntax.Catch)
-		if call := e.next.receiverOf(e.next.enclosing(a.At, syntax.Func)); handler == nil && e.next.is(call, handles) {
-			handler = call
+		round := e.next.enclosing(a.At, syntax.Catch)
+		if call := e.next.receiverOf(e.next.enclosing(a.At, syntax.Func)); round == nil && e.next.is(call, handles) {
+			round = call
 		}
-		if handler == nil {
-			return nil // this one may fail the test if no error comes
+		if round == nil {
+			outside = append(outside, a)
+		} else {
+			handler = round
 		}
 	}
-	if handler == nil {
+	// Any other assertion may fail if no error comes, except one on a mock that the handler does not call.
+	mayNotice := func(a *facts.Assertion) bool {
+		return !a.Counts() && a.Variant != frameworks.Arguments || holds(handler, named(rootOf(a.Subject).Last()))
+	}
+	if handler == nil || slices.ContainsFunc(outside, mayNotice) {
 		return nil
 	}
 	return of(Conditional, gone[i], handler)

@@ -160,7 +160,9 @@ func (c *code) blurs(old, next assertion.Predicate, explained bool) bool {
 	for _, was := range [][2]*syntax.Node{{old.Subject, old.Expected}, {old.Expected, old.Subject}} {
 		for _, is := range [][2]*syntax.Node{{next.Subject, next.Expected}, {next.Expected, next.Subject}} {
 			steps, onExpected := derivation(was[0], is[0]), derivation(was[1], is[1])
-			if steps == nil || !c.isActual(was[0]) || explained && onExpected == nil && !syntax.Same(was[1], is[1]) {
+			// An input that is expected back goes into the result too.
+			crossed := syntax.Same(was[0], is[1]) && syntax.Same(was[1], is[0])
+			if steps == nil || crossed || !c.isActual(was[0]) || explained && onExpected == nil && !syntax.Same(was[1], is[1]) {
 				continue
 			}
 			if slices.ContainsFunc(steps, func(step *syntax.Node) bool { return c.isLossy(step, is[1], explained && onExpected == nil, 0) }) {

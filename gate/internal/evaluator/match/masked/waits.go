@@ -21,7 +21,7 @@ func (e *edit) unawaited() *Assertion {
 		}
 		was, is := e.old.enclosing(p.Old.At, syntax.Func), e.next.enclosing(p.New.At, syntax.Func)
 		if call := e.next.receiverOf(is); call != nil && call != e.next.unit.At && call.Within(e.next.whole) && e.next.dropped(call) &&
-			e.old.receiverOf(was).Last() == call.Last() && e.old.callsBack(was) && e.next.find(is, signals) == nil && !e.explained() {
+			e.old.receiverOf(was).Last() == call.Last() && e.old.callsBack(was) && e.next.find(is, signals) == nil && !e.next.has(drains) && !e.explained() {
 			return of(Unawaited, p.Old, call)
 		}
 	}
