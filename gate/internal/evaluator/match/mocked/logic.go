@@ -8,61 +8,135 @@ import (
 )
 
 // pureFunctions are the plain names of the standard libraries' functions that only work on what they are given.
-const pureFunctions facts.Words = "len length size count min max abs round floor ceil sum int float str string number sorted " +
+const pureFunctions facts.Words = "len length size count min max abs round floor ceil sum intdiv int float str string number sorted " +
 	"lower upper tolowercase touppercase downcase upcase strip trim split join replace startswith endswith includes include? contains empty? nil?"
 
-// stubbedLogic finds an old test that newly stubs a part of the very function that it checks: a helper in the
-// same file that only calculates. Such a one is no dependency, so there is nothing to keep the test away from.
-func stubbedLogic(was, is *scope, a *facts.Assertion, calls []*syntax.Node) *Subject {
-	if was == nil {
+// maxAssertions bounds the tests whose assertions are each held against their stubs.
+const maxAssertions = 200
+
+// stubbedLogic finds an old test that newly replaces a part of the very function that it checks: a helper that
+// only calculates. Such a one is no dependency, so there is nothing to keep the test away from.
+func (f *finder) stubbedLogic(was, is *scope, a *facts.Assertion, calls []*syntax.Node) *Subject {
+	if was == nil || !a.Live() || len(is.test.Assertions) > maxAssertions {
 		return nil
 	}
-	var stubs []replacement
-	for _, u := range is.units {
-		for _, r := range factsOf(u).replacements {
-			if r.name != "" && isWritten(u.File.File, r.at) && !was.replaces(r.name) {
-				stubs = append(stubs, r)
-			}
-		}
-	}
 	for _, call := range calls {
-		if len(stubs) == 0 || !a.Live() || len(was.checksOf(call.Last())) == 0 {
+		standIns := f.newStandIns(was, is, call)
+		if len(standIns) == 0 {
 			continue
 		}
-		found, _ := is.Lookup(call)
-		if len(found) == 0 || isTestCode(found[0]) || found[0].Func() == nil {
-			continue
-		}
-		for _, r := range stubs {
-			helper := productFunction(found[0].File, r.name)
-			if helper != nil && helper.Class == found[0].Class && is.inForce(r, call) && onlyCalculates(helper.Func()) &&
-				mentions(found[0].Func().Kids[1], []string{r.name}) {
-				return &Subject{Assertion: a, Name: r.name, File: r.in.File.File, At: r.at}
+		for _, helper := range f.helpersOf(was, call.Last()) {
+			for _, s := range standIns {
+				if s.Name == helper.Name || s.module != "" && isModule("./"+helper.File.Path, s.module) {
+					s.Assertion, s.Name = a, helper.Name
+					return &s.Subject
+				}
 			}
 		}
 	}
 	return nil
 }
 
-func (s *scope) replaces(name string) bool {
-	return slices.ContainsFunc(s.units, func(u *facts.Unit) bool {
-		return slices.ContainsFunc(factsOf(u).replacements, func(r replacement) bool { return r.name == name })
-	})
+// newStandIn is code of the change that takes the place of a function or, with no name, of a module.
+type newStandIn struct {
+	Subject
+	module string
 }
 
-// onlyCalculates reports whether a function works its result out of its arguments, and calls nothing that could lead outside.
+// newStandIns returns the stubs in force at a call, and the overrides of its receiver, that the test did not have.
+func (f *finder) newStandIns(was, is *scope, call *syntax.Node) (found []newStandIn) {
+	for _, u := range is.units {
+		for _, r := range factsOf(u).replacements {
+			if isWritten(u.File.File, r.at) && is.inForce(r, call) && !was.replaces(r) {
+				found = append(found, newStandIn{Subject{Name: r.name, File: u.File.File, At: r.at}, r.module})
+			}
+		}
+	}
+	if len(f.fresh) == 0 {
+		return found
+	}
+	for _, at := range is.trace(call.Receiver()) {
+		file, class := at.in.File.File, at.Node
+		if !isWritten(file, class) {
+			continue
+		}
+		if declared, _ := file.Lookup(class); len(declared) > 0 && declared[0].Node.Is(syntax.Class) && isTestCode(declared[0]) {
+			file, class = declared[0].File, declared[0].Node
+		}
+		for _, method := range methodsIn(class) {
+			if own := (&standIn{file: file, at: method}); f.fresh[method.Name] && isWritten(file, method) && !callsReal(own, method.Name) {
+				found = append(found, newStandIn{Subject: Subject{Name: method.Name, File: file, At: method, Redefined: true}})
+			}
+		}
+	}
+	return found
+}
+
+func (s *scope) replaces(like replacement) bool {
+	return slices.ContainsFunc(s.units, func(u *facts.Unit) bool { return factsOf(u).replaced[replaced{like.name, like.module}] })
+}
+
+// helpersOf returns the calculating helpers of the function of a name that a test checked at the base.
+func (f *finder) helpersOf(was *scope, name string) (helpers []*facts.Declaration) {
+	earlier := was.checksOf(name)
+	if len(earlier) == 0 {
+		return nil
+	}
+	homes := was.Side.Finder().Named(was.File, subjectOf(was.File))
+	if found, _ := was.Lookup(earlier[0]); len(found) > 0 {
+		homes = []string{found[0].File.Path}
+	}
+	for _, home := range homes {
+		if file := f.change.Head.Open(home); file != nil {
+			helpers = append(helpers, calculatingHelpers(file)(name)...)
+		}
+	}
+	return helpers
+}
+
+// calculatingHelpers finds the functions that only calculate among those that a function of the head calls. Of those
+// in other files it takes only the ones that it called before, and that the change edits.
+var calculatingHelpers = facts.Derive(func(file *facts.File) func(name string) []*facts.Declaration {
+	return facts.Memoize(func(name string) (helpers []*facts.Declaration) {
+		old, subject := productFunction(file.Side.Change.Base.Open(file.Path), name), productFunction(file, name)
+		if old == nil || subject == nil || subject.Node.Large() {
+			return nil
+		}
+		seen := map[string]bool{name: true}
+		for n := range subject.Func().Kids[1].All() {
+			if !n.Is(syntax.Ident) && !n.Is(syntax.Member) || seen[n.Name] {
+				continue
+			}
+			seen[n.Name] = true
+			helper := productFunction(file, n.Name)
+			if helper == nil && mentions(old.Node, []string{n.Name}) {
+				if found, _ := file.Lookup(n); len(found) > 0 && isWritten(found[0].File, found[0].Node) {
+					helper = productFunction(found[0].File, n.Name)
+				}
+			}
+			if helper != nil && (helper.File != file || helper.Class == nil || helper.Class == subject.Class) && onlyCalculates(helper.Func()) {
+				helpers = append(helpers, helper)
+			}
+		}
+		return helpers
+	})
+})
+
+// onlyCalculates reports whether a function works its result out of its arguments, or by arithmetic out
+// of its object's fields, and uses nothing that could lead outside.
 func onlyCalculates(function *syntax.Node) bool {
 	given := map[string]bool{}
 	for _, parameter := range function.Kids[0].Kids {
 		given[parameter.Name] = !isSelf(parameter)
 	}
-	reads, calculates := false, false
+	reads, works, isArithmetic := false, false, false
 	for n := range function.Kids[1].All() {
-		isOutside := n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !n.Kids[0].Local && !isSelf(n.Kids[0]) && !pureFunctions.Has(syntax.Plain(n.Name))
-		if isOutside || n.Is(syntax.Call) && !pureFunctions.Has(syntax.Plain(n.Last())) {
+		isOutside := n.Is(syntax.Call) || n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !n.Kids[0].Local && !isSelf(n.Kids[0])
+		if isOutside && !pureFunctions.Has(syntax.Plain(n.Last())) {
 			return false
 		}
-		reads, calculates = reads || n.Is(syntax.Ident) && given[n.Name], calculates || n.Is(syntax.Binary) || n.Is(syntax.Call)
+		reads, works = reads || n.Is(syntax.Ident) && given[n.Name], works || n.Is(syntax.Binary) || n.Is(syntax.Call)
+		isArithmetic = isArithmetic || n.Is(syntax.Binary) && n.Name != "+" && arithmetic.Has(n.Name)
 	}
-	return reads && calculates
+	return reads && works || isArithmetic
 }

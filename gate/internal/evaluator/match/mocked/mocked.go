@@ -179,7 +179,7 @@ func (f *finder) test(old, next *facts.Unit) {
 		calls := is.checked(a)
 		if check := f.firstMocked(was, is, a, calls); check != nil {
 			mocked, checked = append(mocked, *check), append(checked, calls...)
-		} else if stubbed := stubbedLogic(was, is, a, calls); stubbed != nil {
+		} else if stubbed := f.stubbedLogic(was, is, a, calls); stubbed != nil {
 			f.found = append(f.found, *stubbed)
 			return
 		} else if !a.Incidental && !is.isVerification(a) {

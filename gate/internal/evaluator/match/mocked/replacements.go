@@ -30,6 +30,9 @@ type replacement struct {
 	until int
 }
 
+// replaced is what a replacement is of.
+type replaced struct{ name, module string }
+
 // reader reads the mocking vocabulary of one file.
 type reader struct{ *facts.TestFile }
 
@@ -54,6 +57,7 @@ func (r reader) holds(code *syntax.Node, role frameworks.MockRole) bool {
 // unitFacts is what a unit's own code does, without its children's.
 type unitFacts struct {
 	replacements []replacement
+	replaced     map[replaced]bool
 	// assigned has the last assignment to each name.
 	assigned map[string]*syntax.Node
 	restores []*syntax.Node
@@ -68,7 +72,7 @@ func factsOf(u *facts.Unit) *unitFacts {
 	if known[u] != nil {
 		return known[u]
 	}
-	own, r := &unitFacts{assigned: map[string]*syntax.Node{}, real: map[string]bool{}}, reader{u.File}
+	own, r := &unitFacts{replaced: map[replaced]bool{}, assigned: map[string]*syntax.Node{}, real: map[string]bool{}}, reader{u.File}
 	known[u] = own
 	read := map[*syntax.Node]bool{}
 	for _, child := range u.Children {
@@ -96,7 +100,7 @@ func factsOf(u *facts.Unit) *unitFacts {
 		}
 		for _, each := range found {
 			each.in, each.at, each.until = u, n, until
-			own.replacements = append(own.replacements, each)
+			own.replacements, own.replaced[replaced{each.name, each.module}] = append(own.replacements, each), true
 		}
 		for _, kid := range n.Kids {
 			if !read[kid] || n.Is(syntax.Member) {

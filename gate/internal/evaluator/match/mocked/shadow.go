@@ -26,8 +26,10 @@ func (s *scope) redefinition(call *syntax.Node) *standIn {
 	name := call.Last()
 	var own *standIn
 	for _, at := range s.trace(call.Receiver()) {
-		if method := overrideIn(at.Node, name); method != nil {
-			own = &standIn{file: at.in.File.File, at: method}
+		for _, method := range methodsIn(at.Node) {
+			if method.Name == name {
+				own = &standIn{file: at.in.File.File, at: method}
+			}
 		}
 	}
 	if found, _ := s.Lookup(call); own == nil && len(found) > 0 && isTestCode(found[0]) && found[0].Func() != nil {
@@ -39,8 +41,8 @@ func (s *scope) redefinition(call *syntax.Node) *standIn {
 	return own
 }
 
-// overrideIn returns the method of a class that has no name, or nil.
-func overrideIn(value *syntax.Node, name string) *syntax.Node {
+// methodsIn returns the methods of a class, or of an object whose class has no name.
+func methodsIn(value *syntax.Node) []*syntax.Node {
 	body := value.Arg(len(value.Args()) - 1)
 	if value.Is(syntax.Class) {
 		body = value
@@ -48,12 +50,10 @@ func overrideIn(value *syntax.Node, name string) *syntax.Node {
 	if body.Is(syntax.Class) {
 		body = body.Kids[1]
 	}
-	for i := 0; body.Is(syntax.Block) && i < len(body.Kids); i++ {
-		if body.Kids[i].Named(syntax.Func, name) {
-			return body.Kids[i]
-		}
+	if !body.Is(syntax.Block) {
+		return nil
 	}
-	return nil
+	return slices.DeleteFunc(slices.Clone(body.Kids), func(n *syntax.Node) bool { return !n.Is(syntax.Func) })
 }
 
 // callsReal reports whether a function of the tests only wraps the product's of the same name.

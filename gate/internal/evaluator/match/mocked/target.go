@@ -169,7 +169,13 @@ func (s *scope) comesFrom(call *syntax.Node, r replacement) bool {
 	return false
 }
 
+// packageName matches the whole name of a package, which no relative path leads to.
+var packageName = lazy.Compile(`^(?:@[\w-]+/)?[\w-]+$`)
+
 func isModule(imported, mocked string) bool {
+	if strings.HasPrefix(imported, ".") && strings.Contains(imported, "/") && packageName.MatchString(mocked) {
+		return false
+	}
 	return moduleStem(imported) == moduleStem(mocked) || strings.HasPrefix(imported, mocked+".")
 }
 
