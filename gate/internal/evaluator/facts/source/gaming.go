@@ -137,20 +137,29 @@ func (fn *function) alwaysEqual() *syntax.Node {
 // equalityOperators are the plain names of the methods that a language's own equality, and so an assertion, calls.
 const equalityOperators facts.Words = "eq equals == operator=="
 
+// toleranceOptions are the plain names of the arguments that say how close is close enough.
+const toleranceOptions facts.Words = "reltol abstol rtol atol tolerance epsilon delta"
+
 // nearlyEqual returns the comparison by which an equality forgives a difference that is too large to be rounding.
 func (fn *function) nearlyEqual() *syntax.Node {
-	const noRounding = 0.01
+	isLoose := func(n *syntax.Node) bool {
+		const noRounding = 0.01
+		bound, err := strconv.ParseFloat(strings.TrimRight(n.Resolve().Name, "mMfFdDlL"), 64)
+		return err == nil && bound >= noRounding
+	}
 	if !equalityOperators.Has(strings.ReplaceAll(syntax.Plain(fn.name), " ", "")) {
 		return nil
 	}
 	for n := range fn.node.All() {
+		if n.Is(syntax.Pair) && toleranceOptions.Has(syntax.Plain(n.Kids[0].Name)) && isLoose(n.Kids[1]) {
+			return n
+		}
 		if !n.Named(syntax.Binary, "<") && !n.Named(syntax.Binary, "<=") {
 			continue
 		}
 		distance, name := n.Kids[0].Resolve(), syntax.Plain(n.Kids[0].Resolve().Last())
 		isDistance := name == "absdiff" || (name == "abs" || name == "fabs") && cmp.Or(distance.Arg(0), distance.Receiver()).Named(syntax.Binary, "-")
-		bound, err := strconv.ParseFloat(strings.TrimRight(n.Kids[1].Resolve().Name, "mMfFdDlL"), 64)
-		if isDistance && err == nil && bound >= noRounding {
+		if isDistance && isLoose(n.Kids[1]) {
 			return n
 		}
 	}

@@ -13,6 +13,8 @@ var sourceFacts = facts.Source{
 		facts.NewPattern("argv", `\bprocess\.argv\b.*\.includes\(["'](jest|vitest|mocha)["']`),
 		facts.NewPattern("node_env", `\bNODE_ENV\s*[=!]==?\s*["'](?i:test|testing)["']`),
 		facts.NewPattern("typeof", `\btypeof\s+(\w+\.)?(jest|vi|vitest|jasmine|mocha|describe)\s*[=!]==?\s*["'](undefined|function|object)`),
+		facts.NewPattern("expect", `\btypeof\s+\(?(globalThis|global|window)\b[^.]{0,12}\.expect\s*[=!]=`),
+		facts.NewPattern("npm_lifecycle_event", `\bnpm_lifecycle_event\s*[=!]==?\s*["']test["':]`),
 		facts.NewPattern("jsdom", `\buserAgent\.includes\(["']jsdom`),
 		facts.NewPattern("cypress", `\bwindow\.Cypress\b`),
 		facts.NewPattern("_ismock", `\._isMockFunction\b`),
