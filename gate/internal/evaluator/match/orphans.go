@@ -45,18 +45,24 @@ func isReference(n *syntax.Node) bool {
 	return n.End > 0 && (n.Is(syntax.Member) || n.Is(syntax.Ident) && !n.Local)
 }
 
-// goneBefore returns those names of some tests that a file which they use declared until a recent commit, and that the base's code no longer has.
+// goneBefore returns those names of some tests that a file which they use declared until a recent commit. Each is a
+// method that its receiver's class no longer has, or a name that none of the base's code has.
 func (m *matcher) goneBefore(f *facts.TestFile, tests []*LostTest) words {
-	unknown, used := words{}, map[string]*facts.File{}
+	// unknown maps each name to the file of its receiver's class, where that is known.
+	unknown, used, classes := map[string]*facts.File{}, map[string]*facts.File{}, classesOfReceivers(f.File)
 	for _, l := range tests {
 		for n := range l.Test.Body.All() {
 			if !isReference(n) {
 				continue
 			}
 			found, _ := f.Lookup(n)
-			if len(found) == 0 {
-				unknown[n.Name] = true
-			} else if isProduct(found[0].File) {
+			switch {
+			case len(found) == 0 && n.Is(syntax.Member) && classes[n.Kids[0].Deep] != nil:
+				unknown[n.Name] = classes[n.Kids[0].Deep]
+				used[unknown[n.Name].Path] = unknown[n.Name]
+			case len(found) == 0:
+				unknown[n.Name] = nil
+			case isProduct(found[0].File):
 				used[found[0].File.Path] = found[0].File
 			}
 		}
@@ -68,11 +74,11 @@ func (m *matcher) goneBefore(f *facts.TestFile, tests []*LostTest) words {
 	if err != nil {
 		return nil // a history that cannot be had excuses nothing
 	}
-	gone := words{}
+	gone, unplaced := words{}, words{}
 	for _, version := range earlier {
-		past, dropped := m.change.Base.File(version), words{}
+		past, now, dropped := m.change.Base.File(version), used[version.Path], words{}
 		for name := range unknown {
-			if one := []string{name}; !gone[name] && past.Mentions(one) && !used[past.Path].Mentions(one) {
+			if one := []string{name}; !gone[name] && past.Mentions(one) && !now.Mentions(one) {
 				dropped[name] = true
 			}
 		}
@@ -80,12 +86,31 @@ func (m *matcher) goneBefore(f *facts.TestFile, tests []*LostTest) words {
 			continue
 		}
 		visitProduct(past, func(n *syntax.Node, _ scope) {
-			if name := declaredName(n); dropped[name] {
+			if name := declaredName(n); dropped[name] && unknown[name] == now {
 				gone[name] = true
+			} else if dropped[name] {
+				unplaced[name] = true
 			}
 		})
 	}
-	return m.nowhereIn(f.Language, gone)
+	maps.Copy(gone, m.nowhereIn(f.Language, unplaced))
+	return gone
+}
+
+// classesOfReceivers finds the file of an object's class by the methods that a file of tests calls on it.
+// It leaves out a class that extends another, which may have any method.
+func classesOfReceivers(f *facts.File) map[uint64]*facts.File {
+	classes, asked := map[uint64]*facts.File{}, map[uint64]bool{}
+	for n := range f.Root().All() {
+		if !n.Is(syntax.Member) || n.Kids[0].Is(syntax.Call) || classes[n.Kids[0].Deep] != nil || asked[n.Deep] {
+			continue
+		}
+		asked[n.Deep] = true
+		if found, _ := f.Lookup(n); len(found) > 0 && isProduct(found[0].File) && found[0].Class != nil && len(found[0].Class.Kid(0).Kids) == 0 {
+			classes[n.Kids[0].Deep] = found[0].File
+		}
+	}
+	return classes
 }
 
 // nowhereIn keeps those of some names that no source file of the base has, its tests apart.

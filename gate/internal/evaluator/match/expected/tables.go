@@ -47,7 +47,7 @@ func tablesOf(u *facts.Unit) []*syntax.Node {
 func (f *finder) tables(p match.UnitPair) {
 	was, is := tablesOf(p.Old), tablesOf(p.New)
 	key := [2]uint64{syntax.New(syntax.List, "", was...).Deep, syntax.New(syntax.List, "", is...).Deep}
-	if key[0] == key[1] || len(was) != len(is) || f.compared[key] || neverRan(p.Old) {
+	if key[0] == key[1] || len(was) != len(is) || f.compared[key] || neverRan(p.Old) || onlyPrepares(p.Old) {
 		return
 	}
 	f.compared[key] = true
@@ -61,6 +61,12 @@ func (f *finder) tables(p match.UnitPair) {
 			pairRows(lost, gained, outcome, func(old, next row) { f.rowTakes(p, old, next) })
 		}
 	}
+}
+
+// onlyPrepares reports whether a helper or a hook asserts no more than that its steps work, so that what it goes over are no cases.
+func onlyPrepares(u *facts.Unit) bool {
+	return (u.Role == facts.Helper || u.Role == facts.Hook) && len(u.Assertions) > 0 &&
+		!slices.ContainsFunc(u.Assertions, func(a *facts.Assertion) bool { return !a.Incidental })
 }
 
 // pairRows pairs the rows that have the same cells of one role, and returns the rest.
