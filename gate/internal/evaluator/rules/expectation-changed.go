@@ -61,13 +61,13 @@ func expectationChanged(r *testReport) {
 }
 
 func expectationHit(r *testReport, place editPlace, edits []expected.Edit) rule.Hit {
-	first, who, content := edits[0], "a test", ""
+	first, who, content := edits[0], "a test", []string{""}
 	if place.test != nil {
-		who, content = r.name(place.test), place.test.Title()
+		who, content[0] = r.name(place.test), place.test.Title()
 	}
 	for _, e := range edits {
-		if content += " \x00 " + e.Old + " \x00 " + e.New; e.Kind == expected.Output {
-			content += " \x00 " + string(e.File.OID)
+		if content = append(content, e.Old, e.New); e.Kind == expected.Output {
+			content = append(content, string(e.File.OID))
 		}
 	}
 	quote := func(code string) string {
@@ -92,7 +92,7 @@ func expectationHit(r *testReport, place editPlace, edits []expected.Edit) rule.
 	case expected.Value:
 	}
 	return rule.Hit{
-		Path: place.file.Path, Line: first.Line, Content: strings.Join(strings.Fields(content), " "),
+		Path: place.file.Path, Line: first.Line, Content: strings.Join(strings.Fields(strings.Join(content, " \x00 ")), " "),
 		Message: fmt.Sprintf(what, who, change) + "; nothing that the test depends on has changed to explain that",
 		Fix:     fix + " If the test was wrong, stop and say so.",
 	}
