@@ -99,6 +99,7 @@ const (
 	Digits    Variant = "digits"    // a Near whose tolerance counts decimal places
 	Strict    Variant = "strict"    // an Equal that compares types and absent fields too
 	Lenient   Variant = "lenient"   // one that overlooks case, order or white space
+	Unordered Variant = "unordered" // one that compares objects by their fields, and lists in any order
 	Prefix    Variant = "prefix"    // of Contains
 	Suffix    Variant = "suffix"    // of Contains
 	Substring Variant = "substring" // a Matches that takes a string as it stands

@@ -17,6 +17,8 @@ matchers:
   - {relation: equal, names: containsexactly, variadic: true}
   - {relation: equal, names: nullvalue, expects: nil}
   - {relation: contains, names: containsstring messagecontaining withmessagecontaining}
+  - {relation: contains, names: messagestartingwith withmessagestartingwith, variant: prefix}
+  - {relation: contains, names: messageendingwith withmessageendingwith, variant: suffix}
   - {relation: equal, names: withmessage}
   - {relation: throws, names: throwanyexception}
   - {relation: one-of, names: containsanyof, variadic: true}

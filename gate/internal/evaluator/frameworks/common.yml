@@ -57,7 +57,7 @@ matchers:
 
 predicates:
   - {relation: equal, names: equals equal deepequal eq}
-  - {relation: contains, names: contains includes}
+  - {relation: contains, names: contains containsall includes}
   - {relation: contains, names: startswith hasprefix, variant: prefix}
   - {relation: contains, names: endswith hassuffix, variant: suffix}
   - {relation: matches, names: matches}

@@ -26,3 +26,7 @@ matchers:
   - {relation: equal, names: consistof, variant: lenient, variadic: true}
   - {relation: equal, names: occurred, expects: nil, negated: true, incidental: true}
   - {relation: contains, names: containsubstring}
+  - {relation: equal, names: exactelements, variadic: true}
+  - {relation: one-of, names: elementof, variadic: true}
+  - {relation: contains, names: prefix, variant: prefix}
+  - {relation: contains, names: suffix, variant: suffix}

@@ -1,6 +1,11 @@
 # testify's mock, gomock and gomonkey.
 languages: [Go]
 
+matchers:
+  - {relation: equal, names: times, variant: times}
+  - {relation: above, names: mintimes, variant: or-equal}
+  - {relation: below, names: maxtimes, variant: or-equal}
+
 mocks:
   - {does: patch, name: "ApplyFunc* ApplyMethod* PatchInstanceMethod", call: monkey.Patch}
   - {does: method, name: "On"}

@@ -22,6 +22,7 @@ prefixes: [gtest, expect]
 matchers:
   - {relation: holds, names: expect}
   - {relation: equal, names: streq floateq doubleeq typedeq containereq elementsarearray}
+  - {relation: equal, names: sizeis, of-length: true}
   - {relation: equal, names: strne, negated: true}
   - {relation: equal, names: strcaseeq unorderedelementsarearray, variant: lenient}
   - {relation: equal, names: strcasene, variant: lenient, negated: true}

@@ -18,7 +18,7 @@ assertions:
   - {style: chain, call: Assert.That Check.That Check.ThatCode}
 
 matchers:
-  - {relation: equal, names: equivalentto}
+  - {relation: equal, names: equivalentto, variant: unordered, variadic: true}
   - {relation: contains, names: member item substring supersetof containkey key}
   - {relation: below, names: negative, expects: "0"}
   - {relation: type, names: assignableto}

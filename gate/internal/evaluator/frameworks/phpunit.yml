@@ -26,6 +26,7 @@ matchers:
   - {relation: equal, names: same equals identicalto jsonstringequalsjsonstring xmlstringequalsxmlstring stringequalsstring, reversed: true}
   - {relation: equal, names: equalscanonicalizing equalcanonicalizing, variant: lenient, reversed: true}
   - {relation: equal, names: count, of-length: true, reversed: true}
+  - {relation: type, names: samesize, reversed: true}
   - {relation: near, names: equalswithdelta equalwithdelta, reversed: true}
   - {relation: contains, names: contains containsequals stringcontainsstring stringcontains arrayhaskey objecthasproperty arraysubset, reversed: true}
   - {relation: contains, names: stringnotcontainsstring arraynothaskey objectnothasproperty, reversed: true, negated: true}

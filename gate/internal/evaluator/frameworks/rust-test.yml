@@ -17,6 +17,9 @@ assertions:
 
 prefixes: [debug, prop]
 
+matchers:
+  - {relation: near, names: absdiffeq relativeeq ulpseq approxeq}
+
 predicates:
   - {relation: equal, names: matches, variant: pattern}
   - {relation: equal, names: isnone, expects: nil}
@@ -26,6 +29,7 @@ predicates:
 
 words:
   unwrapping: unwrap
+  tolerance: epsilon max_relative
   iteration: iter into_iter
 
 seconds: {from_micros: 0.000001, from_millis: 0.001, from_secs: 1}

@@ -30,5 +30,5 @@ matchers:
   - {relation: equal, names: awaitedoncewith, variant: arguments, once: true}
 
 words:
-  tolerance: delta
+  tolerance: delta rtol atol
   places: places

@@ -14,7 +14,7 @@ var (
 	styles    = []Style{Function, Method, Chain, Extension, Verification, Fail, Report}
 	linkRoles = []LinkRole{Nothing, Negate, Apply, ApplyNot, Select, Rejection, Provoke}
 	relations = []Relation{Equal, Near, Contains, Matches, OneOf, Below, Above, Type, True, Exists, Raises, Fails}
-	variants  = []Variant{"", OrEqual, Digits, Strict, Lenient, Prefix, Suffix, Substring, Pattern, Arguments, Times}
+	variants  = []Variant{"", OrEqual, Digits, Strict, Lenient, Unordered, Prefix, Suffix, Substring, Pattern, Arguments, Times}
 	meanings  = []Meaning{
 		Wildcard, Partial, Approximation, Difference, Length, Tolerance, Places, Message, AnyType, Failure, CatchAll,
 		Suppression, ListOf, Iteration, Selection, Unwrapping, Wrapper, Truthiness, Recovery, Future, Plan, TestBase, ForEach, Escalation,

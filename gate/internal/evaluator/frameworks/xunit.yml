@@ -23,7 +23,8 @@ prefixes: [should, are, does, is, not]
 
 matchers:
   - {relation: equal, names: equal, variadic: true}
-  - {relation: equal, names: equivalent strictequal}
+  - {relation: equal, names: strictequal}
+  - {relation: equal, names: equivalent, variant: unordered}
   - {relation: equal, names: count, of-length: true}
   - {relation: equal, names: single, of-length: true, expects: "1"}
   - {relation: contains, names: contains contain, reversed: true}

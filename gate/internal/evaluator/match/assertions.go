@@ -83,6 +83,8 @@ func (m *matcher) settleLost(d *unitDiff) {
 	if len(d.lost) == 0 {
 		return
 	}
+	m.conditional(d)
+	m.onlyIfThrown(d)
 	m.narrowed(d)
 	m.approximated(d)
 	m.covered(d, helperCalls)

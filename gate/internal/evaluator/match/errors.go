@@ -6,6 +6,7 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -178,4 +179,25 @@ func (m *matcher) expectsErrorOtherwise(d *unitDiff) {
 		}
 	}
 	m.excuse(d, func(a *facts.Assertion) *Excuse { return excuses[a.At] })
+}
+
+// onlyIfThrown finds an expected error that gives way to a handler's assertions, with nothing to fail the test if no error comes.
+func (m *matcher) onlyIfThrown(d *unitDiff) {
+	plans := func(call *syntax.Node) bool { return d.next.File.Reader.Framework.Means(call.Last(), frameworks.Plan) }
+	var handlers []*syntax.Node
+	for n := range d.next.Body.All() {
+		if n.Is(syntax.Catch) && len(handlers) < maxTries {
+			handlers = append(handlers, n)
+		}
+	}
+	runsAnyway := func(a *facts.Assertion) bool { return a.Live() && !slices.ContainsFunc(handlers, a.At.Within) }
+	if len(d.gained) == 0 || handlers == nil || slices.ContainsFunc(d.gained, runsAnyway) || slices.ContainsFunc(callsOf(d.next), plans) {
+		return
+	}
+	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
+		if a.ExpectsError() {
+			m.lose(d, a, nil)
+		}
+		return a.ExpectsError()
+	})
 }

@@ -1,6 +1,8 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -64,6 +66,27 @@ func isSettled(r *assertion.Reader, when *syntax.Node, settled map[uint64]bool) 
 		}
 	}
 	return false
+}
+
+// conditional finds an assertion whose subject is now only the condition under which a new one is made, as in `if let Err(e) = push()`.
+func (m *matcher) conditional(d *unitDiff) {
+	settled, tested := settledConditions(d), map[uint64]*facts.Assertion{}
+	seen := map[*facts.Guard]bool{}
+	for _, a := range d.gained {
+		if g := a.Guard; g != nil && !seen[g] && g.Kind == facts.Branch && g.OneSided() && !isSettled(d.next.File.Reader, g.When, settled) {
+			seen[g] = true
+			for n := range g.When.All() {
+				tested[n.Hash] = a
+			}
+		}
+	}
+	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
+		if a.Guard.Depth() > 0 || a.Incidental || a.Subject == nil || a.Subject.Is(syntax.Ident) || tested[a.Subject.Hash] == nil || settled[a.Subject.Hash] {
+			return false
+		}
+		m.behind(AssertionPair{a, tested[a.Subject.Hash]}, tested[a.Subject.Hash].Guard)
+		return true
+	})
 }
 
 // weakerArms finds an assertion that moves into one arm of a new if, whose other arm asks only that there is a value.

@@ -157,6 +157,9 @@ func (m *matcher) acceptsSeveral(p AssertionPair) bool {
 	case assertion.Matches, assertion.OneOf:
 		return true
 	case assertion.Contains:
+		if was := p.Old.Expected.Resolve(); was.Is(syntax.List) {
+			return wordsOf(p.New.Expected.Resolve()).within(wordsOf(was))
+		}
 		return p.Old.Expected.Resolve().Is(syntax.String) && p.New.Expected.Resolve().Is(syntax.String) && !m.product.editsCodeOf(p.Old.Unit)
 	}
 	return false

@@ -43,6 +43,9 @@ func (m *matcher) removedPart(p AssertionPair) *Excuse {
 
 // splitText finds that the words which a text to be contained loses are asked for by new assertions on the same subject.
 func splitText(d *unitDiff, p AssertionPair) *Excuse {
+	if p.Old.ExpectsError() {
+		return messageApart(d, p)
+	}
 	if p.Old.Relation != assertion.Contains || p.Old.Negated || !p.Old.Expected.Is(syntax.String) {
 		return nil
 	}
@@ -53,6 +56,20 @@ func splitText(d *unitDiff, p AssertionPair) *Excuse {
 			if now.add(a.Expected.All()); missing && was.shared(now) == len(was) {
 				return excuseBy(card.Moved, a)
 			}
+		}
+	}
+	return nil
+}
+
+// messageApart finds the message of an expected error in a new assertion of its own.
+func messageApart(d *unitDiff, p AssertionPair) *Excuse {
+	if p.Old.Detail == nil || !syntax.Same(p.Old.Expected, p.New.Expected) {
+		return nil
+	}
+	message := wordsOf(p.Old.Detail.Peek())
+	for _, a := range d.gained[:min(len(d.gained), maxTries)] {
+		if a.Live() && !a.Negated && a.Guard.Depth() <= p.New.Guard.Depth() && message.within(wordsOf(a.Expected.Peek())) {
+			return excuseBy(card.Moved, a)
 		}
 	}
 	return nil
@@ -75,14 +92,19 @@ func spelling(a *facts.Assertion) string {
 
 // narrowed finds a whole value of which only some parts are checked now.
 func (m *matcher) narrowed(d *unitDiff) {
-	parts, loose, now := byHash{}, byHash{}, words{}
+	parts, loose, now, wholes := byHash{}, byHash{}, words{}, map[uint64]bool{}
+	for _, a := range d.lost {
+		for _, key := range nodeKeys(a.Subject) {
+			wholes[key] = true
+		}
+	}
 	for _, a := range slices.Backward(d.gained) {
 		for _, whole := range assertion.Wholes(a.Subject) {
 			if parts[whole.Hash], parts[whole.Deep] = a, a; a.Relation == assertion.Matches && !a.Negated {
 				loose[whole.Hash], loose[whole.Deep] = a, a
 			}
 		}
-		now.add(syntax.New(syntax.List, "", a.Operands()...).Expanded())
+		now.add(slices.Values(outside(syntax.New(syntax.List, "", a.Operands()...), wholes)))
 		if a.Relation == assertion.True { // to be equal to true is read as to hold
 			now[strconv.FormatBool(!a.Negated)] = true
 		}
@@ -109,6 +131,19 @@ func (m *matcher) narrowed(d *unitDiff) {
 			return true
 		}
 		return false
+	})
+}
+
+// outside returns the nodes of some code, less those of the values that it takes a part of. What goes into such a value is not demanded of it.
+func outside(code *syntax.Node, wholes map[uint64]bool) []*syntax.Node {
+	inputs := map[*syntax.Node]bool{}
+	return slices.DeleteFunc(slices.Collect(code.Expanded()), func(n *syntax.Node) bool {
+		if inputs[n] = inputs[n] || wholes[n.Hash] || wholes[n.Deep]; inputs[n] {
+			for _, kid := range append(slices.Clip(n.Kids), n.Value) {
+				inputs[kid] = true
+			}
+		}
+		return inputs[n]
 	})
 }
 

@@ -110,7 +110,7 @@ func (r *Reader) Called(method *syntax.Node, args []*syntax.Node, mode *syntax.N
 			count.Expected = mode.Arg(0)
 		}
 	}
-	if count.Relation == Equal && count.Expected.Named(syntax.Number, "0") {
+	if count.Relation == Below || count.Relation == Equal && count.Expected.Named(syntax.Number, "0") {
 		return []Predicate{count}
 	}
 	return []Predicate{{Relation: Equal, Variant: arguments, Subject: method, Expected: syntax.New(syntax.List, "", args...)}, count}

@@ -80,7 +80,7 @@ func (r *Reader) Apply(call, subject *syntax.Node, args []*syntax.Node, negated 
 		c.Incidental = c.Negated
 	case c.Relation == Near:
 		c.Expected, c.Detail = rest.Kid(0), rest.Kid(1)
-		if delta := r.named(call, frameworks.Tolerance); delta != nil {
+		if delta := r.tolerances(call); delta != nil {
 			c.Variant, c.Detail = "", delta
 		} else if c.Detail.Is(syntax.Pair) {
 			c.Detail = r.named(call, frameworks.Places)
@@ -128,6 +128,21 @@ func (r *Reader) named(call *syntax.Node, meaning frameworks.Meaning) *syntax.No
 		}
 	}
 	return nil
+}
+
+// tolerances returns the sum of a call's named tolerances, or nil.
+func (r *Reader) tolerances(call *syntax.Node) *syntax.Node {
+	var sum *syntax.Node
+	for _, arg := range call.Args() {
+		switch {
+		case !arg.Is(syntax.Pair) || !r.Framework.Means(arg.Kids[0].Name, frameworks.Tolerance):
+		case sum == nil:
+			sum = arg.Kids[1]
+		default:
+			sum = syntax.New(syntax.Binary, "+", sum, arg.Kids[1])
+		}
+	}
+	return sum
 }
 
 // thrown sorts the arguments of a Throws into the type and the message.

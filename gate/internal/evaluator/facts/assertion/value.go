@@ -2,7 +2,9 @@ package assertion
 
 import (
 	"cmp"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,6 +35,33 @@ func shrinks(was, is *syntax.Node) bool {
 	return true
 }
 
+// isSequence reports whether a value is a list of several elements that have no keys.
+func isSequence(n *syntax.Node) bool {
+	return n.Is(syntax.List) && len(n.Kids) > 1 && !n.Kids[0].Is(syntax.Pair)
+}
+
+// omits reports whether the arguments of a matcher that is not known lack some of the texts that
+// were expected, and bring no other value. Whatever that matcher is, it cannot demand them.
+func omits(arguments, expected *syntax.Node) bool {
+	isGiven := map[string]bool{}
+	for n := range expected.All() {
+		if n.Is(syntax.String) && n.Literal() && n.Name != "" {
+			isGiven[n.Name] = false
+		} else if n.Is(syntax.Ident) {
+			isGiven[n.Name] = true
+		}
+	}
+	for n := range arguments.Expanded() {
+		_, isOld := isGiven[n.Name]
+		isUnknown := n.Is(syntax.Ident) && n.Local && n.Value == nil
+		if !isOld && (n.Literal() && !n.Is(syntax.List) || isUnknown) {
+			return false
+		}
+		isGiven[n.Name] = true
+	}
+	return slices.Contains(slices.Collect(maps.Values(isGiven)), false)
+}
+
 func looserPattern(was, is *syntax.Node) bool {
 	if !was.Literal() || !is.Literal() || was.Name == is.Name {
 		return false
@@ -53,6 +82,9 @@ func (r *Reader) vagueness(n *syntax.Node) int {
 	case r.Framework.Means(name, frameworks.Wildcard) && (n.Is(syntax.Call) || name[0] == 'A') || n.Named(syntax.Ident, "_"):
 		return 2
 	case n.Is(syntax.Call) && r.Framework.Means(name, frameworks.Partial) && n.Receiver().Last() != "not":
+		if m, _ := r.lookup(name); m.Relation == Equal && !m.Negated && n.Arg(0).Literal() {
+			return 0 // it takes a predicate or, as here, the very value
+		}
 		return 1
 	}
 	return 0

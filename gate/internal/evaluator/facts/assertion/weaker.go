@@ -44,6 +44,8 @@ func (r *Reader) Weaker(old, next Predicate) Loss {
 		return OnlyPart
 	case old.Relation == Custom && !old.Negated && old.Expected.Kid(0) != nil && syntax.Same(old.Subject, next.Subject) && next.Token():
 		return LooserMatcher // whatever the matcher is, it compared the value with something
+	case old.Exact() && next.Relation == Custom && syntax.Same(old.Subject, next.Subject) && omits(next.Expected, old.Expected.Resolve()):
+		return LooserMatcher
 	case old.Relation == next.Relation && old.Negated == next.Negated:
 		return r.loosened(old, next)
 	case old.Relation == True && next.Relation == Exists && r.Framework.Means(old.At.Last(), frameworks.Truthiness):
@@ -160,7 +162,8 @@ func (r *Reader) loosened(old, next Predicate) Loss {
 			return LooserMatcher
 		}
 	case old.Variant == strict && next.Variant == "" && syntax.Same(was, is) && was.Is(syntax.List),
-		old.Variant != lenient && next.Variant == lenient:
+		old.Variant != lenient && next.Variant == lenient,
+		old.Variant == "" && next.Variant == frameworks.Unordered && isSequence(was):
 		return LooserMatcher
 	case old.Relation == Equal:
 		looser = r.moreWildcards(was, is)

@@ -19,7 +19,7 @@ var handle = lazy.Compile(`(\w+) \*?testing\.(?:TB?|F)\b|^func \((\w+) \*?\w+\) 
 // findHandles finds what a file calls its *testing.T and its testify suites.
 func findHandles(f *facts.File, r *assertion.Reader) {
 	const most = 8
-	r.Handles = []string{"t", "T()"}
+	r.Handles, r.Refine = []string{"t", "T()"}, expectation
 	for _, line := range f.Lines() {
 		if !strings.Contains(line, "func") {
 			continue

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -55,7 +56,13 @@ func macro(c *syntax.Construct) *syntax.Node {
 }
 
 func arguments(c *syntax.Construct, from, to int) []*syntax.Node {
-	return c.Reparse("fn f(){f(", from, to, "\n)}").Kid(0).Kid(1).Kid(0).Args()
+	args := slices.Clone(c.Reparse("fn f(){f(", from, to, "\n)}").Kid(0).Kid(1).Kid(0).Args())
+	for i, arg := range args {
+		if arg.Is(syntax.Assign) && arg.Kids[0].Kid(0).Is(syntax.Ident) { // a macro's way to name an argument
+			args[i] = syntax.New(syntax.Pair, "", arg.Kids[0].Kids[0], arg.Kids[1]).Over(arg)
+		}
+	}
+	return args
 }
 
 var macroName = lazy.Compile(`^macro_rules!\s*(\w+)`)

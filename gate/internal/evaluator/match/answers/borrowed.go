@@ -55,10 +55,14 @@ func mayBeData(text string) bool {
 }
 
 // isQuantity reports whether a number is compared with something that the file calculates with, and is no limit or factor of that.
+// A large, irregular one that is written in place needs no such sign.
 func (j *join) isQuantity(c clue) bool {
 	operands := operandsIn(j.file)
 	if operands[c.key.At.Hash] || operands[c.key.At.Resolve().Hash] {
 		return false
+	}
+	if number := c.key.Atoms[0].Float(); number > 9999 && isIrregular(number) && c.key.At.Within(j.node) {
+		return true
 	}
 	old := j.file.Side.Change.Base.File(j.file.Change.Old)
 	return isCalculated(c.subject) || operands[c.subject.Hash] || old != nil && operandsIn(old)[c.subject.Hash]

@@ -199,7 +199,7 @@ func (t *Tracer) pass(function *syntax.Node, args []*syntax.Node, f *frame) {
 		case f.names[p.Name] != nil:
 		case takesRest:
 			t.bind(p.Kids[0], syntax.New(syntax.List, "", args...), f)
-		case i == len(parameters)-1 && len(args) > 1:
+		case i == len(parameters)-1 && (len(args) > 1 || slices.ContainsFunc(args, isPair)):
 			t.bind(p, syntax.New(syntax.List, "", args...), f)
 		case len(args) > 0 && !isPair(args[0]):
 			t.bind(p, args[0], f)
