@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -167,23 +168,31 @@ func (m *matcher) obsolete(u *facts.Unit) *Excuse {
 	return nil
 }
 
-// helperLosesFeature excuses a test that asserts only through a helper which goes with what that helper tested.
+// helperLosesFeature excuses a test that uses a helper, a fixture or a class of the tests which goes with what that used of the product.
 func (m *matcher) helperLosesFeature(u *facts.Unit) *Excuse {
-	loses := func(call *syntax.Node) *Excuse {
-		helper := m.old.helper(u, call.Last())
-		if helper == nil || m.successor[helper] != nil {
-			return nil
+	for _, name := range slices.Sorted(maps.Keys(namesOf(u))) {
+		if m.remains(u).names[name] {
+			continue
 		}
-		return m.product.removesTested(helper)
-	}
-	var excuse *Excuse
-	for _, a := range u.Assertions {
-		if excuse = loses(a.At); excuse == nil {
-			return nil
+		var excuse *Excuse
+		if helper := m.old.helper(u, name); helper != nil && m.successor[helper] == nil {
+			excuse = m.product.removesTested(helper)
+		} else if class := classesOf(u.File.File)[name]; class != nil && !class.Large() && !u.At.Within(class) {
+			excuse = m.product.removesUsed(u, class)
+		}
+		if excuse != nil {
+			return excuse
 		}
 	}
-	for i := 0; excuse == nil && i < len(u.Calls); i++ {
-		excuse = loses(u.Calls[i])
-	}
-	return excuse
+	return nil
 }
+
+var classesOf = facts.Derive(func(f *facts.File) map[string]*syntax.Node {
+	classes := map[string]*syntax.Node{}
+	for n := range f.Root().All() {
+		if n.Is(syntax.Class) && f.Kind.IsTestCode() {
+			classes[n.Name] = n
+		}
+	}
+	return classes
+})
