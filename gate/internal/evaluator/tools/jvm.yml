@@ -79,7 +79,7 @@ gradle:
     (?:compilerargs|freecompilerargs)(?:>addall|>add)?: arguments
     errorprone>(?:error|enable): {is: enables, as: errorprone checks}
     errorprone>(?:disable|warn): {is: disables, within: errorprone}
-    errorprone>(?:disableall(?:checks|warnings)|allerrorsaswarnings): lax
+    errorprone>(?:disableall(?:checks|warnings)|allerrorsaswarnings): {is: lax, item: errorprone}
     lint(?:options)?>(?:disable|ignore): disables
     lint(?:options)?>checkonly: {is: selects, as: lint checks}
     (?:jacoco[^>]*|violationrules)>(?:.+>)?minimum: {is: ratio, as: minimum}
