@@ -13,7 +13,7 @@ assertions:
   - {style: fail, call: $test.Fatal $test.Fatalf $test.Fail $test.FailNow panic}
 
 predicates:
-  - {relation: contains, names: is}
+  - {relation: equal, names: is}
 
 words:
   recovery: recover

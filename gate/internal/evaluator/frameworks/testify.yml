@@ -16,6 +16,7 @@ matchers:
   - {relation: equal, names: elementsmatch, variant: lenient}
   - {relation: equal, names: equalvalues equalerror errorequal jsoneq}
   - {relation: near, names: indelta inepsilon}
-  - {relation: contains, names: errorcontains erroris}
+  - {relation: contains, names: errorcontains}
+  - {relation: equal, names: erroris}
   - {relation: matches, names: regexp, reversed: true}
   - {relation: throws, names: panics}

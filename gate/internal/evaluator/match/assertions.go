@@ -30,15 +30,16 @@ func (m *matcher) assertions(d *unitDiff) {
 		survivors[p.Old.At] = p.New
 		m.compare(d, p)
 	}
+	for _, p := range d.edited {
+		m.lose(d, p.Old, m.followed(p))
+	}
+	m.wentWithError(d)
 	for _, a := range d.lost {
 		if next := survivors[a.At]; next != nil {
 			m.weakened(AssertionPair{a, next}, assertion.OneLess, nil)
 		} else {
 			m.lose(d, a, nil)
 		}
-	}
-	for _, p := range d.edited {
-		m.lose(d, p.Old, m.followed(p))
 	}
 	d.pairs = append(d.pairs, d.edited...)
 }
@@ -55,6 +56,7 @@ func examinesOrFails(a *facts.Assertion) bool { return !a.Incidental }
 
 func (m *matcher) settleLost(d *unitDiff) {
 	m.uncaught(d)
+	m.deferredFailures(d)
 	m.expectsErrorOtherwise(d)
 	d.gained = slices.DeleteFunc(d.gained, func(a *facts.Assertion) bool {
 		return a.Repeats || isWrapper(a) || isHelperCall(a) && len(m.new.madeBy(a, 0)) == 0
@@ -148,6 +150,9 @@ func (m *matcher) excuse(d *unitDiff, find func(*facts.Assertion) *Excuse) {
 }
 
 func (m *matcher) lose(d *unitDiff, a *facts.Assertion, excuse *Excuse) {
+	if excuse != nil && a.ExpectsError() && (excuse.Name == card.Updated || excuse.Name == card.FeatureRemoved) {
+		d.unexpected[a.At.Deep] = excuse
+	}
 	m.LostAssertions = append(m.LostAssertions, LostAssertion{Assertion: a, In: d.next, Excuse: excuse})
 }
 

@@ -22,6 +22,8 @@ type unitDiff struct {
 	moved []*facts.Assertion
 	// isRewritten marks a unit that gains or changes an assertion, a row or its title.
 	isRewritten bool
+	// unexpected holds, by their deep hashes, the excuses of the assertions that expected an error which the product no longer gives.
+	unexpected map[uint64]*Excuse
 	// inlined hands out the gained assertions that stand for a helper's.
 	inlined *pool
 }
@@ -50,7 +52,7 @@ func (m *matcher) diff() {
 	var gained []*facts.Assertion
 	seen := map[uint64]bool{}
 	for _, u := range m.new.units {
-		d := &unitDiff{old: m.predecessor[u], next: u, gained: slices.Clone(u.Assertions)}
+		d := &unitDiff{old: m.predecessor[u], next: u, gained: slices.Clone(u.Assertions), unexpected: map[uint64]*Excuse{}}
 		m.diffs = append(m.diffs, d)
 		var oldTables []*syntax.Node
 		if d.old != nil {

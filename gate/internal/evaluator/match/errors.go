@@ -114,6 +114,56 @@ func handsOn(arm, err *syntax.Node) bool {
 	})
 }
 
+// wentWithError excuses what a test asserted of an error that it is excused from expecting, where it now expects none.
+func (m *matcher) wentWithError(d *unitDiff) {
+	if len(d.unexpected) == 0 || slices.ContainsFunc(d.next.Assertions, func(a *facts.Assertion) bool { return a.ExpectsError() }) {
+		return
+	}
+	m.excuse(d, func(a *facts.Assertion) *Excuse {
+		if source := sourceOf(a); source != nil {
+			return d.unexpected[source.Deep]
+		}
+		return nil
+	})
+}
+
+// deferredFailures excuses a failure whose message now goes into a variable or a channel that an assertion looks at, as from another thread.
+func (m *matcher) deferredFailures(d *unitDiff) {
+	fails := func(a *facts.Assertion) bool { return isFailure(a) || a.At.Is(syntax.If) }
+	if !slices.ContainsFunc(d.lost, fails) {
+		return
+	}
+	readers, carried, code := places{}, map[string]*Excuse{}, countCode(d.next.Body)
+	for _, a := range d.gained {
+		if a.Live() {
+			readers.add(excuseBy(card.Migrated, a), a.At.Expanded())
+		}
+	}
+	for n := range d.next.Body.All() {
+		for i := 0; n.Is(syntax.Block) && i < len(n.Kids); i++ {
+			store := n.Kids[i]
+			if len(store.Kids) != 2 || !store.Kids[1].Is(syntax.Call) || store.Large() {
+				continue
+			}
+			if store.Is(syntax.Assign) {
+				carried[longestString(store.Kids[1])] = readers[nameOf(store)]
+			} else if store.Is(syntax.Other) && store.Kids[0].Is(syntax.Ident) {
+				carried[longestString(store.Kids[1])] = readers[store.Kids[0].Name]
+			}
+		}
+	}
+	delete(carried, "")
+	m.excuse(d, func(a *facts.Assertion) *Excuse {
+		switch {
+		case isFailure(a) && !a.At.Is(syntax.If):
+			return carried[longestString(a.At)]
+		case a.At.Is(syntax.If) && code[a.At.Kids[0].Hash] > 0:
+			return carried[longestString(a.At.Kids[1])]
+		}
+		return nil
+	})
+}
+
 func isFailure(a *facts.Assertion) bool { return a.Relation == assertion.Fails }
 
 // uncaught excuses a handler that only failed the test, where its code

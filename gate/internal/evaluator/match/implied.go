@@ -214,6 +214,9 @@ func (r remainder) supersedes(a *facts.Assertion) *facts.Assertion {
 			return kept.New
 		}
 	}
+	if a.Subject != nil && !a.Exact() && !a.Counts() && a.Relation != assertion.Custom && !a.ExpectsError() && r.repinned[a.Subject.Deep] != nil {
+		return r.repinned[a.Subject.Deep] // a range or a pattern gives way to one value
+	}
 	for n := range a.Subject.All() {
 		if next := r.nulled[n.Deep]; next != nil {
 			return next

@@ -8,6 +8,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // rewritten pairs the assertions that are edited past their keys. One about
@@ -44,7 +45,7 @@ func (m *matcher) rewritten(d *unitDiff) {
 		switch {
 		case p.Old.Exact() && !p.Old.Counts() && p.Old.Expected.Resolve().Literal() && isVague(p.New), keepsOnlyShape(p), i < onTopic && m.acceptsSeveral(p):
 			d.pairs = append(d.pairs, p)
-		case (i >= onTopic || asksForOtherPart(p)) && values.stays(p.Old) && !losesVariable(p.Old, values.code) && isSwap(p):
+		case (i >= onTopic || asksForOtherPart(p)) && values.stays(p.Old) && isSwap(p):
 			d.lost = append(d.lost, p.Old)
 		default:
 			d.edited = append(d.edited, p)
@@ -56,8 +57,16 @@ func (m *matcher) rewritten(d *unitDiff) {
 // isSwap reports whether a plain check gives way to one of something else, and not to another outcome.
 // Of a value that the test still has, the old one could still be asked.
 func isSwap(p AssertionPair) bool {
-	return !p.Old.ExpectsError() && !p.New.ExpectsError() && p.Old.Relation != assertion.Custom
+	if was, is := sourceOf(p.Old), sourceOf(p.New); syntax.Same(was, is) && errorName.MatchString(was.Name) {
+		return false // it tells the same error by another sign
+	}
+	isPartOfThrow := func(a *facts.Assertion) bool {
+		return slices.ContainsFunc(a.Unit.Assertions[:min(len(a.Unit.Assertions), maxHelperAssertions)], func(b *facts.Assertion) bool { return b.At == a.At && b.ExpectsError() })
+	}
+	return !isPartOfThrow(p.Old) && !isPartOfThrow(p.New) && p.Old.Relation != assertion.Custom
 }
+
+var errorName = lazy.Compile(`^\$?(?:e|ex|exc|exc_?info|exception|err|error)$`)
 
 // asksForOtherPart reports whether an assertion that a value has or lacks something gives way to one that does not mention that.
 func asksForOtherPart(p AssertionPair) bool {
@@ -116,7 +125,13 @@ func mentions(a *facts.Assertion) []uint64 {
 		w[a.Variant], w[strings.Join(termsOf(a.Variant), " ")] = true, true
 	}
 	w[lastWord(a.Subject.Last())] = true
-	w.add(syntax.New(syntax.List, "", a.Operands()...).Expanded())
+	w.add(syntax.New(syntax.List, "", a.Operands()...).All())
+	w.add(syntax.New(syntax.List, "", a.Expected, a.Detail).Expanded())
+	for n := range a.Subject.Expanded() {
+		if !n.Is(syntax.Number) || a.Subject.Is(syntax.Ident) { // one that only set up what the subject is a part of may be another's value by chance
+			w.add(slices.Values([]*syntax.Node{n}))
+		}
+	}
 	return w.keys()
 }
 

@@ -33,14 +33,14 @@ func sourceOf(a *facts.Assertion) *syntax.Node {
 type sources struct {
 	// code counts each piece of the new unit's code.
 	code map[uint64]int
-	// checked holds the values of which an assertion stays word for word.
+	// checked holds the values of which an assertion stays, whatever their variables are named.
 	checked map[uint64]bool
 }
 
 func sourcesIn(d *unitDiff) sources {
 	s := sources{code: countCode(d.next.Body), checked: map[uint64]bool{}}
 	for _, p := range d.pairs {
-		if source := sourceOf(p.Old); source != nil && p.Old.Key() == p.New.Key() && examines(p.Old) {
+		if source := sourceOf(p.Old); source != nil && (looseKey(p.Old) == looseKey(p.New) || p.Old.DeepKey() == p.New.DeepKey()) && examines(p.Old) {
 			s.checked[source.Deep] = true
 		}
 	}
@@ -50,7 +50,7 @@ func sourcesIn(d *unitDiff) sources {
 // stays reports whether a unit still has the value that an assertion looked into, or goes on checking it as before.
 func (s sources) stays(a *facts.Assertion) bool {
 	source := sourceOf(a)
-	return source != nil && (s.code[source.Deep] > 0 || s.checked[source.Deep])
+	return source != nil && (s.code[source.Deep] > 0 && s.code[source.Hash] > 0 || s.checked[source.Deep])
 }
 
 // replacedSteps excuses the rest of what a test asserted of a value, where it now takes another

@@ -2,13 +2,17 @@ package match
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/reach"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // compare notes how a pair's new assertion is weaker, or that it is the same in another library's words.
@@ -23,6 +27,9 @@ func (m *matcher) compare(d *unitDiff, p AssertionPair) {
 	}
 	if how == assertion.LooserValue && p.Old.Relation == p.New.Relation {
 		excuse = cmp.Or(splitText(d, p), m.product.rewords(p), m.removedPart(p))
+	}
+	if how == assertion.LooserMatcher && fitsOtherText(p) && m.product.hasCut(p.Old.Unit, reach.Runs) {
+		excuse = excuseBy(card.Updated, p.New)
 	}
 	switch {
 	case how != "":
@@ -40,6 +47,25 @@ func (m *matcher) removedPart(p AssertionPair) *Excuse {
 	}
 	return m.product.removesPart(p)
 }
+
+// fitsOtherText reports whether a text gives way to a pattern that has all its words, spans a whole text, and
+// rules the old one out. The text has gained a part that varies, such as a time.
+func fitsOtherText(p AssertionPair) bool {
+	was, is := p.Old.Expected.Resolve(), p.New.Expected.Resolve()
+	if !p.Old.Exact() || !was.Is(syntax.String) || !was.Literal() || p.New.Relation != assertion.Matches || p.New.Negated || !is.Literal() ||
+		len(is.Name) > longestText || !anchored.MatchString(is.Name) {
+		return false
+	}
+	for word := range syntax.WordsIn(was.Name) {
+		if !strings.Contains(is.Name, word) {
+			return false
+		}
+	}
+	fits, err := regexp.MatchString(is.Name, was.Name)
+	return err == nil && !fits && !strings.Contains(is.Name, "|")
+}
+
+var anchored = lazy.Compile(`^(?:\^|\\A).*(?:\$|\\z)$`)
 
 // splitText finds that the words which a text to be contained loses are asked for by new assertions on the same subject.
 func splitText(d *unitDiff, p AssertionPair) *Excuse {

@@ -22,12 +22,12 @@ func loosenedHelpers(f *facts.File) (found []Assertion) {
 	add := func(was, is *syntax.Node) {
 		found = append(found, Assertion{Way: Loosened, Unit: next.Units[0], Cause: is, Was: old.Source(was)})
 	}
-	had := map[string]*syntax.Node{}
+	had, unchanged := map[string]*syntax.Node{}, map[uint64]bool{}
 	for _, function := range old.comparators() {
-		had[old.pathOf(function)] = function
+		had[old.pathOf(function)], unchanged[function.Deep] = function, true
 	}
 	for _, function := range next.comparators() {
-		if was := had[next.pathOf(function)]; was != nil && was.Deep != function.Deep {
+		if was := had[next.pathOf(function)]; was != nil && !unchanged[function.Deep] {
 			if was, is := next.acceptsMore(old.demandsOf(was), next.demandsOf(function)); is != nil {
 				add(was, is)
 			}
@@ -110,11 +110,20 @@ func (c *code) comparators() (functions []*syntax.Node) {
 		}
 	}
 	for n := range c.Root().All() {
-		if n.Is(syntax.Func) && !n.Large() && (c.means(c.roleOf(n), comparator) || asserted[c.nameOf(n)]) {
+		if n.Is(syntax.Func) && !n.Large() && (c.means(c.roleOf(n), comparator) || asserted[c.nameOf(n)]) && c.isForTests(n) {
 			functions = append(functions, n)
 		}
 	}
 	return functions
+}
+
+// isForTests tells a file's test code from the product that it may hold too.
+func (c *code) isForTests(n *syntax.Node) bool {
+	isTestCode := c.Language.Testing.IsTestCode
+	if c.Kind.IsTestCode() || isTestCode == nil {
+		return true
+	}
+	return isTestCode(n) || slices.ContainsFunc(slices.Collect(c.around(n)), isTestCode)
 }
 
 // demands is what must hold for a comparing function to say yes.
