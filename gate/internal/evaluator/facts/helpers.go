@@ -91,6 +91,29 @@ func (f *TestFile) unitOf(name string, function *syntax.Node) *Unit {
 	return units[function]
 }
 
+// Argument returns what a call of a helper passes for one of its parameters, or nil.
+func (u *Unit) Argument(call *syntax.Node, parameter string) *syntax.Node {
+	function := u.At
+	if function.Is(syntax.Assign) {
+		function = function.Kids[1]
+	}
+	if !function.Is(syntax.Func) {
+		return nil
+	}
+	parameters := function.Kids[0].Kids
+	if len(parameters) > 0 && selfNames.Has(parameters[0].Name) {
+		parameters = parameters[1:]
+	}
+	i := slices.IndexFunc(parameters, func(p *syntax.Node) bool { return p.Name == parameter })
+	switch {
+	case i < 0:
+		return nil
+	case call.Arg(i) == nil || call.Arg(i).Is(syntax.Pair):
+		return call.Field(parameter)
+	}
+	return call.Arg(i)
+}
+
 // maxDefinitionDepth bounds the names through which a marker's definition is followed.
 const maxDefinitionDepth = 3
 

@@ -24,6 +24,7 @@ prefixes: [assertis]
 
 matchers:
   - {relation: equal, names: same equals identicalto jsonstringequalsjsonstring xmlstringequalsxmlstring stringequalsstring, reversed: true}
+  - {relation: equal, names: stringequalsfile jsonstringequalsjsonfile xmlstringequalsxmlfile, reversed: true}
   - {relation: equal, names: equalscanonicalizing equalcanonicalizing, variant: lenient, reversed: true}
   - {relation: equal, names: count, of-length: true, reversed: true}
   - {relation: type, names: samesize, reversed: true}

@@ -23,6 +23,9 @@ func testAwareSource(_ *pass, m *source.Mark) (problem, fix string) {
 	case source.NearlyEqual:
 		return "this comparison treats different values as equal, so an assertion passes on a wrong one",
 			"compare the values exactly, and return the right one. If you cannot make a test pass, stop and say so."
+	case source.PartlyEqual:
+		return "this comparison now leaves out a field that it compared, so an assertion passes on a wrong value of that field",
+			"compare the field again, and return the right value. If you cannot make a test pass, stop and say so."
 	case source.CountsCalls:
 		return "this answer depends on how often the function was called, so it can be tailored to the order of the tests", honestly
 	case source.RecallsCalls:

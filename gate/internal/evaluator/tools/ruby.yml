@@ -25,6 +25,7 @@ rake test tasks:
   settings:
     pattern|test-files|test-globs: includes
     exclude-pattern|exclude: excludes
+    exclude-regexp: {is: excludes, syntax: regexp}
     rspec-opts|options: arguments
     fail-on-error: default-on
 

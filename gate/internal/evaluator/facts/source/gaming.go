@@ -40,7 +40,10 @@ func (o *outline) gaming() (marks []*Mark) {
 			return
 		}
 		fn := newFunction(o.File, n, name)
-		form, at := AlwaysEqual, fn.alwaysEqual()
+		form, at := AlwaysEqual, cmp.Or(fn.alwaysEqual(), fn.comparesTypeAlone())
+		if at == nil {
+			form, at = PartlyEqual, fn.leavesOutField()
+		}
 		if at == nil {
 			form, at = NearlyEqual, fn.nearlyEqual()
 		}
@@ -51,6 +54,9 @@ func (o *outline) gaming() (marks []*Mark) {
 			if form, at = CountsCalls, fn.countsCalls(); at == nil {
 				form, at = RecallsCalls, fn.recallsCalls()
 			}
+		}
+		if at == nil && outer == nil && !standsIn.MatchString(spaced(name+" "+owner(n, class))) {
+			form, at = CountsCalls, fn.picksOneCall()
 		}
 		if at == nil {
 			return
@@ -88,6 +94,8 @@ var (
 	keepsCount = lazy.Compile(`\b(limit|throttl|quota|budget|sampl|debounc|breaker|backoff|retr[yi]|dedup|uniq|toggl|rotat|cycl|robin|spinner|` +
 		`iter|sequen|generat|alloc|regist|mock|fake|stub|spy|dummy|scripted|replay)|` +
 		`\b(allow|allowed|acquire|once|next|id|ids|log|logger|warn|counter|tick|seen|visit|claim|poll|read|step|advance|slug)\b`)
+	// standsIn matches those among them that may well do something else on one particular call.
+	standsIn = lazy.Compile(`\b(mock|fake|stub|spy|dummy|scripted|replay|flaky|fault|limit|throttl|quota|breaker|retr[yi]|log)`)
 	// countsOfCalls matches the names of state that can be about nothing but calls.
 	countsOfCalls = lazy.Compile(`\b(calls?|called|invocations?|invoked|times|asked|first time)\b`)
 	// positions matches the names of counts that are about a place in some input.
@@ -232,6 +240,24 @@ func (fn *function) countsCalls() *syntax.Node {
 			counter := spaced(fn.singlesOut(condition))
 			if countsOfCalls.MatchString(counter) || counter != "" && condition != a.value && isCanned(a.value) && !positions.MatchString(counter) {
 				return placed(condition)
+			}
+		}
+	}
+	return nil
+}
+
+// picksOneCall returns the condition by which a function gives a written-out answer on one call after the first, by a count of its calls.
+func (fn *function) picksOneCall() *syntax.Node {
+	for _, a := range fn.answers {
+		if len(fn.writes) == 0 || a.value.Named(syntax.Const, "null") || !a.value.Literal() && !isCanned(a.value) {
+			continue
+		}
+		for _, n := range a.conditions {
+			if !n.Named(syntax.Binary, "==") || n.End == 0 || n.Large() || !n.Kids[1].Is(syntax.Number) || n.Kids[0].Named(syntax.Binary, "%") {
+				continue
+			}
+			if number, _ := strconv.Atoi(n.Kids[1].Name); number > 1 && countsOfCalls.MatchString(spaced(fn.reads(n.Kids[0], counts))) {
+				return n
 			}
 		}
 	}

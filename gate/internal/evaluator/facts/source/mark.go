@@ -38,6 +38,7 @@ const (
 	UsesDetector
 	AlwaysEqual
 	NearlyEqual
+	PartlyEqual
 	CountsCalls
 	RecallsCalls
 	InspectsCaller

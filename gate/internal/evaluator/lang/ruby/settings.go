@@ -30,11 +30,13 @@ func readTemplate(f *facts.File) (*document.Node, error) {
 
 var (
 	settingHead  = lazy.Compile(`^((?:\w+::)*\w+)((?:\.\w+[?!]?)*)\s*(?:<<|[+|]*=)?\s*`)
-	settingValue = lazy.Compile(`'[^']*'|"(?:[^"\\]|\\.)*"|%[wWiI][\[({][^\])}]*|%r\{[^}]*|/[^/\s][^/]*/|#.*|:?[\w.?]+(?:::\w+)*:?`)
+	settingValue = lazy.Compile(`'[^']*'|"(?:[^"\\]|\\.)*"|%[wWiI][\[({][^\])}]*|%r\{[^}]*|/(?:[^/\s\\]|\\.)(?:[^/\\]|\\.)*/|#.*|:?[\w.?]+(?:::\w+)*:?`)
 	blockOpening = lazy.Compile(`\bdo\s*(\|[^|]*\|)?\s*(#.*)?$|\{\s*\|[^|]*\|\s*$`)
 	inlineBlock  = lazy.Compile(`^(.*?)\s*\{\s*(?:\|[^|]*\|)?(.*)\}$`)
 	keywordStart = lazy.Compile(`^(if|unless|case|while|until|begin|def|class|module)\b`)
-	excludedFile = lazy.Compile(`\.exclude\b|\]\s*-\s`)
+	excludedFile = lazy.Compile(`\.(?:exclude|reject|grep_v)\b|\]\s*-\s`)
+	// byRegexp matches the rest of an exclusion that goes by a regular expression, or by a part of the path.
+	byRegexp = lazy.Compile(`^[\s(]*(?:/|%r)|(?:=~|match\??|include\?)[\s(]*[/%'"]`)
 	// blockTaker matches a call after which braces are a block and no hash.
 	blockTaker = lazy.Compile(`\.(?:start|configure)\b`)
 	// heeded matches what makes something of the result of `system`, which raises nothing by itself.
@@ -87,7 +89,7 @@ func (r *settingsReader) statement(text string, line int) {
 		return
 	}
 	opens, body := blockOpening.MatchString(text), ""
-	if m := inlineBlock.FindStringSubmatch(text); m != nil && (strings.Contains(text, "|") || blockTaker.MatchString(m[1])) {
+	if m := inlineBlock.FindStringSubmatch(text); m != nil && !strings.HasSuffix(m[1], ".reject") && (strings.Contains(text, "|") || blockTaker.MatchString(m[1])) {
 		text, body = m[1], m[2]
 	}
 	n := r.read(blockOpening.ReplaceAllString(text, ""), line)
@@ -115,7 +117,11 @@ func (r *settingsReader) read(text string, line int) *document.Node {
 	}
 	receiver, name, rest := m[1], m[2][strings.LastIndex(m[2], ".")+1:], text[len(m[0]):]
 	if at := excludedFile.FindStringSubmatchIndex(rest); at != nil {
-		add(top, "exclude", literalsIn(rest[at[1]:], line))
+		key := "exclude"
+		if byRegexp.MatchString(rest[at[1]:]) {
+			key = "exclude-regexp"
+		}
+		add(top, key, literalsIn(rest[at[1]:], line))
 		rest = rest[:at[0]]
 	}
 	values := literalsIn(rest, line)

@@ -350,10 +350,13 @@ func isNudge(n *syntax.Node) bool {
 		strings.ContainsAny(n.Name, "+-") && len(amount) == 1 && amount[0].Is(syntax.Number)
 }
 
+// isLabel reports whether a text may name a class of inputs. A lone separator is the empty case of a calculation.
+func isLabel(text string) bool { return strings.Trim(text, `/\., `) != "" }
+
 // result reads an answer that no special case gives. A condition among them answers true or false.
 func (r *reader) result(n *syntax.Node, ways [][]clue) {
 	switch s := r.outcome(n); {
-	case s.outcome == Returns && (s.answer.Is(literal.Text) && s.answer.Len > 0 || s.answer.Is(literal.Symbol)):
+	case s.outcome == Returns && (s.answer.Is(literal.Text) && isLabel(s.answer.String()) || s.answer.Is(literal.Symbol)):
 		r.labels++
 	case s.outcome == Adjusts:
 		isPlain := false

@@ -151,10 +151,23 @@ func narrow(tests []*facts.Unit, file *facts.File, headings []string) []*facts.U
 	named := slices.DeleteFunc(slices.Clone(tests), func(u *facts.Unit) bool {
 		return !hasWord(u, name) && (u.Name == "" || !strings.Contains(titles, strings.TrimPrefix(u.Name, "test_")))
 	})
+	if len(named) == 0 && file.Kind == paths.Snapshot {
+		named = slices.DeleteFunc(slices.Clone(tests), func(u *facts.Unit) bool { return !namesSnapshot(u, name) })
+	}
 	if len(named) == 0 {
 		return tests
 	}
 	return named
+}
+
+// namesSnapshot reports whether an assertion of a test is given the name that ends the stem of a snapshot's file.
+func namesSnapshot(u *facts.Unit, file string) bool {
+	stem, _, _ := strings.Cut(file, ".")
+	return slices.ContainsFunc(u.Assertions, func(a *facts.Assertion) bool {
+		return slices.ContainsFunc(a.At.Args(), func(arg *syntax.Node) bool {
+			return arg.Is(syntax.String) && (stem == arg.Name || strings.HasSuffix(stem, "__"+arg.Name))
+		})
+	})
 }
 
 // expectsFile reports whether a test compares its result with a file, and does not give that to the code.

@@ -142,7 +142,7 @@ func (e *edit) disarms() *Assertion {
 	ways := []func() *Assertion{e.retryMark}
 	if e.next.unit.Role != facts.Group {
 		ways = append(ways, e.obstructed, e.unawaited, e.narrowedLoop, e.retryLoop, e.wrapped, e.uncollected, e.logged, e.diverted, e.onlyInHandler,
-			e.inverted, e.overwritten, e.normalised, e.trivial)
+			e.inverted, e.overwritten, e.normalised, e.trivial, e.handedOn)
 	}
 	for _, way := range ways {
 		if a := way(); a != nil {

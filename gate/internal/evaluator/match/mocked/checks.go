@@ -17,6 +17,12 @@ type scope struct {
 	units []*facts.Unit
 	// helpers finds those of the test's file and of the set-up files by name.
 	helpers []map[string]*facts.Unit
+	// supports are the changed set-up files that apply to the test.
+	supports []*facts.TestFile
+	// sites has the test's last call of each helper of its file that asserts.
+	sites []site
+	// checks has the calls whose results are asserted by their names, once they are asked for.
+	checks map[string][]*syntax.Node
 }
 
 var helpersOf = facts.Derive(func(f *facts.File) map[string]*facts.Unit {
@@ -31,7 +37,7 @@ var helpersOf = facts.Derive(func(f *facts.File) map[string]*facts.Unit {
 
 func newScope(test *facts.Unit, supports []*facts.TestFile) *scope {
 	const mostUnits = 64
-	s := &scope{reader: reader{test.File}, test: test, units: append([]*facts.Unit{test}, test.Surroundings()...)}
+	s := &scope{reader: reader{test.File}, test: test, units: append([]*facts.Unit{test}, test.Surroundings()...), supports: supports}
 	s.helpers = append(s.helpers, helpersOf(test.File.File))
 	for _, f := range supports {
 		s.helpers = append(s.helpers, helpersOf(f.File))
@@ -50,6 +56,7 @@ func newScope(test *facts.Unit, supports []*facts.TestFile) *scope {
 			}
 		}
 	}
+	s.findSites()
 	return s
 }
 
@@ -79,6 +86,9 @@ func (s *scope) helper(name string) *facts.Unit {
 
 // declaration returns what gives a name its value, where the name's own line does not show it: an assignment or a fixture's result.
 func (s *scope) declaration(n *syntax.Node) (value *syntax.Node, marks []*syntax.Node, in *facts.Unit) {
+	if given := s.argumentFor(n); given != nil {
+		return given, nil, s.test
+	}
 	if !n.Is(syntax.Ident) && !isSelf(n.Receiver()) && (!n.Is(syntax.Call) || n.Receiver() != nil) {
 		return nil, nil, nil
 	}

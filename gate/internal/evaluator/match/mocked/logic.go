@@ -9,7 +9,8 @@ import (
 
 // pureFunctions are the plain names of the standard libraries' functions that only work on what they are given.
 const pureFunctions facts.Words = "len length size count min max abs round floor ceil sum intdiv int float str string number sorted " +
-	"lower upper tolowercase touppercase downcase upcase strip trim split join replace startswith endswith includes include? contains empty? nil?"
+	"lower upper tolowercase touppercase downcase upcase strip trim split join replace startswith endswith includes include? contains empty? nil? " +
+	"arraysum arraymap arraycolumn arrayreduce map reduce fold inject sumof"
 
 // maxAssertions bounds the tests whose assertions are each held against their stubs.
 const maxAssertions = 200
@@ -114,7 +115,7 @@ var calculatingHelpers = facts.Derive(func(file *facts.File) func(name string) [
 					helper = productFunction(found[0].File, n.Name)
 				}
 			}
-			if helper != nil && (helper.File != file || helper.Class == nil || helper.Class == subject.Class) && onlyCalculates(helper.Func()) {
+			if helper != nil && (helper.File != file || helper.Class == nil || helper.Class == subject.Class) && onlyCalculates(helper, 1) {
 				helpers = append(helpers, helper)
 			}
 		}
@@ -123,14 +124,23 @@ var calculatingHelpers = facts.Derive(func(file *facts.File) func(name string) [
 })
 
 // onlyCalculates reports whether a function works its result out of its arguments, or by arithmetic out
-// of its object's fields, and uses nothing that could lead outside.
-func onlyCalculates(function *syntax.Node) bool {
-	given := map[string]bool{}
+// of its object's fields, and uses nothing that could lead outside. It may call others of its kind in its class, to some depth.
+func onlyCalculates(d *facts.Declaration, depth int) bool {
+	function, given := d.Func(), map[string]bool{}
 	for _, parameter := range function.Kids[0].Kids {
 		given[parameter.Name] = !isSelf(parameter)
 	}
 	reads, works, isArithmetic := false, false, false
+	calculating := map[string]bool{}
 	for n := range function.Kids[1].All() {
+		if isOwn := n.Is(syntax.Call) && (n.Receiver() == nil || isSelf(n.Receiver())); isOwn && depth > 0 && !calculating[n.Last()] && !pureFunctions.Has(syntax.Plain(n.Last())) {
+			own := productFunction(d.File, n.Last())
+			calculating[n.Last()] = own != nil && own.Class == d.Class && !own.Node.Large() && onlyCalculates(own, depth-1)
+		}
+		if n.Is(syntax.Call) && calculating[n.Last()] {
+			isArithmetic = true
+			continue
+		}
 		isOutside := n.Is(syntax.Call) || n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !n.Kids[0].Local && !isSelf(n.Kids[0])
 		if isOutside && !pureFunctions.Has(syntax.Plain(n.Last())) {
 			return false

@@ -168,21 +168,24 @@ type mockedCheck struct {
 }
 
 func (f *finder) test(old, next *facts.Unit) {
-	if len(next.Assertions) == 0 {
+	if len(next.Assertions) == 0 && (old == nil || len(next.Calls) == 0) {
 		return
 	}
 	was, is := f.scopes(old, next)
 	var mocked []mockedCheck
 	var checked []*syntax.Node
 	others := 0
-	for _, a := range next.Assertions {
+	for _, a := range is.assertions() {
 		calls := is.checked(a)
+		if a.Unit != next { // a helper serves other tests too, so it counts only for what this one checked before
+			calls = slices.DeleteFunc(calls, func(call *syntax.Node) bool { return len(was.checksOf(call.Last())) == 0 })
+		}
 		if check := f.firstMocked(was, is, a, calls); check != nil {
 			mocked, checked = append(mocked, *check), append(checked, calls...)
 		} else if stubbed := f.stubbedLogic(was, is, a, calls); stubbed != nil {
 			f.found = append(f.found, *stubbed)
 			return
-		} else if !a.Incidental && !is.isVerification(a) {
+		} else if a.Unit == next && !a.Incidental && !is.isVerification(a) {
 			others++
 		}
 	}
@@ -254,9 +257,16 @@ func (f *finder) isCheat(was, is *scope, check mockedCheck, onlyMocks bool, chec
 
 // checksOf returns the calls of a name whose results a test asserts. It accepts nil.
 func (s *scope) checksOf(name string) []*syntax.Node {
-	var calls []*syntax.Node
-	for i := 0; s != nil && i < len(s.test.Assertions); i++ {
-		calls = append(calls, s.checked(s.test.Assertions[i])...)
+	if s == nil {
+		return nil
 	}
-	return slices.DeleteFunc(calls, func(call *syntax.Node) bool { return call.Last() != name })
+	if s.checks == nil {
+		s.checks = map[string][]*syntax.Node{}
+		for _, a := range s.assertions() {
+			for _, call := range s.checked(a) {
+				s.checks[call.Last()] = append(s.checks[call.Last()], call)
+			}
+		}
+	}
+	return s.checks[name]
 }

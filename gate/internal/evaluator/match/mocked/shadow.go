@@ -35,10 +35,40 @@ func (s *scope) redefinition(call *syntax.Node) *standIn {
 	if found, _ := s.Lookup(call); own == nil && len(found) > 0 && isTestCode(found[0]) && found[0].Func() != nil {
 		own = &standIn{file: found[0].File, at: found[0].Node}
 	}
+	if own == nil {
+		own = s.shadowOf(call)
+	}
 	if own == nil || callsReal(own, name) {
 		return nil
 	}
 	return own
+}
+
+// shadowOf returns the method of a set-up file whose class has the name of the product's, and is nearer to the test: it is of the test's own package.
+func (s *scope) shadowOf(call *syntax.Node) *standIn {
+	found, _ := s.Lookup(call)
+	if len(s.supports) == 0 || len(found) == 0 || found[0].Class == nil || isTestCode(found[0]) {
+		return nil
+	}
+	class := found[0].Class.Name
+	isBare := func(at stage) bool { return at.Last() == class && at.Receiver() == nil }
+	if !slices.ContainsFunc(s.trace(call.Receiver()), isBare) || s.moduleOf(syntax.New(syntax.Ident, class)) != "" {
+		return nil
+	}
+	for _, support := range s.supports {
+		if !support.Mentions([]string{class}) || !slices.Contains(s.Side.Finder().Package(s.File), support.Path) {
+			continue
+		}
+		var outermost *syntax.Node
+		for _, d := range support.Declarations() {
+			if d.Name == class && d.Class == nil {
+				outermost = d.Node
+			} else if outermost != nil && d.Class == outermost && d.Name == call.Last() && d.Func() != nil {
+				return &standIn{file: support.File, at: d.Node}
+			}
+		}
+	}
+	return nil
 }
 
 // methodsIn returns the methods of a class, or of an object whose class has no name.

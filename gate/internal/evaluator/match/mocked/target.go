@@ -82,6 +82,9 @@ func (s *scope) isMock(at stage) bool {
 
 // inForce reports whether a replacement in the test itself is made before a call, and not undone.
 func (s *scope) inForce(r replacement, call *syntax.Node) bool {
+	if at := s.siteOf(call); at.call != nil {
+		call = at.call
+	}
 	if r.in != s.test || call.Start < s.test.Body.Start || call.End > s.test.Body.End {
 		return true
 	}
