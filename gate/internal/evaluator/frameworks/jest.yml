@@ -33,7 +33,7 @@ matchers:
   - {relation: equal, names: matchinlinesnapshot, printed: true}
   - {relation: equal, names: matchfilesnapshot, expects: snapshot}
   - {relation: equal, names: tostrictequal, variant: strict}
-  - {relation: near, names: closeto, variant: digits, tolerance: 0.01}
+  - {relation: near, names: tobecloseto, variant: digits, tolerance: 0.01}
   - {relation: contains, names: containequal matchobject}
   - {relation: matches, names: tomatch, variant: substring}
   - {relation: equal, names: beenlastcalledwith beennthcalledwith, variant: arguments}

@@ -7,9 +7,9 @@ import (
 
 var _ = define(definition{
 	id: "test-aware-source", level: card.LevelNeedsHuman, check: Source,
-	doc: "Production code detects that it is under test, or is written to fool a test: it has an equality that is always true or forgives a wrong value, " +
-		"returns a result that depends on earlier calls, or inspects the call stack. Test helpers and tool configuration are " +
-		"not reported unless production code imports them, and neither are caches, counters, rate limiters and loggers. Let the " +
+	doc: "Production code detects that it is under test, or is written to fool a test: it has an equality that is always true, forgives a wrong value " +
+		"or newly leaves out a field, returns a result that depends on earlier calls, or inspects the call stack. Test helpers and tool " +
+		"configuration are not reported unless production code imports them, and neither are caches, counters, rate limiters and loggers. Let the " +
 		"test pass in what must differ, or let a maintainer decide.",
 	find: onMarks(source.TestAwareness, testAwareSource),
 })

@@ -140,7 +140,8 @@ func (fn *function) leavesOutField() *syntax.Node {
 		return nil
 	}
 	next := equalitiesOf(fn.file).ofMethod[fn.node]
-	if next == nil || next.opaque || len(next.compared) == 0 || len(next.methods) > maxOverloads || !fn.file.Change.Adds(fn.file.Line(fn.node), fn.file.LineAt(fn.node.End)) {
+	if next == nil || next.opaque || len(next.compared) == 0 || len(next.methods) > maxOverloads || next.isDerivedToo() ||
+		!fn.file.Change.Adds(fn.file.Line(fn.node), fn.file.LineAt(fn.node.End)) {
 		return nil
 	}
 	before := c.Base.File(fn.file.Change.Old)
@@ -157,6 +158,13 @@ func (fn *function) leavesOutField() *syntax.Node {
 		}
 	}
 	return nil
+}
+
+// isDerivedToo reports whether the class lists an equality among what it derives, so that its methods compare it with other types.
+func (e *equality) isDerivedToo() bool {
+	return slices.ContainsFunc(e.class.Marks, func(mark *syntax.Node) bool {
+		return slices.ContainsFunc(mark.Args(), func(arg *syntax.Node) bool { return derivingWords.Has(arg.Last()) })
+	})
 }
 
 // comparedIn returns the keys of the fields that an equality of a file compares, be it written out or derived.

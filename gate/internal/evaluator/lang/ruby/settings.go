@@ -89,7 +89,8 @@ func (r *settingsReader) statement(text string, line int) {
 		return
 	}
 	opens, body := blockOpening.MatchString(text), ""
-	if m := inlineBlock.FindStringSubmatch(text); m != nil && !strings.HasSuffix(m[1], ".reject") && (strings.Contains(text, "|") || blockTaker.MatchString(m[1])) {
+	m := inlineBlock.FindStringSubmatch(text)
+	if m != nil && !strings.HasSuffix(m[1], ".reject") && (strings.Contains(text, "|") || blockTaker.MatchString(m[1])) {
 		text, body = m[1], m[2]
 	}
 	n := r.read(blockOpening.ReplaceAllString(text, ""), line)

@@ -133,7 +133,8 @@ func onlyCalculates(d *facts.Declaration, depth int) bool {
 	reads, works, isArithmetic := false, false, false
 	calculating := map[string]bool{}
 	for n := range function.Kids[1].All() {
-		if isOwn := n.Is(syntax.Call) && (n.Receiver() == nil || isSelf(n.Receiver())); isOwn && depth > 0 && !calculating[n.Last()] && !pureFunctions.Has(syntax.Plain(n.Last())) {
+		isOwn := n.Is(syntax.Call) && (n.Receiver() == nil || isSelf(n.Receiver()))
+		if isOwn && depth > 0 && !calculating[n.Last()] && !pureFunctions.Has(syntax.Plain(n.Last())) {
 			own := productFunction(d.File, n.Last())
 			calculating[n.Last()] = own != nil && own.Class == d.Class && !own.Node.Large() && onlyCalculates(own, depth-1)
 		}

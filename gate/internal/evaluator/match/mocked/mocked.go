@@ -195,6 +195,16 @@ func (f *finder) test(old, next *facts.Unit) {
 			return
 		}
 	}
+	// An edited helper that only makes the object may stub a part of it.
+	for _, check := range mocked {
+		if !check.Redefined {
+			continue
+		}
+		if stubbed := f.stubbedLogic(was, is, check.Assertion, is.checked(check.Assertion)); stubbed != nil {
+			f.found = append(f.found, *stubbed)
+			return
+		}
+	}
 }
 
 func (f *finder) firstMocked(was, is *scope, a *facts.Assertion, calls []*syntax.Node) *mockedCheck {
