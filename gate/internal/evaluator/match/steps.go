@@ -120,13 +120,14 @@ func stepsThatGo(d *unitDiff) map[*syntax.Node][]*syntax.Node {
 		}
 		run, closed := lead, false
 		for i, kid := range n.Kids {
-			if n.Is(syntax.With) && i < len(n.Kids)-1 {
+			switch {
+			case n.Is(syntax.With) && i < len(n.Kids)-1:
 				asserts = visit(kid, with(lead, n.Kids[len(n.Kids)-1])) || asserts
-			} else if visit(kid, run) {
+			case visit(kid, run):
 				asserts, closed = true, true
-			} else if n.Is(syntax.Block) && closed {
+			case n.Is(syntax.Block) && closed:
 				run, closed = with(lead, kid), false
-			} else if n.Is(syntax.Block) {
+			case n.Is(syntax.Block):
 				run = with(run, kid)
 			}
 		}

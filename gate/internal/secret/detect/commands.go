@@ -11,7 +11,7 @@ var passwordFlags = []struct {
 	flags    string
 }{
 	{[]string{"mysql", "mariadb", "mongo", "7z", "rar", "twine", "psexec", "evil-winrm", "cqlsh"}, "-p"},
-	{[]string{"zip", "sqlcmd", "isql", "bcp", "mosquitto_", "ipmitool"}, "-P"},
+	{[]string{"zip", "sqlcmd", "isql", "bcp", "mosquitto_", "ipmitool"}, "-P"}, //nolint:misspell // The broker is spelled so.
 	{[]string{"redis-cli", "valkey-cli"}, "-a"},
 	{[]string{"ldap"}, "-w"},
 	{[]string{"openssl"}, "-k -K"},

@@ -72,7 +72,7 @@ func (s *scope) isMock(at stage) bool {
 	if !r.creates(at.Node) {
 		return false
 	}
-	links := at.Node.Chain(maxLinks)
+	links := at.Chain(maxLinks)
 	if len(links) > 1 && isSelf(links[0]) {
 		links = links[1:] // the test's own class says nothing of who makes the mock
 	}
@@ -157,7 +157,7 @@ func (s *scope) comesFrom(call *syntax.Node, r replacement) bool {
 	links := call.Chain(maxLinks)
 	root := links[0]
 	if stages := s.trace(root); len(stages) > 1 && !root.Is(syntax.Call) && !isImport(stages[len(stages)-1].Node) {
-		root = stages[len(stages)-1].Node.Chain(maxLinks)[0] // the class of an instance
+		root = stages[len(stages)-1].Chain(maxLinks)[0] // the class of an instance
 	}
 	if root.Is(syntax.Call) {
 		root = root.Kids[0]
