@@ -27,6 +27,17 @@ func (f *TestFile) Follow(n *syntax.Node) Callee {
 	return known[n]
 }
 
+// HelperForEach returns the helper that a call such as rows.forEach(check) runs for each element, or nil.
+func (f *TestFile) HelperForEach(call *syntax.Node) *Unit {
+	if !call.Arg(0).Is(syntax.Ident) || call.Receiver() == nil || !f.Reader.Framework.Means(call.Last(), frameworks.ForEach) {
+		return nil
+	}
+	if callee := f.Follow(call.Arg(0)); callee.Helper != nil && !callee.Product && callee.Helper.At.Is(syntax.Func) {
+		return callee.Helper
+	}
+	return nil
+}
+
 func (f *TestFile) follow(n *syntax.Node) Callee {
 	found, origin := f.Lookup(n)
 	if own := f.walker.functions[n.Last()]; own != nil && origin == Unknown && f.unitOf(n.Last(), own).Role != Test {

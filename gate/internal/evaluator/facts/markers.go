@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
@@ -25,6 +26,19 @@ func (f *TestFile) AnnotationMarker(name string) *frameworks.Marker {
 
 func (f *TestFile) optionMarker(name string) *frameworks.Marker {
 	return f.marker(func(m *frameworks.Marker) bool { return m.Option.Match(name) })
+}
+
+// OnlyDeclares reports whether an annotation does no more than make a test of a function or list its cases.
+func (f *TestFile) OnlyDeclares(annotation *syntax.Node) bool {
+	listsCases := func(m *frameworks.Marker) bool {
+		return m != nil && slices.Contains([]frameworks.Effect{frameworks.Table, frameworks.Tables, frameworks.Row, frameworks.Provider}, m.Effect)
+	}
+	declares := func(d frameworks.Declaration) bool { return d.Role == Test && d.Annotation.Match(annotation.Last()) }
+	saysMore := func(arg *syntax.Node) bool {
+		return !arg.Is(syntax.Pair) || !listsCases(f.optionMarker(arg.Kids[0].Name))
+	}
+	return listsCases(f.AnnotationMarker(annotation.Last())) ||
+		slices.ContainsFunc(f.Reader.Framework.Declarations, declares) && !slices.ContainsFunc(annotation.Args(), saysMore)
 }
 
 func (w *Walker) annotationMarker(name string) *frameworks.Marker {
@@ -133,6 +147,8 @@ func (w *Walker) options(at *syntax.Node, args []*syntax.Node) {
 			w.Unit.Focus = at
 		case m.Effect == frameworks.Throws:
 			w.Assert(at, assertion.Predicate{Relation: assertion.Throws, Expected: value})
+		case m.Effect == frameworks.Provider:
+			w.providers(value)
 		}
 	}
 }

@@ -31,5 +31,6 @@ words:
   unwrapping: unwrap
   tolerance: epsilon max_relative
   iteration: iter into_iter
+  for-each: for_each try_for_each
 
 seconds: {from_micros: 0.000001, from_millis: 0.001, from_secs: 1}

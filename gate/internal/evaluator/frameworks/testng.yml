@@ -6,4 +6,5 @@ declarations:
 markers:
   - {effect: run-if, option: enabled}
   - {effect: throws, option: expectedExceptions}
+  - {effect: provider, option: dataProvider}
   - {effect: skip, throw: SkipException}

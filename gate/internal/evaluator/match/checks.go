@@ -88,6 +88,9 @@ func (m *matcher) pairChecks() *checks {
 // checksOfSide traces the tests that run.
 func (m *matcher) checksOfSide(s *side) (all []*trace.Check, complete bool) {
 	t := s.tracer()
+	if s == m.old {
+		t.Renamed = m.product.renamed
+	}
 	for _, u := range s.units {
 		if u.Parent == nil && m.editsTests(u.File) && (s == m.old || !m.leavesDiscovery(u.File.Change)) {
 			t.Add(u.File)
@@ -174,7 +177,7 @@ func (c *checks) inputsOf(k *trace.Check) words {
 		w := words{}
 		for _, code := range append([]*syntax.Node{k.Subject}, k.Steps...) {
 			for n := range code.All() {
-				if n.Literal() || isNamed(n) && !n.Local {
+				if n.Literal() || isNamed(n) && !n.Local && !trace.IsUnsetField(n) {
 					w[n.Name] = true
 				}
 			}
@@ -192,8 +195,19 @@ func (c *checks) keepsInputs(old, next *trace.Check) bool {
 		return false
 	}
 	sameValue := func(a, b *syntax.Node) bool { return a == nil || syntax.Same(a, b) }
-	return len(was) > 0 && !old.Subject.Literal() && was.shared(c.inputsOf(next)) == len(was) &&
+	return len(was) > 0 && !old.Subject.Literal() && was.shared(c.inputsOf(next)) == len(was) && keepsFields(old, next) &&
 		(old.Key() == next.Key() || old.Alternatives == nil && sameValue(old.Expected, next.Expected) && sameValue(old.Detail, next.Detail))
+}
+
+// keepsFields reports whether a check still uses, as a field or as a variable, each field of an old one whose value cannot be seen.
+func keepsFields(old, next *trace.Check) bool {
+	fields := words{}
+	for n := range syntax.New(syntax.List, "", append([]*syntax.Node{old.Subject}, old.Steps...)...).All() {
+		if n.Is(syntax.Member) && trace.IsUnsetField(n) {
+			fields.addText(n.Name)
+		}
+	}
+	return len(fields) == 0 || fields.shared(namesOf(next.In), wordsOf(next.Subject), wordsOf(next.Steps...)) == len(fields)
 }
 
 func hasArguments(k *trace.Check) bool {

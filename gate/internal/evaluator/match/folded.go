@@ -218,6 +218,12 @@ func (m *matcher) parametrized(u *facts.Unit) *Excuse {
 			}
 		}
 	}
+	inlined := words{}
+	for _, call := range u.Calls {
+		if helper := m.old.helper(u, call.Last()); helper != nil && m.successor[helper] == nil && !inlined[helper.Name] && !helper.Body.Large() {
+			code, inlined[helper.Name] = append(code, helper.Body), true
+		}
+	}
 	own.add(func(yield func(*syntax.Node) bool) {
 		for n := range syntax.New(syntax.List, "", code...).All() {
 			if !n.Local && !yield(n) {
@@ -225,6 +231,6 @@ func (m *matcher) parametrized(u *facts.Unit) *Excuse {
 			}
 		}
 	})
-	maps.DeleteFunc(own, func(word string, _ bool) bool { return left.inTests[word] })
+	maps.DeleteFunc(own, func(word string, _ bool) bool { return left.inTests[word] || inlined[word] })
 	return left.shared.cover(own)
 }

@@ -141,6 +141,9 @@ func checksUnread(u *facts.Unit) bool {
 }
 
 func (s *side) callCanFail(u *facts.Unit, call *syntax.Node, depth int) bool {
+	if helper := u.File.HelperForEach(call); helper != nil {
+		return s.canFail(helper, depth+1)
+	}
 	callee, reader := u.File.Follow(call), u.File.Reader
 	switch {
 	case callee.Helper != nil && !callee.Product:

@@ -30,6 +30,8 @@ type removals struct {
 	// The rest is read on first use.
 	routes *routes
 	cuts   *cuts
+	// renames maps the old name of a function or a type to its new one.
+	renames map[string]string
 }
 
 func (p *product) of(language *facts.Language) *removals {

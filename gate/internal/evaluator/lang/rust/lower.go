@@ -4,6 +4,7 @@ import (
 	binding "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 func grammar() *syntax.Grammar {
@@ -12,6 +13,7 @@ func grammar() *syntax.Grammar {
 		Literals: []string{"string_literal", "raw_string_literal", "char_literal"},
 		Leaves: syntax.CommonLeaves().With(syntax.Shapes{
 			"identifier":                 identifier,
+			"integer_literal":            func(c *syntax.Construct) *syntax.Node { return number(c.Text) },
 			"float_literal":              syntax.AsNumber,
 			"use_declaration":            syntax.AsImport,
 			"macro_definition":           macroDefinition,
@@ -44,6 +46,13 @@ func identifier(c *syntax.Construct) *syntax.Node {
 		return syntax.Word(c.Text)
 	}
 	return syntax.AsIdent(c)
+}
+
+var integerType = lazy.Compile(`_?[iu](?:8|16|32|64|128|size)$`)
+
+// number leaves out the type that an integer may end in.
+func number(text string) *syntax.Node {
+	return syntax.New(syntax.Number, integerType.ReplaceAllString(text, ""))
 }
 
 func structLiteral(c *syntax.Construct) *syntax.Node {

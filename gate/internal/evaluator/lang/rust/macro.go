@@ -11,7 +11,7 @@ import (
 var (
 	macroHead = lazy.Compile(`^(?:\w*::)*(\w+)\s*!?\s*([(\[{]?)`)
 	// Other macros hold languages of their own, which stay tokens.
-	holdsRust = lazy.Compile(`^(?:vec|matches|cfg|cfg_attr|should_panic)\b|assert|test|panic`)
+	holdsRust = lazy.Compile(`^(?:vec|matches|cfg|cfg_attr|should_panic|case)\b|assert|test|panic`)
 )
 
 // macro parses the tokens of a macro or an attribute as a call's arguments
@@ -86,7 +86,7 @@ func tokens(text string) []*syntax.Node {
 		case first == '"':
 			out = append(out, syntax.New(syntax.String, syntax.Unquote(token)))
 		case '0' <= first && first <= '9':
-			out = append(out, syntax.New(syntax.Number, token))
+			out = append(out, number(token))
 		default:
 			out = append(out, syntax.Word(token))
 		}

@@ -25,7 +25,7 @@ func (t *Tracer) call(n *syntax.Node, f *frame) *syntax.Node {
 	if declared := t.declaredCallee(n, f); declared != nil {
 		callee = declared
 	} else if receiver := n.Receiver(); receiver != nil {
-		callee = syntax.New(syntax.Member, callee.Name, bounded(t.value(receiver, f)))
+		callee = syntax.New(syntax.Member, t.current(callee.Name, f), bounded(t.value(receiver, f)))
 	} else {
 		callee = t.value(callee, f)
 	}
@@ -35,6 +35,9 @@ func (t *Tracer) call(n *syntax.Node, f *frame) *syntax.Node {
 		if isFunction(arg) {
 			args = append(args, t.callback(arg, callee, args, f))
 		}
+	}
+	if t.forEachByName(n, callee, f) {
+		return nothing()
 	}
 	if callee.Named(syntax.Member, "get") && len(args) == 1 && args[0].Literal() {
 		t.note(callee, args[0]) // it may as well be a request
@@ -97,6 +100,19 @@ func (t *Tracer) callback(function, callee *syntax.Node, args []*syntax.Node, f 
 		defer func() { t.conditions-- }()
 	}
 	return t.invoke(function, blind(function, f))
+}
+
+// forEachByName runs a helper that is handed by its name to a loop, and reports whether a call is such a loop.
+func (t *Tracer) forEachByName(call, callee *syntax.Node, f *frame) bool {
+	helper := f.unit.File.HelperForEach(call)
+	if helper == nil || t.depth >= maxDepth {
+		return false
+	}
+	via := t.via
+	t.via, t.depth = append(slices.Clip(via), call), t.depth+1
+	t.callback(helper.At, callee, nil, newFrame(nil, helper))
+	t.via, t.depth = via, t.depth-1
+	return true
 }
 
 // tableAmong returns a call's arguments as a list, if they are as many as the rows of one of the unit's tables of calls.

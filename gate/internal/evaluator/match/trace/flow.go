@@ -16,7 +16,7 @@ func (t *Tracer) value(n *syntax.Node, f *frame) *syntax.Node {
 		return nothing()
 	}
 	p := t.partsOf(f.unit)
-	if child := p.children[n]; child != nil || p.declarations[n] {
+	if child := p.child(n); child != nil || p.declarations[n] {
 		if child != nil && !t.muted && (child.Role == facts.Test || child.Role == facts.Group) {
 			t.enter(child, f)
 		}
@@ -62,7 +62,7 @@ func (t *Tracer) block(n *syntax.Node, f *frame) *syntax.Node {
 			break
 		}
 		checks, run := len(t.Checks), t.value
-		if len(statement.Marks) > 0 && (statement.Is(syntax.Call) || statement.Is(syntax.Block)) && f.unit.Role != facts.Group && t.partsOf(f.unit).children[statement] == nil {
+		if len(statement.Marks) > 0 && (statement.Is(syntax.Call) || statement.Is(syntax.Block)) && f.unit.Role != facts.Group && t.partsOf(f.unit).child(statement) == nil {
 			run = t.perhaps // an attribute may leave it out of the build
 		}
 		switch last = run(statement, f); {

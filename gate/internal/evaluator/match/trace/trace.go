@@ -25,7 +25,9 @@ type Tracer struct {
 	// IsHelper reports whether a method of a value may be test code, and MayAssert whether a function that cannot be read asserts.
 	IsHelper  func(from *facts.Unit, name string) bool
 	MayAssert func(name string) bool
-	Checks    []*Check
+	// Renamed gives the name that a function or a type of the product goes by from now on. It may be nil.
+	Renamed func(from *facts.Unit, name string) string
+	Checks  []*Check
 
 	work  int
 	parts map[*facts.Unit]*parts
@@ -98,10 +100,21 @@ func (t *Tracer) partsOf(u *facts.Unit) *parts {
 		p.assertions[a.At] = append(p.assertions[a.At], a)
 	}
 	for _, child := range u.Children {
-		p.children[child.At] = child
+		p.children[anchor(child.At)] = child
 	}
 	t.parts[u] = p
 	return p
+}
+
+// child returns the unit that some code declares, or nil.
+func (p *parts) child(n *syntax.Node) *facts.Unit { return p.children[anchor(n)] }
+
+// anchor is what a declaration is known by. A language may give a unit a longer copy of the call that declares it, which has the same callee.
+func anchor(declaration *syntax.Node) *syntax.Node {
+	if declaration.Is(syntax.Call) {
+		return declaration.Kids[0]
+	}
+	return declaration
 }
 
 // Add traces a file's tests.
@@ -160,7 +173,7 @@ func (t *Tracer) declare(block *syntax.Node, f *frame) {
 		switch {
 		case n.Is(syntax.Block):
 			t.declare(n, f)
-		case n.Arg(0).Is(syntax.Func) && hookName.MatchString(n.Last()) && t.partsOf(f.unit).children[n] == nil:
+		case n.Arg(0).Is(syntax.Func) && hookName.MatchString(n.Last()) && t.partsOf(f.unit).child(n) == nil:
 			t.partsOf(f.unit).declarations[n] = true
 			t.hooks = append(slices.Clip(t.hooks), hook{closure{n.Arg(0).Kids[1], f}, tearDown.MatchString(n.Last())})
 		case n.Is(syntax.Assign) && len(n.Kids[0].Kids) == 1 && n.Kids[0].Kids[0].Is(syntax.Ident):
@@ -194,10 +207,19 @@ func (t *Tracer) runTest(u *facts.Unit, f *frame) {
 		}
 	}
 	runHooks(false)
-	t.note(u.At.Marks...)
+	t.note(slices.DeleteFunc(slices.Clone(u.At.Marks), u.File.OnlyDeclares)...)
 	t.fixtures(u, f)
-	t.value(u.Body, f)
+	t.value(ownSteps(u), f)
 	runHooks(true)
+}
+
+// ownSteps returns a test's body without the set-up that its language puts before it, which the groups have run.
+func ownSteps(u *facts.Unit) *syntax.Node {
+	isSetUp := func(n *syntax.Node) bool { return n.End > 0 && !n.Within(u.At) }
+	if !u.Body.Is(syntax.Block) || u.Body.End == 0 || !u.Body.Within(u.At) || !slices.ContainsFunc(u.Body.Kids, isSetUp) {
+		return u.Body
+	}
+	return syntax.New(syntax.Block, "", slices.DeleteFunc(slices.Clone(u.Body.Kids), isSetUp)...)
 }
 
 // fixtures gives a value to each parameter that asks for one. A fixture runs once for a test.

@@ -18,6 +18,9 @@ func unknown(name *syntax.Node) *syntax.Node {
 	return n
 }
 
+// IsUnsetField reports whether a value is a field of the test that no set-up in sight assigns, or the test itself.
+func IsUnsetField(n *syntax.Node) bool { return isSelf(n) || n.Is(syntax.Member) && isSelf(n.Kids[0]) }
+
 func isSelf(n *syntax.Node) bool {
 	return n.Named(syntax.Ident, "self") || n.Named(syntax.Ident, "this")
 }
@@ -54,7 +57,7 @@ func (t *Tracer) expression(n *syntax.Node, f *frame) *syntax.Node {
 				return value
 			}
 		}
-		return t.field(t.value(n.Kids[0], f), n.Name)
+		return t.field(t.value(n.Kids[0], f), t.current(n.Name, f))
 	case syntax.Index:
 		return t.index(t.value(n.Kids[0], f), t.value(n.Kid(1), f))
 	case syntax.Call:
@@ -98,9 +101,18 @@ func (t *Tracer) variable(n *syntax.Node, f *frame) *syntax.Node {
 		defer func() { t.depth-- }()
 		return t.value(n.Value, f)
 	}
-	value := syntax.New(syntax.Ident, n.Name)
-	value.Local = n.Local
-	return value
+	if n.Local {
+		return unknown(n)
+	}
+	return syntax.New(syntax.Ident, t.current(n.Name, f))
+}
+
+// current returns what a name of the product is after the change.
+func (t *Tracer) current(name string, f *frame) string {
+	if t.Renamed == nil {
+		return name
+	}
+	return t.Renamed(f.unit, name)
 }
 
 // shared returns the value of a field, or of a group's variable, or nil.
