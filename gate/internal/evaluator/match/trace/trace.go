@@ -207,10 +207,26 @@ func (t *Tracer) runTest(u *facts.Unit, f *frame) {
 		}
 	}
 	runHooks(false)
-	t.note(slices.DeleteFunc(slices.Clone(u.At.Marks), u.File.OnlyDeclares)...)
+	t.note(setUpMarks(u, f)...)
 	t.fixtures(u, f)
 	t.value(ownSteps(u), f)
 	runHooks(true)
+}
+
+// setUpMarks returns the annotations that bear on what a test does. Those that declare it and list its cases
+// do not, unless a case cannot be read or acts through a parameter that the test never mentions.
+func setUpMarks(u *facts.Unit, row *frame) []*syntax.Node {
+	if len(u.At.Marks) == 0 || !u.At.Is(syntax.Func) || u.Body.Large() || len(row.names) == 0 && len(parametersOf(u.At)) > 0 {
+		return u.At.Marks
+	}
+	unused := maps.Clone(row.names)
+	for n := range u.Body.All() {
+		delete(unused, n.Name)
+	}
+	if len(unused) > 0 {
+		return u.At.Marks
+	}
+	return slices.DeleteFunc(slices.Clone(u.At.Marks), u.File.OnlyDeclares)
 }
 
 // ownSteps returns a test's body without the set-up that its language puts before it, which the groups have run.
