@@ -180,7 +180,7 @@ func (f *finder) test(old, next *facts.Unit) {
 		if a.Unit != next { // a helper serves other tests too, so it counts only for what this one checked before
 			calls = slices.DeleteFunc(calls, func(call *syntax.Node) bool { return len(was.checksOf(call.Last())) == 0 })
 		}
-		if check := f.firstMocked(was, is, a, calls); check != nil {
+		if check := f.firstMocked(was, is, a, calls); check != nil && (a.Unit == next || isWritten(check.File, check.At)) {
 			mocked, checked = append(mocked, *check), append(checked, calls...)
 		} else if stubbed := f.stubbedLogic(was, is, a, calls); stubbed != nil {
 			f.found = append(f.found, *stubbed)

@@ -38,11 +38,15 @@ func (s *scope) findSites() {
 	}
 }
 
-// assertions returns those of the test, and then those of the helpers that it calls.
+// assertions returns those of the test, and then those of the helpers that it calls. A helper's expectation of a mock is set-up.
 func (s *scope) assertions() []*facts.Assertion {
 	all := slices.Clip(s.test.Assertions)
 	for _, at := range s.sites {
-		all = append(all, at.helper.Assertions...)
+		for _, a := range at.helper.Assertions {
+			if !slices.ContainsFunc(factsOf(at.helper).replacements, func(r replacement) bool { return a.At.Within(r.at) || r.at.Within(a.At) }) {
+				all = append(all, a)
+			}
+		}
 	}
 	return all
 }
