@@ -240,7 +240,7 @@ func (m *matcher) onlyIfThrown(d *unitDiff) {
 			handlers = append(handlers, n)
 		}
 	}
-	runsAnyway := func(a *facts.Assertion) bool { return a.Live() && !slices.ContainsFunc(handlers, a.At.Within) }
+	runsAnyway := func(a *facts.Assertion) bool { return isOwnAssertion(a) && !slices.ContainsFunc(handlers, a.At.Within) }
 	if len(d.gained) == 0 || handlers == nil || slices.ContainsFunc(d.gained, runsAnyway) || slices.ContainsFunc(callsOf(d.next), plans) {
 		return
 	}
