@@ -130,6 +130,7 @@ const (
 	Selection     Meaning = "selection"     // a method that returns a part of a list
 	Unwrapping    Meaning = "unwrapping"    // a method that returns what its receiver holds, which a matcher may look at directly
 	Wrapper       Meaning = "wrapper"       // a matcher that only hands its whole subject to a function
+	Grouping      Meaning = "grouping"      // an assertion that runs each of the functions which it is given
 	Future        Meaning = "future"        // a type whose resolve and reject make a value, and end no test
 	TestBase      Meaning = "test-base"     // a runner's own base class of tests
 	Plan          Meaning = "plan"          // a call that says how many assertions a test makes

@@ -33,6 +33,7 @@ predicates:
   - {relation: type, names: ispresent, expects: present}
 
 words:
+  grouping: assertAll
   list-of: of asList
   iteration: stream
 

@@ -55,6 +55,7 @@ func (m *matcher) pairChecks() *checks {
 	c.round(olds, news, false, key, c.keepsInputs)
 	c.round(olds, news, true, outline, c.keepsInputs)
 	c.round(olds, news, false, outline, c.keepsInputs)
+	c.pairErrors(olds, news)
 
 	// A check that comes after the very same steps adds nothing, so one stands for any number.
 	same := map[uint64]*trace.Check{}

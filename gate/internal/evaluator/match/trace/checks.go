@@ -37,6 +37,12 @@ func (t *Tracer) assert(n *syntax.Node, f *frame, body *syntax.Node) *syntax.Nod
 	}
 	t.via = append(slices.Clip(via), n)
 	defer func() { t.via = via }()
+	if onlyGroups(n, f) {
+		for _, function := range n.Args() {
+			t.invoke(function, newFrame(f, f.unit))
+		}
+		return nothing()
+	}
 	var subject *syntax.Node
 	for _, a := range all {
 		p := t.predicate(a.Predicate, f)
@@ -57,6 +63,12 @@ func (t *Tracer) assert(n *syntax.Node, f *frame, body *syntax.Node) *syntax.Nod
 		f.leaving = n.Name
 	}
 	return syntax.New(syntax.Other, "outcome", subject)
+}
+
+// onlyGroups reports whether an assertion does nothing but run each of some functions.
+func onlyGroups(n *syntax.Node, f *frame) bool {
+	takesValue := func(arg *syntax.Node) bool { return !arg.Is(syntax.Func) || len(parametersOf(arg)) > 0 }
+	return f.unit.File.Reader.Framework.Means(n.Last(), frameworks.Grouping) && len(n.Args()) > 0 && !slices.ContainsFunc(n.Args(), takesValue)
 }
 
 // markedGuards counts the guards that are no statement, such as an attribute for conditional compilation.
@@ -96,6 +108,11 @@ func (t *Tracer) predicate(p assertion.Predicate, f *frame) assertion.Predicate 
 	for _, operand := range []**syntax.Node{&p.Subject, &p.Expected, &p.Detail} {
 		if *operand != nil {
 			*operand = t.value(*operand, f)
+		}
+	}
+	if p.Relation == assertion.Near && p.Detail.Is(syntax.Number) {
+		if tolerance, err := strconv.ParseFloat(p.Detail.Name, 64); err == nil {
+			p.Detail = syntax.New(syntax.Number, strconv.FormatFloat(tolerance, 'g', -1, 64)) // 1e-3 is 0.001
 		}
 	}
 	p.Alternatives = slices.Clone(p.Alternatives)
@@ -153,6 +170,9 @@ func simpler(p assertion.Predicate, r *assertion.Reader) ([]assertion.Predicate,
 	case p.Relation == assertion.True && (p.Subject.Is(syntax.Binary) || p.Subject.Is(syntax.Not) || p.Subject.Is(syntax.Call)):
 		parts := r.Condition(p.Subject, p.Negated)
 		return parts, len(parts) != 1 || parts[0].Subject != p.Subject
+	case p.Exact() && p.Subject != nil && p.Variant == "" && p.Expected.Named(syntax.String, "") && p.Expected.Literal():
+		p.Subject, p.Expected = syntax.New(syntax.Call, "", syntax.New(syntax.Ident, "len"), p.Subject), syntax.New(syntax.Number, "0")
+		return []assertion.Predicate{p}, true
 	case p.Exact() && p.Subject != nil && p.Expected != nil && (p.Variant == "" || p.Variant == frameworks.Strict):
 		return fieldByField(p, r)
 	}

@@ -209,7 +209,12 @@ func (t *Tracer) runTest(u *facts.Unit, f *frame) {
 	runHooks(false)
 	t.note(setUpMarks(u, f)...)
 	t.fixtures(u, f)
-	t.value(ownSteps(u), f)
+	last := t.value(ownSteps(u), f)
+	for _, mark := range u.At.Marks {
+		if all := t.partsOf(u).assertions[mark]; len(all) > 0 && all[0].ExpectsError() && f.unit == u {
+			t.assert(mark, f, last) // an annotation expects the error of the test's last step
+		}
+	}
 	runHooks(true)
 }
 
