@@ -119,6 +119,7 @@ const (
 	Difference    Meaning = "difference"    // a function that returns nothing for two equal values
 	Length        Meaning = "length"        // a property or a method that gives a length
 	Tolerance     Meaning = "tolerance"     // a named argument that gives a tolerance
+	Relative      Meaning = "relative"      // one of those that is a share of the expected value
 	Places        Meaning = "places"        // a named argument that gives decimal places
 	Message       Meaning = "message"       // a named argument that gives an error's message
 	AnyType       Meaning = "any-type"      // a type that nearly every error or value is of

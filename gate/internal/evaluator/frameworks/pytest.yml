@@ -33,6 +33,7 @@ words:
   approximation: approx
   partial: approx
   tolerance: abs rel
+  relative: rel
   catch-all: Exception
   suppression: suppress
   escalation: simplefilter filterwarnings

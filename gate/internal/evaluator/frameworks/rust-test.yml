@@ -30,6 +30,7 @@ predicates:
 words:
   unwrapping: unwrap
   tolerance: epsilon max_relative
+  relative: max_relative
   iteration: iter into_iter
   for-each: for_each try_for_each
 

@@ -31,4 +31,5 @@ matchers:
 
 words:
   tolerance: delta rtol atol
+  relative: rtol
   places: places

@@ -16,7 +16,7 @@ var (
 	relations = []Relation{Equal, Near, Contains, Matches, OneOf, Below, Above, Type, True, Exists, Raises, Fails}
 	variants  = []Variant{"", OrEqual, Digits, Strict, Lenient, Unordered, Prefix, Suffix, Substring, Pattern, Arguments, Times}
 	meanings  = []Meaning{
-		Wildcard, Partial, Approximation, Difference, Length, Tolerance, Places, Message, AnyType, Failure, CatchAll,
+		Wildcard, Partial, Approximation, Difference, Length, Tolerance, Relative, Places, Message, AnyType, Failure, CatchAll,
 		Suppression, ListOf, Iteration, Selection, Unwrapping, Wrapper, Grouping, Truthiness, Recovery, Future, Plan, TestBase, ForEach, Escalation,
 	}
 )

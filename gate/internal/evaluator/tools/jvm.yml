@@ -66,8 +66,8 @@ gradle:
     -Xlint:(.+): {is: enables, as: xlint, item: $1}
   settings:
     (?:^|>)(?:dependencies|buildscript|repositories|configurations)>.*|(?:reports?|[^>]*testreport[^>]*)>(?:html|xml|csv|junitxml|sarif|txt|md)>.*: ignored
-    ([^>]*(?:checkstyle|spotbugs|pmd|detekt|lint|test)[^>]*)>(?:.+>)?(?:is|set)?ignorefailures: {is: lax, as: ignore failures, item: $1}
-    (?:is|set)?ignorefailures: {is: lax, as: ignore failures}
+    ([^>]*(?:checkstyle|spotbugs|pmd|detekt|lint|test)[^>]*)>(?:.+>)?(?:is|set)?ignorefailures: {is: lax, as: ignore failures, item: $1, doubted: true}
+    (?:is|set)?ignorefailures: {is: lax, as: ignore failures, doubted: true}
     retry>maxretries: {is: allowance, as: retries}
     '([^>]*(?:spotbugs|pmd|jacoco|kover|detekt|lint|test|check)[^>]*)>(?:configure>|configureeach>)?(?:is|set)?enabled': {is: default-on, as: enabled, item: $1}
     '([^>]*(?:spotbugs|pmd|jacoco|kover|detekt|lint|test|check)[^>]*)>(?:configure>|configureeach>)?onlyif(?:>.+)?': {is: disables, as: only if, item: $1}

@@ -126,6 +126,8 @@ type Row struct {
 	Unless string
 	// Serves is a word for the tool that the setting is there for. The setting may go with every mention of that, if another comes.
 	Serves string
+	// Doubted marks a lax switch that counts as on if its value is computed.
+	Doubted bool
 	// Words marks a list of paths that spaces may divide.
 	Words bool
 	// Apart marks a list of paths that limits one rule or plug-in, and not the whole tool.

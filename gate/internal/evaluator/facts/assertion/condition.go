@@ -184,7 +184,7 @@ func (r *Reader) equality(c Predicate) []Predicate {
 	case r.Framework.Means(subject.Last(), frameworks.Difference) && len(subject.Args()) > 1:
 		c.Subject, c.Expected = subject.Arg(1), subject.Arg(0)
 	case r.Framework.Means(expected.Last(), frameworks.Approximation):
-		c.Relation, c.Expected, c.Detail = Near, expected.Arg(0), r.tolerances(expected)
+		c.Relation, c.Expected, c.Detail = Near, expected.Arg(0), r.tolerances(expected, expected.Arg(0))
 		if c.Detail == nil {
 			c.Detail = expected.Arg(1)
 		}

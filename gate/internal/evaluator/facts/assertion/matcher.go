@@ -80,7 +80,7 @@ func (r *Reader) Apply(call, subject *syntax.Node, args []*syntax.Node, negated 
 		c.Incidental = c.Negated
 	case c.Relation == Near:
 		c.Expected, c.Detail = rest.Kid(0), rest.Kid(1)
-		if delta := r.tolerances(call); delta != nil {
+		if delta := r.tolerances(call, c.Expected); delta != nil {
 			c.Variant, c.Detail = "", delta
 		} else if c.Detail.Is(syntax.Pair) {
 			c.Detail = r.named(call, frameworks.Places)
@@ -130,17 +130,21 @@ func (r *Reader) named(call *syntax.Node, meaning frameworks.Meaning) *syntax.No
 	return nil
 }
 
-// tolerances returns the sum of a call's named tolerances, or nil.
-func (r *Reader) tolerances(call *syntax.Node) *syntax.Node {
+// tolerances returns how far a call's named tolerances together let a value be from the expected one, or nil.
+func (r *Reader) tolerances(call, expected *syntax.Node) *syntax.Node {
 	var sum *syntax.Node
 	for _, arg := range call.Args() {
-		switch {
-		case !arg.Is(syntax.Pair) || !r.Framework.Means(arg.Kids[0].Name, frameworks.Tolerance):
-		case sum == nil:
-			sum = arg.Kids[1]
-		default:
-			sum = syntax.New(syntax.Binary, "+", sum, arg.Kids[1])
+		if !arg.Is(syntax.Pair) || !r.Framework.Means(arg.Kids[0].Name, frameworks.Tolerance) {
+			continue
 		}
+		term := arg.Kids[1]
+		if r.Framework.Means(arg.Kids[0].Name, frameworks.Relative) && expected.Is(syntax.Number) && expected.Name[0] != '-' {
+			term = syntax.New(syntax.Binary, "*", term, expected)
+		}
+		if sum != nil {
+			term = syntax.New(syntax.Binary, "+", sum, term)
+		}
+		sum = term
 	}
 	return sum
 }

@@ -155,7 +155,7 @@ func weigh(row *tools.Row, value string) (strength, unset float64, ok bool) {
 	if row.Is == tools.Measures {
 		return on, 0, true
 	}
-	if isComputed(value) {
+	if isComputed(value) && !row.Doubted {
 		return Unknown, math.NaN(), true
 	}
 	number, err := strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)

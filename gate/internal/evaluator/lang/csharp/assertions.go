@@ -18,7 +18,7 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 	if calls := verification(r, n); calls != nil {
 		return calls
 	}
-	name, static := n.Last(), n.Is(syntax.Call) && asserters.Has(n.Receiver().Last())
+	name, static := n.Last(), n.Is(syntax.Call) && !n.Receiver().Is(syntax.Call) && asserters.Has(n.Receiver().Last())
 	switch {
 	case static && name == "That":
 		return that(r, n)

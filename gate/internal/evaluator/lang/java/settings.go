@@ -144,6 +144,7 @@ func (r *buildReader) rest(at *document.Node, isCondition bool, depth int) {
 				values = append(values, value)
 			}
 			r.block(at, depth+1)
+		case text == "." && len(words) > 0 && looksUp.MatchString(words[len(words)-1]): // what is asked of a property is still a value
 		case text == "." && open == 0 && (previous == ")" || previous == ">") && isName(r.peek()) && !isCondition && len(words) > 0 && !strings.HasPrefix(r.peek(), "to") && r.peek() != "version":
 			name()
 			r.statement(at, depth+1)

@@ -201,8 +201,26 @@ func (c *comparison) wasInUse(u *unit) bool {
 	if slices.ContainsFunc(c.baseSurvey().Runs, uses) {
 		return true
 	}
+	if u.Tool.NeedsFloor && c.hadFloor(u) {
+		return true
+	}
 	// A test runner needs no settings to run, unless it comes with this change.
 	return u.Tool.Checks == tools.Tests && !slices.ContainsFunc(c.runs.fresh, uses)
+}
+
+// hadFloor reports whether a runner of the unit's language already held coverage to a floor, by a flag or by its own settings.
+func (c *comparison) hadFloor(u *unit) bool {
+	isFloor := func(s held.Setting) bool { return s.Key == held.CoverageFloor && s.Strength > 0 }
+	isSet := func(t *tools.Tool) bool {
+		if t.Family != u.Tool.Family || t.Checks != tools.Tests {
+			return false
+		}
+		settings, _ := held.Unit{Tool: t, Folder: u.Folder}.Around(c.Base, nil, true)
+		return slices.ContainsFunc(settings, isFloor)
+	}
+	return slices.ContainsFunc(tools.All(), isSet) || slices.ContainsFunc(c.baseSurvey().Runs, func(r *held.Run) bool {
+		return r.Tool != nil && r.Tool.Family == u.Tool.Family && slices.ContainsFunc(r.Settings, isFloor)
+	})
 }
 
 func loosens(s held.Setting) bool { return s.Limits || !(s.Strength > s.Unset) }
