@@ -77,7 +77,7 @@ var errMissing = errors.New("is missing from this clone; run `git fetch --refetc
 func parseHeader(line string) (h header, err error) {
 	id, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 	kind, size, found := strings.Cut(rest, " ")
-	if !found || strings.Contains(size, " ") {
+	if !found || id == "" || kind == "" || strings.Contains(size, " ") {
 		return header{id: OID(id)}, fmt.Errorf("object %s %w", id, errMissing)
 	}
 	h.id, h.kind = OID(id), kind
