@@ -94,8 +94,10 @@ func (c *collector) readKey(n *document.Node, at position) bool {
 		return false
 	}
 	r.Place, r.name, r.separator, r.scopes = Place{at.file, n.Line}, n.Key, ": ", at.scopes
-	if off := at.table.Get(r.row.Unless); r.row.Unless != "" && isOn(off.Text()) {
-		r.row, r.Line, r.name, r.separator = &tools.Row{Is: tools.Disables, Within: r.row.Within}, off.Line, off.Key, ": "+off.Value+" for "
+	if r.row.Unless != "" {
+		if off := at.table.Get(r.row.Unless); isOn(off.Text()) {
+			r.row, r.Line, r.name, r.separator = &tools.Row{Is: tools.Disables, Within: r.row.Within}, off.Line, off.Key, ": "+off.Value+" for "
+		}
 	}
 	switch skipped, _ := path.Match(r.row.ExceptIn, path.Base(at.file)); { // the pattern is ours, and well formed
 	case r.row.Is == tools.Ignored || skipped:
