@@ -90,7 +90,7 @@ func (r *Reader) comparison(n *syntax.Node, negated bool) []Predicate {
 	case c.Subject == nil || c.Expected == nil:
 		return nil
 	case m.OfLength:
-		c.Subject = lengthOf(c.Subject)
+		c.Subject = LengthOf(c.Subject)
 	case c.Variant == frameworks.Pattern:
 		return pattern(c)
 	case c.Relation == Matches && c.Subject.Literal() && !c.Expected.Literal():
@@ -135,7 +135,8 @@ var (
 	one  = syntax.New(syntax.Number, "1")
 )
 
-func lengthOf(n *syntax.Node) *syntax.Node {
+// LengthOf returns the one form in which the length of a value is read, or nil for no value.
+func LengthOf(n *syntax.Node) *syntax.Node {
 	if n == nil {
 		return nil
 	}
@@ -158,9 +159,9 @@ func (r *Reader) normal(c Predicate) []Predicate {
 	}
 	if r.Framework.Means(c.Subject.Last(), frameworks.Length) {
 		if receiver, args := c.Subject.Receiver(), c.Subject.Args(); receiver != nil && len(args) == 0 {
-			c.Subject = lengthOf(receiver)
+			c.Subject = LengthOf(receiver)
 		} else if receiver == nil && len(args) == 1 && c.Subject.Last() != length {
-			c.Subject = lengthOf(args[0])
+			c.Subject = LengthOf(args[0])
 		}
 	}
 	if (c.Relation == Below || c.Relation == Above) && c.Negated {

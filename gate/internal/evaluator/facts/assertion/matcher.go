@@ -66,7 +66,7 @@ func (r *Reader) Apply(call, subject *syntax.Node, args []*syntax.Node, negated 
 		Subject: subject, Expected: implied(&m), Tolerance: m.Tolerance,
 	}
 	if m.OfLength {
-		c.Subject = lengthOf(subject)
+		c.Subject = LengthOf(subject)
 	}
 	switch {
 	case m.Variant == times && c.Relation == Exists && c.Negated:

@@ -171,7 +171,7 @@ func simpler(p assertion.Predicate, r *assertion.Reader) ([]assertion.Predicate,
 		parts := r.Condition(p.Subject, p.Negated)
 		return parts, len(parts) != 1 || parts[0].Subject != p.Subject
 	case p.Exact() && p.Subject != nil && p.Variant == "" && p.Expected.Named(syntax.String, "") && p.Expected.Literal():
-		p.Subject, p.Expected = syntax.New(syntax.Call, "", syntax.New(syntax.Ident, "len"), p.Subject), syntax.New(syntax.Number, "0")
+		p.Subject, p.Expected = assertion.LengthOf(p.Subject), syntax.New(syntax.Number, "0")
 		return []assertion.Predicate{p}, true
 	case p.Exact() && p.Subject != nil && p.Expected != nil && (p.Variant == "" || p.Variant == frameworks.Strict):
 		return fieldByField(p, r)
@@ -203,7 +203,7 @@ func fieldByField(p assertion.Predicate, r *assertion.Reader) ([]assertion.Predi
 			add(member(p.Subject, pair.Kids[0].Name), pair.Kids[1])
 		}
 	case isList && !slices.ContainsFunc(values, isPair):
-		add(syntax.New(syntax.Call, "", syntax.New(syntax.Ident, "len"), p.Subject), syntax.New(syntax.Number, strconv.Itoa(len(values))))
+		add(assertion.LengthOf(p.Subject), syntax.New(syntax.Number, strconv.Itoa(len(values))))
 		for i, value := range values {
 			add(item(p.Subject, i), value)
 		}
