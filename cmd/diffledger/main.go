@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"syscall"
+
+	_ "github.com/diffledger/diffledger/cmd/diffledger/internal/hugepages"
 )
 
 func main() {
