@@ -9,12 +9,9 @@ package git
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 )
 
@@ -72,73 +69,23 @@ func Open(ctx context.Context, dir string, revs ...string) (*Repo, error) {
 		return nil, ErrNoRepository
 	}
 	own := &objectReader{git: func(args ...string) *exec.Cmd { return command(ctx, dir, os.Environ(), args...) }}
-	// A run without a span reads its policy here, so the reader starts up while git finds the repository.
-	if len(revs) == 0 {
-		_ = own.start() // If git cannot be started, find says so.
+	// A run without a span reads its policy here, and seldom needs another git. If git cannot be started, find says so.
+	var r *Repo
+	if len(revs) == 0 && own.start() == nil {
+		r = findUsual(dir)
 	}
-	r, err := find(ctx, dir, revs)
-	if err != nil {
-		own.stop()
-		return nil, err
+	if r == nil {
+		if r, err = find(ctx, dir, revs); err != nil {
+			own.stop()
+			return nil, err
+		}
 	}
 	own.git = func(args ...string) *exec.Cmd { return r.Command(ctx, args...) }
-	r.own, r.reader = own, own
-	return r, nil
-}
-
-// find asks git where the parts of the repository that holds dir are, and for the commits of some revisions.
-func find(ctx context.Context, dir string, revs []string) (*Repo, error) {
-	// Git leaves a plain name out if it is no commit. It may stop at any other, or take it for several.
-	revs = slices.DeleteFunc(slices.Clone(revs), func(rev string) bool {
-		return rev == "" || strings.ContainsAny(rev[:1], "-^") || strings.ContainsAny(rev, ":{") || strings.Contains(rev, "..")
-	})
-	args := []string{
-		"rev-parse", "--show-object-format", "--is-inside-work-tree", "--path-format=absolute", "--git-dir",
-		"--git-path", "objects", "--git-path", "index", "--git-path", "shallow", "--show-cdup", "--revs-only",
-	}
-	for _, rev := range revs {
-		args = append(args, rev+"^{commit}")
-	}
-	out, err := Output(command(ctx, dir, os.Environ(), args...))
-	if err != nil {
-		if strings.Contains(err.Error(), "not a git repository (or any") {
-			return nil, ErrNoRepository
-		}
-		return nil, err
-	}
-	f := strings.Split(out, "\n")
-	if len(f) < 7 || !filepath.IsAbs(f[2]) {
-		return nil, errors.New("this git is too old: diffledger needs git 2.31 or later")
-	}
-	r := &Repo{
-		ctx: ctx, format: f[0], GitDir: f[2], objects: f[3], Index: f[4], shallowFile: f[5],
-		folders: map[OID][]TreeEntry{}, hasTrees: map[OID]bool{},
-		named: map[string]OID{}, roots: map[OID]OID{}, lineage: map[OID][]OID{}, ranges: map[[2]OID][]Commit{},
-	}
-	if ids := slices.DeleteFunc(slices.Clone(f[6:]), func(line string) bool { return !r.isID(line) }); len(ids) == len(revs) {
-		for i, rev := range revs {
-			r.named[rev] = OID(ids[i])
-		}
-	}
+	r.ctx, r.own, r.reader = ctx, own, own
+	r.folders, r.hasTrees = map[OID][]TreeEntry{}, map[OID]bool{}
+	r.roots, r.lineage, r.ranges = map[OID]OID{}, map[OID][]OID{}, map[[2]OID][]Commit{}
 	r.treeless, r.promisor = sync.OnceValue(r.leavesTreesOut), sync.OnceValue(r.findPromisor)
-	if f[1] == "true" {
-		r.Root = filepath.Join(dir, f[6])
-	}
 	return r, nil
-}
-
-// mayBeInRepository rules a repository out without git, which a saved diff
-// outside one then does not need. Git has the last word on anything else.
-func mayBeInRepository(dir string) bool {
-	for _, mark := range []string{".git", "HEAD"} {
-		if _, err := os.Lstat(filepath.Join(dir, mark)); !errors.Is(err, fs.ErrNotExist) {
-			return true
-		}
-	}
-	if parent := filepath.Dir(dir); parent != dir {
-		return mayBeInRepository(parent)
-	}
-	return os.Getenv("GIT_DIR") != ""
 }
 
 // seal makes the sealed view, once.

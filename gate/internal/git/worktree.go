@@ -17,16 +17,28 @@ func (r *Repo) CommonDir() string {
 
 // readPath reads one of git's files that hold a path. It returns nothing if there is none, or if the path leads nowhere.
 func readPath(dir, name string) string {
-	data, err := os.ReadFile(filepath.Join(dir, name))
-	if err != nil {
-		return ""
+	if path := readOwnFile(filepath.Join(dir, name)); path != "" {
+		return resolvePath(dir, path)
 	}
-	path := strings.TrimRight(string(data), "\r\n")
+	return ""
+}
+
+func resolvePath(dir, path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
 	path, _ = filepath.EvalSymlinks(path)
 	return path
+}
+
+// readOwnFile returns one of git's small files without its last line break. It
+// returns nothing for anything else, such as a pipe, whose read might never end.
+func readOwnFile(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+		return ""
+	}
+	data, _ := os.ReadFile(path) // What cannot be read holds nothing.
+	return strings.TrimRight(string(data), "\r\n")
 }
 
 // WorkTrees lists the top of each work tree of the repository, with no link in
