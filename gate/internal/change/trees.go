@@ -15,7 +15,7 @@ const Context = 3
 // Read has git make the change of a span. The sink gets the content of the
 // change as a whole, and then that of its commits.
 //
-// isClean reports whether the sink found nothing in a file of the change as a
+// isClean reports whether the sink found nothing new in a file of the change as a
 // whole. A commit that makes that very edit is then not read again.
 func Read(repo *git.Repo, span git.Span, sink Sink, isClean func(path string) bool) (Change, error) {
 	commits, err := repo.Commits(span)

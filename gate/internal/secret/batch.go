@@ -13,9 +13,14 @@ type batch struct {
 	size  int
 	// hunks holds the data of the units that are hunks, which a reader only lends.
 	hunks []byte
+	// scratch holds the old side of one hunk after another.
+	scratch []byte
+	// postpone has what the units replace kept in postponed, and not searched.
+	postpone  bool
+	postponed []former
 
 	seen observations
-	// noted has the paths in which the change as a whole showed anything.
+	// noted has the paths to which the change as a whole brings anything of note.
 	noted []string
 	err   error
 }
@@ -38,27 +43,37 @@ func (b *batch) add(u unit) {
 	b.units, b.size = append(b.units, u), b.size+len(u.Data)+len(u.Old)+unitOverhead
 }
 
-func (b *batch) scan() (scanned *batch) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			b.err, scanned = fmt.Errorf("the secret scan crashed: %v", cause), b
-		}
-	}()
+func (b *batch) scan() {
+	defer contain(&b.err)
 	for i := range b.units {
+		u := &b.units[i]
+		if f, ok := formerOf(u, &b.scratch); ok && b.postpone {
+			f.text = bytes.Clone(f.text)
+			b.postponed = append(b.postponed, f)
+		} else if ok {
+			b.seen.scanFormer(&f)
+		}
 		before := b.seen.count()
-		if b.seen.scan(&b.units[i]); b.seen.count() > before && b.units[i].Commit == "" {
-			b.noted = append(b.noted, b.units[i].Path)
+		if b.seen.scan(u); b.seen.count() > before && u.Commit == "" {
+			b.noted = append(b.noted, u.Path)
 		}
 	}
-	return b
+}
+
+// contain, when it is deferred, turns a panic into an error.
+func contain(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the secret scan crashed: %v", cause)
+	}
 }
 
 // reset empties the batch, and keeps its buffers.
 func (b *batch) reset() {
 	clear(b.units)
-	scratch := b.seen.scratch
+	clear(b.postponed)
+	scratch := b.scratch
 	if cap(scratch) > batchRoom {
 		scratch = nil
 	}
-	*b = batch{units: b.units[:0], hunks: b.hunks[:0], seen: observations{scratch: scratch}}
+	*b = batch{units: b.units[:0], hunks: b.hunks[:0], scratch: scratch, postponed: b.postponed[:0]}
 }

@@ -151,6 +151,7 @@ func (l *ledger) leaks() []*leak {
 	return leaks
 }
 
+// newSightings leaves out those that are excused. A further removal can only excuse more.
 func (l *ledger) newSightings() []sighting {
 	firstAdded := map[fingerprint]int{}
 	for _, s := range l.sightings {
@@ -158,7 +159,7 @@ func (l *ledger) newSightings() []sighting {
 			keepLeast(firstAdded, s.secret, s.rank)
 		}
 	}
-	return slices.DeleteFunc(l.sightings, func(s sighting) bool {
+	return slices.DeleteFunc(slices.Clone(l.sightings), func(s sighting) bool {
 		rank, removed := l.removedNet[s.secret]
 		switch {
 		case s.place == inMessage: // A new place for it, even if the change takes it out of a file.

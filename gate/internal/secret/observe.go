@@ -67,12 +67,12 @@ type observations struct {
 	added   []sighting
 	removed []removal
 	gaps    []gap
-	// scratch holds the old side of one hunk after another.
-	scratch []byte
 }
 
-func (o *observations) count() int { return len(o.added) + len(o.removed) + len(o.gaps) }
+// count leaves out the removals.
+func (o *observations) count() int { return len(o.added) + len(o.gaps) }
 
+// scan searches what a unit brings. It overwrites a hunk.
 func (o *observations) scan(u *unit) {
 	if u.Commit != "" && u.Line == 1 && (u.Kind == change.Blob && len(u.Data) > 0 || u.Kind == change.Hunk && !hasMark(u.Data, '-') && !hasMark(u.Data, ' ')) {
 		o.addName(u) // A commit may have added this file, and another renamed it.
@@ -90,21 +90,7 @@ func (o *observations) scan(u *unit) {
 }
 
 func (o *observations) scanHunk(u *unit) {
-	adds := hasMark(u.Data, '+')
-	if hasMark(u.Data, '-') {
-		buf := u.Data[:0] // The last side to be built overwrites the hunk.
-		if adds {
-			o.scratch = slices.Grow(o.scratch[:0], len(u.Data))
-			buf = o.scratch
-		}
-		old := sideOf(buf, u.Data, '-')
-		for _, m := range detect.Find(u.Path, old.text) {
-			if _, ok := old.firstChange(m.Start, m.End); ok {
-				o.remove(u, []byte(m.Value))
-			}
-		}
-	}
-	if !adds {
+	if !hasMark(u.Data, '+') {
 		return
 	}
 	head, _ := measure(u.Data[:u.head], '+')
@@ -154,20 +140,10 @@ func (o *observations) addAll(u *unit, s side, own span, matches []detect.Match,
 	}
 }
 
-func (o *observations) remove(u *unit, secret []byte) {
-	o.removed = append(o.removed, removal{fingerprintOf(secret), u.Commit, u.Rank})
-}
-
 func (o *observations) scanBlob(u *unit) {
-	for _, m := range detect.Find(u.Path, u.Old) {
-		o.remove(u, []byte(m.Value))
-	}
 	o.scanWhole(u, inContent)
 	if u.Continues {
 		return
-	}
-	if detect.IsKeyStore(u.Path, u.Old) {
-		o.remove(u, u.Old)
 	}
 	if detect.IsKeyStore(u.Path, u.Data) {
 		o.added = append(o.added, sighting{
@@ -177,14 +153,8 @@ func (o *observations) scanBlob(u *unit) {
 	o.scanArchives(u)
 }
 
-// scanArchives searches the files inside a blob. What the former version held is old.
+// scanArchives searches the files inside a blob.
 func (o *observations) scanArchives(u *unit) {
-	// What could not be read of the former version merely excuses nothing.
-	_ = unpack(u.Path, u.Old, func(name string, content []byte) {
-		for _, m := range detect.Find(name, content) {
-			o.remove(u, []byte(m.Value))
-		}
-	})
 	crowded := false
 	err := unpack(u.Path, u.Data, func(name string, content []byte) {
 		first, all := len(o.added), span{0, len(content)}
@@ -214,7 +184,7 @@ func scanNames(files []change.File) observations {
 			o.addName(&unit{Piece: change.Piece{Path: f.Path}})
 		}
 		for _, m := range detect.FindTokens([]byte(oldName)) {
-			o.remove(&unit{}, []byte(m.Value))
+			o.removed = append(o.removed, removal{secret: fingerprintOf([]byte(m.Value))})
 		}
 	}
 	return o

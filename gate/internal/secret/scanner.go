@@ -34,6 +34,10 @@ type Scanner struct {
 	// in that order, so the card does not depend on which ends first.
 	running []chan *batch
 	noted   map[string]bool
+	// postponed has what the batches so far replace. Once that has grown past
+	// maxPostponed, it is searched as it comes.
+	postponed     [][]former
+	postponedSize int
 	// netDone says that every piece of the change as a whole has been scanned.
 	netDone bool
 	err     error
@@ -48,6 +52,8 @@ const (
 	margin = 8 << 10
 	// maxWorkers bounds memory. One reader cannot feed more.
 	maxWorkers = 32
+	// maxPostponed is how many bytes are kept in the hope that they need no search.
+	maxPostponed = 8 << 20
 )
 
 // NewScanner starts a scan. It loads nothing until there is text to scan.
@@ -102,11 +108,17 @@ func (s *Scanner) dispatch() {
 		inFlight = 0 // One enormous line at a time.
 	}
 	full, done := s.batch, make(chan *batch, 1)
-	go func() { done <- full.scan() }()
+	full.postpone = s.mayPostpone()
+	go func() {
+		full.scan()
+		done <- full
+	}()
 	s.running = append(s.running, done)
 	s.await(inFlight)
 	s.begin()
 }
+
+func (s *Scanner) mayPostpone() bool { return max(s.postponedSize, s.batch.size) <= maxPostponed }
 
 func (s *Scanner) begin() {
 	if last := len(s.spare) - 1; last >= 0 {
@@ -127,6 +139,14 @@ func (s *Scanner) take(b *batch) {
 	if s.err == nil {
 		s.err = b.err
 	}
+	for _, f := range b.postponed {
+		s.postponedSize += len(f.text) + unitOverhead
+	}
+	s.postponed = append(s.postponed, slices.Clone(b.postponed))
+	if s.postponedSize > maxPostponed {
+		s.catchUp(anyPath)
+		s.postponed = nil
+	}
 	s.ledger.record(b.seen)
 	for _, path := range b.noted {
 		s.noted[path] = true
@@ -135,16 +155,48 @@ func (s *Scanner) take(b *batch) {
 	s.spare = append(s.spare, b)
 }
 
+// catchUp searches what has been postponed in the paths that are wanted.
+func (s *Scanner) catchUp(wanted func(path string) bool) {
+	defer contain(&s.err)
+	for i, formers := range s.postponed {
+		var late observations
+		s.postponed[i] = slices.DeleteFunc(formers, func(f former) bool {
+			if wanted(f.path) {
+				late.scanFormer(&f)
+			}
+			return wanted(f.path)
+		})
+		s.ledger.record(late)
+	}
+}
+
+func anyPath(string) bool { return true }
+
+// findExcuses searches as much of what was postponed as the sightings need. An
+// old secret has nearly always been removed from the file that it is seen in.
+func (s *Scanner) findExcuses() {
+	sighted := map[string]bool{}
+	for _, seen := range s.ledger.sightings {
+		sighted[seen.path] = true
+	}
+	s.catchUp(func(path string) bool { return sighted[path] })
+	if len(s.ledger.newSightings()) > 0 {
+		s.catchUp(anyPath)
+	}
+}
+
 // drain scans all that has been added.
 func (s *Scanner) drain() {
-	last := s.batch.scan()
+	s.batch.postpone = s.mayPostpone()
+	s.batch.scan()
 	s.await(0)
-	s.take(last)
+	s.take(s.batch)
 	s.begin()
 }
 
 // IsClean reports whether the change as a whole, all of which has been added,
-// neither adds nor removes anything of note in a file or its name.
+// has nothing of note in what it adds to a file or in the file's name. What it
+// removes needs no second reading, since that excuses a secret in every commit.
 func (s *Scanner) IsClean(path string) bool {
 	if !s.netDone {
 		s.drain()
@@ -157,12 +209,12 @@ func (s *Scanner) IsClean(path string) bool {
 // if the change could not be read to its end.
 func (s *Scanner) Finish(c change.Change) (rule.Result, error) {
 	s.drain()
-	if s.err != nil {
-		return rule.Result{}, s.err
-	}
-	if len(s.ledger.sightings) > 0 && len(s.ledger.removedNet) > 0 {
+	if len(s.ledger.sightings) > 0 {
 		s.ledger.series.finish(c.Files)
 	}
 	s.ledger.record(scanNames(c.Files))
+	if s.findExcuses(); s.err != nil {
+		return rule.Result{}, s.err
+	}
 	return s.ledger.report(c.Subject), nil
 }

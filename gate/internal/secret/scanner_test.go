@@ -236,6 +236,19 @@ func TestOldSecretRemovedAndRestored(t *testing.T) {
 	want(t, scanRange(t, r, secret.Options{}))
 }
 
+// The search of removed lines waits for the end, or until they fill the memory that is kept for them.
+func TestARemovalExcusesHoweverFarAwayItIs(t *testing.T) {
+	const row = "-an ordinary line of 32 bytes..\n"
+	removes := "diff --git a/old b/old\n--- a/old\n+++ b/old\n@@ -1 +1 @@\n-" + pat + "\n+x\n"
+	for _, size := range []int{1 << 10, 1 << 20, 9 << 20} {
+		between := fmt.Sprintf("diff --git a/m b/m\n--- a/m\n+++ b/m\n@@ -1,%d +0,0 @@\n%s", size/32, strings.Repeat(row, size/32))
+		adds := newFile("new", pat+"\n"+otherPat+"\n")
+		want(t, scanDiff(t, removes+between+adds, secret.Options{}), "new:2")
+		want(t, scanDiff(t, adds+between+removes, secret.Options{}), "new:2")
+		want(t, scanDiff(t, removes+between+newFile(pat, "x\n"), secret.Options{}))
+	}
+}
+
 func TestNameOnlyInTheHistory(t *testing.T) {
 	r := branch(t, nil)
 	culprit := r.Commit(files{pat + ".log": "x\n"})
