@@ -21,10 +21,10 @@ func main() {
 	os.Exit(code)
 }
 
-// tuneCollector puts the first collection off, since most runs end before they
-// need one, and collects harder as a very large change nears a gigabyte.
+// tuneCollector puts the first collection off until the heap has 32 MiB, since
+// most runs end sooner, and collects harder as a very large change nears a gigabyte.
 func tuneCollector() {
 	debug.SetMemoryLimit(512 << 20) // the parser's own memory, in C, comes on top
-	usual := debug.SetGCPercent(300)
+	usual := debug.SetGCPercent(800)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
