@@ -10,6 +10,11 @@ import (
 func markerSkip(m *frameworks.Marker, at, n *syntax.Node) Skip {
 	plain := m.Effect == frameworks.Skip || m.Effect == frameworks.Todo
 	s := Skip{At: at, When: n.Arg(m.Argument), Guessed: m.Effect == frameworks.MaySkip, Todo: m.Effect == frameworks.Todo}
+	for _, arg := range n.Args() {
+		if arg.Is(syntax.Pair) && arg.Kids[0].Name == "condition" {
+			s.When = arg.Kids[1]
+		}
+	}
 	switch when := s.When; {
 	case when == nil || when.Is(syntax.Pair) || when.Is(syntax.Func) || plain && (when.Is(syntax.String) || when.Named(syntax.Binary, "+")):
 		s.When, s.Always = syntax.New(syntax.Ident, n.Last()), plain
