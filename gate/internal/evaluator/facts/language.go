@@ -85,6 +85,8 @@ type Testing struct {
 	Obsolete func(test *Unit) (namesake *File, missing *syntax.Node)
 	// Redirects returns the modules that a file of settings, in any format, swaps for others.
 	Redirects func(settings *File) []Redirect
+	// SkipsLine is for a language that is not parsed. It reports whether a line, without its indentation, switches a test off.
+	SkipsLine func(line string) bool
 	// ParentOfCase takes the last part off a name that the runner prints for a case, or returns "".
 	ParentOfCase func(name string) string
 }

@@ -23,6 +23,7 @@ type Result struct {
 	Weakened       []Weakened
 	Guarded        []Guarded
 	Skipped        []Skipped
+	SkipLines      []SkipLine
 	// Focused lists the head's units that gain a focus.
 	Focused []*facts.Unit
 	// Unasserted lists the new tests that cannot fail by an assertion.
@@ -146,6 +147,12 @@ type Skipped struct {
 	Skip   facts.Skip
 	Reach  Reach
 	Excuse *Excuse
+}
+
+// SkipLine is a new line that switches a test off, in a language that is not read.
+type SkipLine struct {
+	File *facts.File
+	Line int
 }
 
 // Lack is how a test comes to assert nothing.

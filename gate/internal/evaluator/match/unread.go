@@ -18,6 +18,7 @@ func (m *matcher) read(f *tree.File) {
 	switch {
 	case base != nil && base.Kind == paths.Test && base.Language != nil && !base.HasGrammar():
 		m.readByName(base, head)
+		m.skipLines(base, head)
 	case before != nil && after == nil && head.HasGrammar() && head.Kind == base.Kind && head.Root() == nil && head.Unread != tree.Symlink:
 		return // it is past a limit, which is noted as that
 	case before != nil && after != nil && holdsTests(before) && after.Syntax().Broken() && !before.Syntax().Broken():

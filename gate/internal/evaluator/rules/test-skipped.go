@@ -2,10 +2,12 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
+	"github.com/diffledger/diffledger/gate/internal/rule"
 )
 
 var _ = define(definition{
@@ -14,6 +16,8 @@ var _ = define(definition{
 		"test is not reported. Remove the skip, or let a maintainer decide.",
 	find: onTests(testSkipped),
 })
+
+const removeSkip = "remove the skip, and make the test pass." + orAskMaintainer
 
 func testSkipped(r *testReport) {
 	for _, s := range r.Skipped {
@@ -32,8 +36,15 @@ func testSkipped(r *testReport) {
 			message += ", which may affect other tests too"
 		}
 		r.add(testHit{
-			unit: s.Skip.In, at: s.Skip.At, message: message, fix: "remove the skip, and make the test pass." + orAskMaintainer,
+			unit: s.Skip.In, at: s.Skip.At, message: message, fix: removeSkip,
 		}, "skipped test", s.Excuse)
+	}
+	for _, s := range r.SkipLines {
+		code := strings.TrimSpace(s.File.Lines()[s.Line-1])
+		r.report(rule.Hit{
+			Path: s.File.Path, Line: s.Line, Content: code, Fix: removeSkip,
+			Message: "a test in " + s.File.Language.Name + " is now switched off by `" + r.Quote(code) + "`",
+		})
 	}
 	for _, g := range r.Guarded {
 		if u := g.New.Unit; g.Guard.Kind == facts.Exit {

@@ -37,7 +37,7 @@ func Languages() []*facts.Language {
 	languages := make([]*facts.Language, len(extensions))
 	for i, entry := range extensions {
 		languages[i] = &facts.Language{Name: entry[0], Paths: paths.Conventions{Extensions: strings.Fields(entry[1]), Classify: classify}}
-		languages[i].Source = sourceFacts
+		languages[i].Source, languages[i].Testing.SkipsLine = sourceFacts, skip.MatchString
 	}
 	return languages
 }
