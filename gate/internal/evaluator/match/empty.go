@@ -13,7 +13,9 @@ var (
 	// validator matches the functions whose whole job is to raise an error or not.
 	validator = lazy.Compile(`(?i)validat`)
 	// survival matches the names of tests whose stated point is that a call returns.
-	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile|leak|no.?op(?:$|[\W_])|surviv|tolerat`)
+	survival = lazy.Compile(`(?i)(?:no|not|n.?t|never|without)[\W_]*(?:raise|throw|panic|crash|error|exception|hang|block|deadlock)|smoke|compile|leak|no.?op(?:$|[\W_])|surviv|tolerat|idempoten`)
+	// deadline matches the functions that fail a test which hangs.
+	deadline = lazy.Compile(`(?i)^(?:fail_?after|(?:with_?)?timeout|wait_?for)$`)
 )
 
 // smokeRatio is how many new tests with assertions a file needs for each one
@@ -30,7 +32,7 @@ func (m *matcher) unasserted() {
 		case u.Role != facts.Test || m.predecessor[u] != nil || len(u.Children) > 0:
 		case m.new.neverRuns(u):
 			m.placeholder(u)
-		case m.new.canFail(u, 0):
+		case m.new.canFail(u, 0), keepsChain(u):
 			credit[u.File]++
 		default:
 			credit[u.File] -= smokeRatio
@@ -45,7 +47,7 @@ func (m *matcher) unasserted() {
 		lack := NoAssertion
 		if len(u.Assertions) > 0 {
 			lack = CannotFail
-		} else if declaresSubclass(u) || runsCode(u) && (credit[u.File] >= 0 || survival.MatchString(u.Name) ||
+		} else if endsInDeclaration(u) || runsCode(u) && (hasDeadline(u) || credit[u.File] >= 0 || survival.MatchString(u.Name) ||
 			validator.MatchString(u.LastStep().Last()) || endings[endingOf(u)] >= customary || u.LastStep().Is(syntax.Call) && failing[endingOf(u)]) {
 			lack = Smoke
 		}
@@ -106,14 +108,26 @@ func (s *side) expectedToFail() map[ending]bool {
 	return failing
 }
 
-// declaresSubclass reports whether the last thing that a test runs is the declaration of a class, which its base or its compiler may refuse.
-func declaresSubclass(u *facts.Unit) bool {
+// endsInDeclaration reports whether the last thing that a test runs declares a subclass or something annotated, which may be refused.
+func endsInDeclaration(u *facts.Unit) bool {
 	for _, n := range slices.Backward(u.Body.Kids) {
 		if !n.Is(syntax.Assign) || n.Kids[1].Is(syntax.Call) {
-			return n.Is(syntax.Class) && len(n.Kids[0].Kids)+len(n.Marks) > 0
+			return n.Is(syntax.Class) && len(n.Kids[0].Kids) > 0 || (n.Is(syntax.Class) || n.Is(syntax.Func)) && len(n.Marks) > 0
 		}
 	}
 	return false
+}
+
+func hasDeadline(u *facts.Unit) bool {
+	return slices.ContainsFunc(callsOf(u), func(call *syntax.Node) bool { return deadline.MatchString(call.Last()) })
+}
+
+// keepsChain reports whether a test holds the start of an assertion in a variable, and calls its matcher from there.
+func keepsChain(u *facts.Unit) bool {
+	return slices.ContainsFunc(u.Calls, func(call *syntax.Node) bool {
+		start := call.Receiver().Resolve()
+		return call.Receiver().Is(syntax.Ident) && start.Is(syntax.Call) && u.File.Reader.Unfinished(start)
+	})
 }
 
 // placeholder warns of a new test that is skipped and empty. The runner shows
