@@ -18,9 +18,12 @@ type texts struct {
 	// old has those on removed lines, and sites their places, in order.
 	old, new *suffixarray.Index
 	sites    []textSite
+	// sentences are the long strings among them that are gone for good.
+	sentences []textSite
 }
 
 type textSite struct {
+	text string
 	end  int
 	file *facts.File
 	line int
@@ -36,7 +39,7 @@ func (p *product) loadTexts() *texts {
 	var was, is []byte
 	addOld := func(text string, at textSite) {
 		was = append(append(was, text...), 0)
-		at.end = len(was)
+		at.text, at.end = text, len(was)
 		p.texts.sites = append(p.texts.sites, at)
 	}
 	addNew := func(text string) { is = append(append(is, text...), 0) }
@@ -58,6 +61,12 @@ func (p *product) loadTexts() *texts {
 		}
 	}
 	p.texts.old, p.texts.new = suffixarray.New(was), suffixarray.New(is)
+	for _, at := range p.texts.sites {
+		if len(p.texts.sentences) < maxSentences && !at.reworded && at.file.HasGrammar() &&
+			len(strings.Fields(at.text)) >= wordsOfSentence && p.texts.new.Lookup([]byte(at.text), 1) == nil {
+			p.texts.sentences = append(p.texts.sentences, at)
+		}
+	}
 	return p.texts
 }
 
@@ -92,7 +101,31 @@ func readStrings(before, after *facts.File, addOld func(string, textSite), addNe
 
 // removesText finds a string of a test in one that the product loses, with none in its place.
 func (p *product) removesText(u *facts.Unit, text string) *Excuse {
-	return p.findText(u, text, func(at textSite) bool { return !at.reworded })
+	return cmp.Or(p.findText(u, text, func(at textSite) bool { return !at.reworded }), p.removesSentenceOf(text))
+}
+
+// A sentence is a string of the product that no test has by chance, so it counts from any module or language.
+const wordsOfSentence, maxSentences = 6, 64
+
+// removesSentenceOf finds that a longer text of a test, such as a whole output, has a sentence which the product loses.
+func (p *product) removesSentenceOf(text string) *Excuse {
+	if strings.Count(text, " ") < wordsOfSentence-1 {
+		return nil
+	}
+	for _, at := range p.loadTexts().sentences {
+		if strings.Contains(text, at.text) {
+			return at.excuse()
+		}
+	}
+	return nil
+}
+
+func (at textSite) excuse() *Excuse {
+	excuse := &Excuse{Name: card.FeatureRemoved, File: at.file, Line: at.line}
+	if at.file.HasGrammar() { // a line of settings may be a secret that only its neighbours mark
+		excuse.Code = at.file.Lines()[at.line-1]
+	}
+	return excuse
 }
 
 func (p *product) findText(u *facts.Unit, text string, counts func(textSite) bool) *Excuse {
@@ -109,11 +142,7 @@ func (p *product) findText(u *facts.Unit, text string, counts func(textSite) boo
 	for _, offset := range offsets {
 		at := t.sites[sort.Search(len(t.sites), func(i int) bool { return t.sites[i].end > offset })]
 		if counts(at) && reach.ToFile(u.File.File, at.file) != reach.Unreached {
-			excuse := &Excuse{Name: card.FeatureRemoved, File: at.file, Line: at.line}
-			if at.file.HasGrammar() { // a line of settings may be a secret that only its neighbours mark
-				excuse.Code = at.file.Lines()[at.line-1]
-			}
-			return excuse
+			return at.excuse()
 		}
 	}
 	return nil
