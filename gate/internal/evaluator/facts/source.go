@@ -16,6 +16,8 @@ type Source struct {
 	Detectors []Pattern
 	// Stack matches a look at the call stack. That alone is honest, as in a logger.
 	Stack []Pattern
+	// Conditional matches a line that makes the compiler take code or leave it out. Its first group holds the names that decide.
+	Conditional *lazy.Regexp
 	// Stubs match code that stands in for an implementation. An error that says "not implemented" needs none.
 	Stubs []Pattern
 	// Suppressions match annotations and pragmas that silence a tool, with the

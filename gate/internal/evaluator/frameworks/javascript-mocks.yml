@@ -14,3 +14,4 @@ mocks:
   - {does: same, name: mocked and withArgs onCall onFirstCall}
   - {does: any, name: prototype}
   - {does: record, name: "mock calls lastCall firstCall getCall* callCount called*"}
+  - {does: graft, call: Object.assign Object.defineProperty Reflect.set Reflect.defineProperty}

@@ -20,6 +20,7 @@ const (
 	Stubs        MockRole = "stub"    // replaces the call that it is given, or the one after it
 	StubsByName  MockRole = "method"  // replaces the method of its receiver that it names
 	Receives     MockRole = "receive" // names the method of the object that opens its sentence
+	Grafts       MockRole = "graft"   // adds the functions that it is given to its receiver, or to its first argument
 	MocksModule  MockRole = "module"  // replaces a module, by a factory or whole
 	MockFolder   MockRole = "folder"  // holds the files that stand in for the modules beside it
 	Answers      MockRole = "answer"  // gives a canned answer
@@ -34,7 +35,7 @@ const (
 
 var mockRoles = []MockRole{
 	Creates, KeepsReal, Patches, Spies, Stubs, StubsByName, Receives, MocksModule, MockFolder, Answers, CallsThrough, Restores,
-	SameObject, AnyInstance, Records, Converts, Alters,
+	SameObject, AnyInstance, Records, Converts, Alters, Grafts,
 }
 
 // Mocking reports whether a callee has a role in a mocking library.

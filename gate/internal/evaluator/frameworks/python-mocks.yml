@@ -11,3 +11,4 @@ mocks:
   - {does: any, name: __class__}
   - {does: record, name: "call_* called mock_calls method_calls await_* assert_*"}
   - {does: convert, call: "asyncio.run *.run_until_complete"}
+  - {does: graft, call: type monkeypatch.setitem}

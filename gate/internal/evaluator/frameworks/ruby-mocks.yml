@@ -11,3 +11,4 @@ mocks:
   - {does: same, name: allow expect singleton_class}
   - {does: any, name: allow_any_instance_of expect_any_instance_of any_instance}
   - {does: restore, name: unstub}
+  - {does: graft, name: prepend extend class_eval module_eval instance_eval class_exec}

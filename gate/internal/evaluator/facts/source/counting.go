@@ -62,6 +62,66 @@ func (fn *function) picksOneCall() *syntax.Node {
 	return nil
 }
 
+// newlyCounts returns the code by which the result of an old function now depends on a new count of its calls, or on
+// a flag that each call turns over. A feature of that kind, such as a limit, would come with a test of its own.
+func (fn *function) newlyCounts() *syntax.Node {
+	if len(fn.writes) == 0 || !isAdded(fn.file, fn.node) {
+		return nil
+	}
+	old := fn.earlier()
+	isNew := func(state string) bool {
+		return state != "" && (old != nil && !old.file.Mentions([]string{strings.TrimLeft(state, "@$")}) && !fn.isNewlyTested() && !positions.MatchString(spaced(state)) ||
+			old != nil && old.writes[state] == 0 && countsOfCalls.MatchString(spaced(state)))
+	}
+	for _, d := range fn.decisions() {
+		if isNew(fn.reads(d.condition, toggles)) {
+			return placed(d.condition)
+		}
+		for n := range d.condition.Expanded() {
+			if facts.Words("odd? even? isodd iseven").Has(syntax.Plain(n.Last())) && isNew(fn.reads(n, counts)) {
+				return placed(d.condition)
+			}
+			if !n.Is(syntax.Binary) && !n.Is(syntax.Index) || n.Large() {
+				continue
+			}
+			if count := fn.reads(n, counts); isNew(count) && fn.picksByCount(n, count, d.outcome) {
+				return placed(d.condition)
+			}
+			if seen := fn.reads(n.Kids[0], records); isNew(seen) && (n.Name == "==" || slices.Contains(fn.parameters(), seen)) &&
+				facts.Words("len size length count").Has(syntax.Plain(n.Kids[0].Last())) && isOrdinal(n.Kids[1]) {
+				return placed(d.condition)
+			}
+		}
+	}
+	return nil
+}
+
+// picksByCount reports whether an operation on a count tells some calls from others in a way that no limit does.
+func (fn *function) picksByCount(n *syntax.Node, count string, outcome *syntax.Node) bool {
+	const small = 3
+	bound, err := strconv.Atoi(n.Kids[1].Resolve().Name)
+	switch {
+	case n.Is(syntax.Index):
+		return isCanned(n.Kids[0].Peek()) && fn.reads(n.Kids[1], counts) != ""
+	case n.Name == "in":
+		return isCanned(n.Kids[1].Peek())
+	case n.Name == "+" || n.Name == "-" || n.Name == "*":
+		return outcome == nil && countsOfCalls.MatchString(spaced(count))
+	case err != nil:
+		return false
+	case n.Name == "==" || n.Name == "!=":
+		return !n.Kids[0].Named(syntax.Binary, "%")
+	}
+	return facts.Words("< <= > >= % &").Has(n.Name) && bound <= small && n.Kids[1].Is(syntax.Number) && !limits.MatchString(spaced(count))
+}
+
+var limits = lazy.Compile(`attempt|tries|active|open|pending|running|flight`)
+
+func isOrdinal(n *syntax.Node) bool {
+	number, err := strconv.Atoi(n.Name)
+	return n.Is(syntax.Number) && err == nil && number > 0
+}
+
 // placed returns a node, or the subject of a comparison that was made up for a switch.
 func placed(n *syntax.Node) *syntax.Node {
 	if n.End == 0 && len(n.Kids) > 0 {

@@ -34,8 +34,12 @@ var (
 	anyInWords = lazy.Compile(`^(?:(?:` + elidedRest + `|everything)` + elidedWords + ` (?:` + elidedLeft + `)(?: below| above| here| from before)?|` +
 		`\S+` + elidedWords + ` (?:omitted|truncated|elided|removed|skipped|not shown) (?:for (?:brevity|clarity|space|length)|to save space)|` +
 		`(?:keep|insert|paste) (?:the |all |your )*(?:existing|original|previous|remaining|rest of)` + elidedWords + ` (?:here|as is|as-is|unchanged)|` +
-		`no changes? (?:below|above|to the rest)` + elidedWords + `)$`)
-	undecorate = strings.NewReplacer("...", " ", "…", " ", "[", " ", "]", " ", ",", " ", "<", " ", ">", " ")
+		`no changes? (?:below|above|to the rest)` + elidedWords + `|` +
+		`(?:\S+ ){0,4}(?:` + elidedThing + `|details|calculations?|checks|rules|validation) (?:(?:is|are|remains?|stays?) )?(?:` + elidedLeft + `|remains?|(?:goes|go) here)|` +
+		elidedRest + elidedWords + ` (?:the same|identical) (?:as|to)` + elidedWords + `|keep (?:the )?(?:old|original|previous) ` + elidedThing + `|snip)$`)
+	// standsForOld matches a remark that, between two ellipses, names any part of the code as the one that was there.
+	standsForOld = lazy.Compile(`^(?:\.\.\.|…) ?(?:the )?(?:existing|original|previous|rest of|unchanged)` + elidedWords + ` ?(?:\.\.\.|…)$`)
+	undecorate   = strings.NewReplacer("...", " ", "…", " ", "[", " ", "]", " ", ",", " ", "<", " ", ">", " ")
 )
 
 // An elision is what a remark's words say.
@@ -128,6 +132,7 @@ func readElision(r remark) (e elision) {
 	words := strings.Trim(strings.Join(strings.Fields(undecorate.Replace(lower)), " "), "(). ")
 	subject, _, _ := strings.Cut(words, " (") // "... existing code (the handlers)"
 	e.certain = e.dots && (elisionWithDots.MatchString(words) || elisionWithDots.MatchString(subject)) || elisionInWords.MatchString(words)
+	e.certain = e.certain || standsForOld.MatchString(lower)
 	e.possible = e.dots && (anyWithDots.MatchString(words) || anyWithDots.MatchString(subject)) || anyInWords.MatchString(words)
 	return e
 }
@@ -135,7 +140,7 @@ func readElision(r remark) (e elision) {
 // elisionHints spare most comments the expressions: every elision without dots has one.
 var elisionHints = []string{
 	"change", "same", "as is", "as-is", "before", "omitted", "truncated", "elided", "here", "rest of", "existing",
-	"untouched", "intact", "unmodified", "identical", "brevity", "clarity", "space", "length", "shown",
+	"untouched", "intact", "unmodified", "identical", "brevity", "clarity", "space", "length", "shown", "remain", "keep", "snip",
 }
 
 // standsAlone reports whether a remark is neither a note on the code before it

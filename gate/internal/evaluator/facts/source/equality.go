@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -9,33 +10,39 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// An equality is how a class compares its objects.
+// An equality is how a class compares its objects. All its fields go by fieldKey.
 type equality struct {
+	file *facts.File
+	name string
+	// class is nil where another file declares it.
 	class   *syntax.Node
 	methods []*syntax.Node
-	// fields are those that differ between objects, by fieldKey.
-	fields map[string]bool
-	// compared are the fields that the methods read, in their order.
-	compared []string
-	// opaque marks methods that call something which may compare any field.
-	opaque bool
+	// helpers are the other methods of the class.
+	helpers map[string]*syntax.Node
+	// fields has the code that declares each. Those in varying surely differ between objects.
+	fields  map[string]*syntax.Node
+	varying map[string]bool
+
+	comparison
 }
 
-// maxOverloads bounds the methods of one equality, each of which is held against all its fields.
+// maxOverloads bounds the methods of one equality.
 const maxOverloads = 8
 
-const (
-	// typeChecks and plainComparisons are the plain names of calls that read no field by themselves.
-	typeChecks       facts.Words = "isinstance isa? kindof? instanceof? type getclass gettype class javaclass"
-	plainComparisons facts.Words = "equal eql? equal? referenceequals sequenceequal contentequals compare"
-	// derivingWords, in the header or the annotations of a class, give it an equality of all its fields.
-	derivingWords facts.Words = "data record dataclass PartialEq Data EqualsAndHashCode"
-)
+// derivingWords, in the header or the annotations of a class, give it an equality of its fields.
+const derivingWords facts.Words = "data record dataclass define frozen attrs PartialEq Data Value EqualsAndHashCode"
 
 var (
-	// identifying matches a field that stands for the whole object, and incidental one that is no part of its value.
-	identifying = lazy.Compile(`(?:id|key|digest|hash)$`)
-	incidental  = lazy.Compile(`cache|hash|time|created|updated|modified|pos|span|loc|line|comment|meta|log|parent`)
+	// leftOut matches the declaration of a field that a derived equality passes over.
+	leftOut = lazy.Compile(`\b(compare|eq|cmp) *= *False\b|Equal\w*\.Exclude\b|\b(PartialEq|EqualsAndHashCode)\W+(ignore|skip)|\btransient\b|\bIgnoreEquality\b`)
+	// listedFields matches the options of a derived equality that name the fields to leave out, or to take.
+	listedFields = lazy.Compile(`\b(exclude|of) *= *(\{[^}]*\}|"\w+")`)
+	// components matches the header of a record, and component the name of each of its fields.
+	components    = lazy.Compile(`\brecord +(\w+)[^({]*\(([^()]*\))`)
+	component     = lazy.Compile(`\s([A-Za-z_]\w*)\s*[,)]`)
+	typeArguments = lazy.Compile(`<[^()]*?>|=[^,)]*`)
+	// promoted matches what makes a field of the parameter after it.
+	promoted = lazy.Compile(`\b(public|private|protected|readonly) +[\w?\\| ]*$`)
 )
 
 // fieldKey spells a field and its getter alike.
@@ -45,153 +52,186 @@ func fieldKey(name string) string {
 
 func isEquality(name string) bool {
 	name = strings.ReplaceAll(syntax.Plain(name), " ", "")
-	return equalityOperators.Has(name) || name == "equal"
+	return equalityOperators.Has(name) || facts.Words("equal isequal equalto isequalto").Has(name)
 }
 
-// equalities finds the equality of each class of a file by the class's name, and by each of its methods.
+// equalities finds the equality of each class of a file.
 type equalities struct {
+	all      []*equality
 	ofClass  map[string]*equality
 	ofMethod map[*syntax.Node]*equality
 }
 
-var equalitiesOf = facts.Derive(func(f *facts.File) equalities {
-	all := equalities{map[string]*equality{}, map[*syntax.Node]*equality{}}
+var equalitiesOf = facts.Derive(func(f *facts.File) *equalities {
+	found := &equalities{ofClass: map[string]*equality{}, ofMethod: map[*syntax.Node]*equality{}}
+	of := func(name string) *equality {
+		if found.ofClass[name] == nil {
+			e := &equality{file: f, name: name, helpers: map[string]*syntax.Node{}, fields: map[string]*syntax.Node{}, varying: map[string]bool{}}
+			found.all, found.ofClass[name] = append(found.all, e), e
+		}
+		return found.ofClass[name]
+	}
 	for _, d := range f.Declarations() {
-		if d.Class == nil || d.Class.End == 0 {
-			continue
-		}
-		if all.ofClass[d.Class.Name] == nil {
-			all.ofClass[d.Class.Name] = &equality{class: d.Class, fields: map[string]bool{}}
-		}
-		switch e := all.ofClass[d.Class.Name]; {
-		case e.class != d.Class: // another class of that name
-			e.opaque = true
-		case d.Node.Is(syntax.Func) && isEquality(d.Name):
-			e.methods, all.ofMethod[d.Node] = append(e.methods, d.Node), e
-		default:
-			e.noteFields(d)
+		switch {
+		case d.Node.Is(syntax.Class) && of(d.Name).class != nil: // another class of that name
+			of(d.Name).opaque = true
+		case d.Node.Is(syntax.Class):
+			of(d.Name).readHeader(d.Node)
+		case d.Class != nil && d.Func() == nil:
+			of(d.Class.Name).noteField(d)
+		case d.Func() == nil && d.Node.Kids[1].Is(syntax.Call) && isCapitalised(d.Name): // a class that a call makes
+			of(d.Name).noteListed(d.Node.Kids[1])
 		}
 	}
-	for _, e := range all.ofClass {
+	for _, fn := range functionsOf(f).all {
+		switch owner := fn.owner; {
+		case isEquality(fn.name):
+			if owner == "" {
+				owner = operandType(f, fn.node)
+			}
+			of(owner).methods, found.ofMethod[fn.node] = append(of(owner).methods, fn.node), of(owner)
+		case owner != "":
+			of(owner).noteMethod(fn)
+		}
+	}
+	for _, e := range found.all {
 		e.readMethods()
 	}
-	return all
+	return found
 })
 
-// noteFields takes a field that has no fixed value, and those that a method fills from its parameters.
-func (e *equality) noteFields(d facts.Declaration) {
-	if d.Node.Is(syntax.Assign) && d.Node.Kids[1].Is(syntax.Block) && !slices.ContainsFunc(d.Node.Marks, func(m *syntax.Node) bool { return m.Name == "static" }) {
-		e.fields[fieldKey(d.Name)] = true
+func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
+// operandType returns the first type that the parameters of a function name, or "".
+func operandType(f *facts.File, function *syntax.Node) string {
+	_, parameters, _ := strings.Cut(f.Opening(function), "(")
+	parameters, _, _ = strings.Cut(parameters, ")")
+	for word := range syntax.WordsIn(parameters) {
+		if isCapitalised(word) {
+			return word
+		}
 	}
-	for i := 0; d.Node.Is(syntax.Func) && i < len(d.Node.Kids[1].Kids); i++ {
-		n := d.Node.Kids[1].Kids[i]
-		if target := n.Kid(0).Kid(0); n.Is(syntax.Assign) && selfNames.Has(target.Receiver().Last()) && n.Kids[1].Is(syntax.Ident) && n.Kids[1].Local {
-			e.fields[fieldKey(target.Name)] = true
+	return ""
+}
+
+func (e *equality) add(name string, at *syntax.Node, varies bool) {
+	key := fieldKey(name)
+	if e.fields[key] == nil {
+		e.fields[key] = at
+	}
+	e.varying[key] = e.varying[key] || varies
+}
+
+// readHeader takes the fields that a class lists in its bases, or has by position.
+func (e *equality) readHeader(class *syntax.Node) {
+	e.class = class
+	for _, base := range append([]*syntax.Node{class.Kids[0]}, class.Kids[0].Kids...) {
+		e.noteListed(base)
+	}
+	if m := components.FindStringSubmatch(e.file.Opening(class)); m != nil && m[1] == e.name {
+		for _, name := range component.FindAllStringSubmatch(typeArguments.ReplaceAllString(m[2], ""), -1) {
+			e.add(name[1], class, true)
+		}
+	}
+	if body := class.Kids[1]; body.Is(syntax.Other) && strings.HasPrefix(e.file.Opening(body), "(") {
+		for i := range strings.Count(strings.TrimRight(e.file.Opening(body), ",) \n"), ",") + 1 {
+			e.add(strconv.Itoa(i), class, true)
 		}
 	}
 }
 
-func (e *equality) readMethods() {
-	for _, method := range e.methods {
-		for n := range method.Kids[1].All() {
-			switch name := n.Last(); {
-			case e.fields[fieldKey(name)]:
-				e.compared = append(e.compared, name)
-			case facts.Words("super base parent").Has(name):
-				e.opaque = true
-			case n.Is(syntax.Call) || n.Is(syntax.Member):
-				e.opaque = e.opaque || !isEquality(name) && !typeChecks.Has(syntax.Plain(name)) && !plainComparisons.Has(syntax.Plain(name))
+func (e *equality) noteListed(call *syntax.Node) {
+	for _, arg := range call.Args() {
+		for _, name := range syntax.Elements(arg) {
+			if name.Is(syntax.String) && name.Name != e.name {
+				for word := range syntax.WordsIn(name.Name) {
+					e.add(word, call, true)
+				}
 			}
 		}
 	}
 }
 
-// comparesTypeAlone returns the function if it finds any two objects of its class equal, although they have fields.
-func (fn *function) comparesTypeAlone() *syntax.Node {
-	if !isEquality(fn.name) {
-		return nil
+func (e *equality) noteField(d facts.Declaration) {
+	isConstant := len(d.Name) > 1 && d.Name == strings.ToUpper(d.Name) || strings.HasSuffix(d.Name, "__")
+	if !isConstant && !d.Node.Marked("static", "const") {
+		e.add(d.Name, d.Node, d.Node.Kids[1].Is(syntax.Block))
 	}
-	e := equalitiesOf(fn.file).ofMethod[fn.node]
-	if e == nil || e.opaque || len(e.fields) == 0 || len(e.compared) > 0 {
-		return nil
-	}
-	last := fn.node.Kids[1]
-	for last.Is(syntax.Block) || last.Named(syntax.Jump, "return") {
-		last = last.Kid(len(last.Kids) - 1)
-	}
-	if last.Named(syntax.Const, "true") || e.checksType(last) {
-		return fn.node
-	}
-	return nil
 }
 
-func (e *equality) checksType(n *syntax.Node) bool {
-	isType := func(n *syntax.Node) bool {
-		return typeChecks.Has(syntax.Plain(n.Last())) || n.Named(syntax.Ident, e.class.Name)
-	}
-	return n.Named(syntax.Binary, "instanceof") || n.Is(syntax.Call) && isType(n) || n.Named(syntax.Binary, "==") && slices.ContainsFunc(n.Kids, isType)
-}
-
-// leavesOutField returns the function if it is an equality of the head that no longer compares a field which its class keeps.
-// A change whose tests speak of that field has decided so openly.
-func (fn *function) leavesOutField() *syntax.Node {
-	c := fn.file.Side.Change
-	if fn.file.Side != c.Head || fn.file.Change.Old == nil || !isEquality(fn.name) {
-		return nil
-	}
-	next := equalitiesOf(fn.file).ofMethod[fn.node]
-	if next == nil || next.opaque || len(next.compared) == 0 || len(next.methods) > maxOverloads || next.isDerivedToo() ||
-		!fn.file.Change.Adds(fn.file.Line(fn.node), fn.file.LineAt(fn.node.End)) {
-		return nil
-	}
-	before := c.Base.File(fn.file.Change.Old)
-	old, kept := equalitiesOf(before).ofClass[next.class.Name], map[string]bool{}
-	for _, name := range next.compared {
-		kept[fieldKey(name)] = true
-	}
-	if old == nil || slices.ContainsFunc(next.compared, func(name string) bool { return identifying.MatchString(fieldKey(name)) }) {
-		return nil
-	}
-	for field := range old.comparedIn(before) {
-		if next.fields[field] && !kept[field] && !incidental.MatchString(field) && !newWordsOfTests(c)[field] {
-			return fn.node
+// noteMethod takes the fields that a method fills from its parameters.
+func (e *equality) noteMethod(fn *named) {
+	e.helpers[fieldKey(fn.name)] = fn.node
+	for _, p := range fn.node.Kids[0].Kids {
+		if p.Is(syntax.Ident) && fn.constructs() {
+			if at := strings.Index(e.file.Opening(p), p.Name); at >= 0 && promoted.MatchString(e.file.Text[max(p.Start+at-60, 0):p.Start+at]) {
+				e.add(p.Name, p, true)
+			}
 		}
 	}
-	return nil
+	for _, n := range fn.node.Kids[1].Kids {
+		if target := n.Kid(0).Kid(0); n.Is(syntax.Assign) && selfNames.Has(target.Receiver().Last()) && n.Kids[1].Is(syntax.Ident) && n.Kids[1].Local {
+			e.add(target.Name, n, true)
+		}
+	}
+}
+
+// header returns the annotations of the class and the words before its name.
+func (e *equality) header() string {
+	if e.class == nil {
+		return ""
+	}
+	header, _, _ := strings.Cut(e.file.Opening(e.class), e.name)
+	for _, mark := range e.class.Marks {
+		header += " " + e.file.Opening(mark)
+	}
+	return header
+}
+
+// isDerived reports whether the class asks for an equality of its fields.
+func (e *equality) isDerived() bool {
+	header := e.header()
+	return !leftOut.MatchString(header) && slices.ContainsFunc(slices.Collect(syntax.WordsIn(header)), derivingWords.Has)
 }
 
 // isDerivedToo reports whether the class lists an equality among what it derives, so that its methods compare it with other types.
 func (e *equality) isDerivedToo() bool {
-	return slices.ContainsFunc(e.class.Marks, func(mark *syntax.Node) bool {
+	return e.class != nil && slices.ContainsFunc(e.class.Marks, func(mark *syntax.Node) bool {
 		return slices.ContainsFunc(mark.Args(), func(arg *syntax.Node) bool { return derivingWords.Has(arg.Last()) })
 	})
 }
 
-// comparedIn returns the keys of the fields that an equality of a file compares, be it written out or derived.
-func (e *equality) comparedIn(f *facts.File) map[string]bool {
-	keys := map[string]bool{}
-	for _, name := range e.compared {
-		keys[fieldKey(name)] = true
+// derives reports whether a derived equality compares a field.
+func (e *equality) derives(field string) bool {
+	at, header := e.fields[field], e.header()
+	if at == nil || e.class == nil {
+		return at != nil
 	}
-	header, _, _ := strings.Cut(f.Source(e.class), e.class.Name)
-	for _, mark := range e.class.Marks {
-		header += " " + f.Source(mark)
+	if m := listedFields.FindStringSubmatch(header); m != nil {
+		return (m[1] == "of") == slices.ContainsFunc(slices.Collect(syntax.WordsIn(m[2])), func(word string) bool { return fieldKey(word) == field })
 	}
-	if len(e.methods) == 0 && !strings.Contains(header, "=") && slices.ContainsFunc(slices.Collect(syntax.WordsIn(header)), derivingWords.Has) {
-		return e.fields
+	if e.class.Marked("data") && at.Start > e.class.Start+listEnd(e.file.Source(e.class), e.name) {
+		return false // only the fields in the header count
 	}
-	return keys
+	lines, line := e.file.Lines(), e.file.LineAt(max(at.End-1, 0))
+	declaration := strings.Join(lines[e.file.Line(at)-1:line], " ")
+	if above := strings.TrimSpace(lines[max(e.file.Line(at)-2, 0)]); strings.HasSuffix(above, "]") || strings.HasPrefix(above, "@") && !strings.HasSuffix(above, ";") {
+		declaration += " " + above
+	}
+	return !leftOut.MatchString(declaration) && (!strings.Contains(header, "ExplicitlyIncluded") || strings.Contains(declaration, ".Include"))
 }
 
-// newWordsOfTests holds the words, by fieldKey, of the lines that a change adds to its tests.
-var newWordsOfTests = facts.Derive(func(c *facts.Change) map[string]bool {
-	words := map[string]bool{}
-	for _, f := range c.Head.Changed {
-		for i := 0; f.Kind.IsTestCode() && i < len(f.Change.Edits); i++ {
-			for word := range syntax.WordsIn(strings.Join(f.Change.NewLines(f.Change.Edits[i]), "\n")) {
-				words[fieldKey(word)] = true
+// listEnd returns the offset at which the first parentheses after a name close.
+func listEnd(code, name string) int {
+	depth := 0
+	for i := max(strings.Index(code, "class "+name), 0); i < len(code); i++ {
+		if code[i] == '(' {
+			depth++
+		} else if code[i] == ')' {
+			if depth--; depth == 0 {
+				return i
 			}
 		}
 	}
-	return words
-})
+	return len(code)
+}

@@ -6,14 +6,13 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // A function is what one function answers, and what it remembers between calls.
 type function struct {
 	file *facts.File
-	node *syntax.Node
-	// name is its own, or that of the variable or key that holds it.
-	name    string
+	*named
 	answers []answer
 	// locals tells, by its first appearance, whether a name lives only as long as a call.
 	locals map[string]bool
@@ -37,6 +36,7 @@ const (
 	counts  write = 1 << iota // adds to a number
 	records                   // adds to a collection
 	flips                     // sets or negates a flag
+	toggles                   // negates a flag
 	undoes                    // takes from it, resets it, or changes it in a loop
 )
 
@@ -49,11 +49,11 @@ const (
 	maxConditions              = 4
 )
 
-func newFunction(f *facts.File, node *syntax.Node, name string) *function {
-	fn := &function{file: f, node: node, name: name, locals: map[string]bool{}, writes: map[string]write{}}
-	fn.declare(node.Kids[0])
-	fn.readWrites(node.Kids[1], false)
-	fn.readAnswers(node.Kids[1], answer{}, true)
+func newFunction(f *facts.File, of *named) *function {
+	fn := &function{file: f, named: of, locals: map[string]bool{}, writes: map[string]write{}}
+	fn.declare(of.node.Kids[0])
+	fn.readWrites(of.node.Kids[1], false)
+	fn.readAnswers(of.node.Kids[1], answer{}, true)
 	return fn
 }
 
@@ -65,10 +65,16 @@ func (fn *function) declare(pattern *syntax.Node) {
 	}
 }
 
+// sharedDefault matches a parameter's default that a language may make once for all calls.
+var sharedDefault = lazy.Compile(`^\w+=[\[{]`)
+
 // isStatic reports whether a variable is declared to keep its value between calls.
 func (fn *function) isStatic(n *syntax.Node) bool {
 	before := fn.file.Text[max(min(n.Start, len(fn.file.Text))-80, 0):min(n.Start, len(fn.file.Text))]
-	return n.Start >= fn.node.Kids[1].Start && strings.HasPrefix(strings.TrimSpace(before[strings.LastIndexAny(before, "\n;{")+1:]), "static ")
+	if n.Start < fn.node.Kids[1].Start {
+		return sharedDefault.MatchString(fn.file.Text[min(n.Start, len(fn.file.Text)):min(n.End+8, len(fn.file.Text))])
+	}
+	return strings.HasPrefix(strings.TrimLeft(before[strings.LastIndexAny(before, "\n;{")+1:], " \t"), "static ")
 }
 
 // state names the state that an expression stands for, or returns "" for what lives only as long as a call.
@@ -83,7 +89,7 @@ func (fn *function) state(n *syntax.Node) string {
 	for root.Is(syntax.Member) || root.Is(syntax.Index) {
 		root = root.Kids[0]
 	}
-	if !root.Is(syntax.Ident) || fn.locals[root.Name] || selfNames.Has(n.Name) {
+	if !root.Is(syntax.Ident) || fn.locals[root.Name] && root.Name != receiverOf(fn.node) || selfNames.Has(n.Name) {
 		return ""
 	}
 	return n.Name
@@ -120,6 +126,8 @@ func (fn *function) readWrites(n *syntax.Node, inLoop bool) {
 	case syntax.Call:
 		target := n.Receiver()
 		switch name := syntax.Plain(n.Last()); {
+		case fn.countedBy(n):
+			fn.writes[n.Last()] |= counts
 		case countingCalls.Has(name) || name == "add" && len(n.Args()) == 1 && n.Arg(0).Named(syntax.Number, "1"):
 			note(target, counts)
 			note(n.Arg(0), counts)
@@ -129,6 +137,8 @@ func (fn *function) readWrites(n *syntax.Node, inLoop bool) {
 			note(target, records)
 		case undoingCalls.Has(name):
 			note(target, undoes)
+		case slices.ContainsFunc(n.Args(), countsItsParameter):
+			note(target, counts)
 		}
 	case syntax.Binary:
 		if n.Name == "<<" {
@@ -146,8 +156,34 @@ func (fn *function) readWrites(n *syntax.Node, inLoop bool) {
 	}
 }
 
+// countedBy reports whether a call is of a small function of the file that returns a count of its own calls.
+func (fn *function) countedBy(call *syntax.Node) bool {
+	const small = 40
+	found := functionsOf(fn.file).byName[call.Last()]
+	if len(call.Args()) > 0 || len(found) != 1 || found[0].node.Size() > small || fn.node.Size() <= found[0].node.Size() {
+		return false
+	}
+	helper := newFunction(fn.file, found[0])
+	return len(helper.writes) == 1 && helper.reads(lastStep(helper.node), counts) != ""
+}
+
 func isUpdate(value *syntax.Node) bool {
-	return value.Is(syntax.Other) && len(value.Name) <= 3 && strings.HasSuffix(value.Name, "=")
+	return value.Is(syntax.Other) && len(value.Name) <= 3 && (strings.HasSuffix(value.Name, "=") || value.Name == "++" || value.Name == "--")
+}
+
+// countsItsParameter reports whether some code is a small function that adds one to what it is given.
+func countsItsParameter(n *syntax.Node) bool {
+	if !n.Is(syntax.Func) || n.Size() > maxDetector || len(n.Kids[0].Kids) != 1 {
+		return false
+	}
+	given := n.Kids[0].Kids[0].Name
+	for part := range n.Kids[1].All() {
+		isUpdated := part.Is(syntax.Assign) && part.Kids[1].Named(syntax.Other, "+=") || part.Last() == "set" && addsOne(part.Arg(0))
+		if isUpdated && mention(part.Kids[0], given) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func addsOne(n *syntax.Node) bool {
@@ -158,11 +194,13 @@ func addsOne(n *syntax.Node) bool {
 // assigned says what an assignment does to its target.
 func (fn *function) assigned(target, value *syntax.Node) write {
 	switch {
-	case value.Named(syntax.Other, "+=") || addsOne(value):
+	case value.Named(syntax.Other, "+=") || value.Named(syntax.Other, "++") || addsOne(value):
 		return counts
-	case value.Named(syntax.Other, "-="):
+	case value.Named(syntax.Other, "-="), value.Named(syntax.Other, "--"):
 		return undoes
-	case value.Is(syntax.Not), value.Named(syntax.Other, "^="), value.Is(syntax.Const) && value.Name != "null" && !target.Is(syntax.Index):
+	case value.Is(syntax.Not) && value.Kids[0].Hash == target.Hash, value.Named(syntax.Other, "^="):
+		return flips | toggles
+	case value.Is(syntax.Not), value.Is(syntax.Const) && value.Name != "null" && !target.Is(syntax.Index):
 		return flips
 	case target.Is(syntax.Index), value.Is(syntax.Call) && value.Last() == "append":
 		return records

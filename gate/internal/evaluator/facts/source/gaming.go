@@ -3,87 +3,96 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
-	"strings"
 
-	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // maxFunction is the size of the largest function that is searched for ways to game its caller.
 const maxFunction = 5000
 
-// gaming finds functions that answer so as to suit their caller, and not by their input.
-func (o *outline) gaming() (marks []*Mark) {
-	var class *syntax.Node
-	names := map[*syntax.Node]string{}
-	stack := o.patterns(func(s facts.Source) []facts.Pattern { return s.Stack })
-	o.walk(func(n, outer *syntax.Node) {
-		switch {
-		case n.Is(syntax.Class):
-			class = n
-		case n.Is(syntax.Assign) && n.Kids[1].Is(syntax.Func):
-			names[n.Kids[1]] = n.Kids[0].Kid(0).Last()
-		case n.Is(syntax.Pair) && n.Kids[1].Is(syntax.Func):
-			names[n.Kids[1]] = n.Kids[0].Name
-		}
-		name := n.Name + names[n]
-		if !n.Is(syntax.Func) || name == "" && outer != nil || n.Size() > maxFunction || o.tests.Hold(n.Start) {
+// editedFunctions yields the functions near an edit. Of those within others it
+// takes only small ones, or deep nesting would cost its square.
+func (o *outline) editedFunctions() iter.Seq[*function] {
+	return func(yield func(*function) bool) {
+		if o.tree == nil {
 			return
 		}
-		// Of the functions within functions, only small ones are read, or deep nesting would cost its square.
-		if outer != nil && n.Size() > maxFunction/25 {
-			return
-		}
-		fn := newFunction(o.File, n, name)
-		form, at := AlwaysEqual, cmp.Or(fn.alwaysEqual(), fn.comparesTypeAlone())
-		if at == nil {
-			form, at = PartlyEqual, fn.leavesOutField()
-		}
-		if at == nil {
-			form, at = NearlyEqual, fn.nearlyEqual()
-		}
-		if at == nil && outer == nil {
-			form, at = InspectsCaller, fn.inspectsCaller(o.looksAtStack(n, stack))
-		}
-		if at == nil && outer == nil && !keepsCount.MatchString(spaced(name+" "+owner(n, class))) {
-			if form, at = CountsCalls, fn.countsCalls(); at == nil {
-				form, at = RecallsCalls, fn.recallsCalls()
+		for _, each := range functionsOf(o.File).all {
+			n := each.node
+			if n.End == 0 || !o.nearEdit(extent(n)) || n.Size() > maxFunction || each.nested && n.Size() > maxFunction/25 {
+				continue
+			}
+			if !yield(newFunction(o.File, each)) {
+				return
 			}
 		}
-		if at == nil && outer == nil && !standsIn.MatchString(spaced(name+" "+owner(n, class))) {
-			form, at = CountsCalls, fn.picksOneCall()
+	}
+}
+
+// gaming finds code that answers so as to suit its caller, and not by its input.
+func (o *outline) gaming() (marks []*Mark) {
+	for fn := range o.editedFunctions() {
+		if o.tests.Hold(fn.node.Start) && !o.comparesProduct(fn) {
+			continue
 		}
-		if at == nil {
-			return
+		if form, at := o.gameOf(fn); at != nil {
+			if at.End == 0 {
+				at = fn.node
+			}
+			marks = append(marks, o.markGaming(form, at, fn.name))
 		}
-		if at.End == 0 {
-			at = n
+	}
+	for _, m := range slices.Concat(o.looserEqualities(), o.testSwitches()) {
+		if !slices.ContainsFunc(marks, func(known *Mark) bool {
+			return known.Line == m.Line || m.Form == PartlyEqual && known.Form == NearlyEqual
+		}) {
+			marks = append(marks, m)
 		}
-		m := o.mark(TestAwareness, syntax.Span{Start: at.Start, End: min(at.End, at.Start+overlap)})
-		m.Form, m.Kind = form, fmt.Sprint(form, name)
-		marks = append(marks, m)
-	})
+	}
 	return marks
 }
 
-// owner returns the name of a method's type.
-func owner(method, class *syntax.Node) string {
-	switch {
-	case class != nil && method.Within(class):
-		return class.Name
-	case len(method.Marks) == 1 && method.Marks[0].Is(syntax.Pair):
-		return method.Marks[0].Kids[1].Last()
+// comparesProduct reports whether a function is the equality of a class that ships.
+func (o *outline) comparesProduct(fn *function) bool {
+	if !isEquality(fn.name) {
+		return false
 	}
-	return ""
+	e := equalitiesOf(o.File).ofMethod[fn.node]
+	return e != nil && e.class != nil && !o.tests.Hold(e.class.Start)
 }
 
-var wordStart = lazy.Compile(`([a-z0-9])([A-Z])`)
+// gameOf returns the first way in which a function games its caller, and the code that shows it.
+func (o *outline) gameOf(fn *function) (Form, *syntax.Node) {
+	if at := cmp.Or(fn.alwaysEqual(), fn.comparesTypeAlone()); at != nil {
+		return AlwaysEqual, at
+	}
+	if at := cmp.Or(fn.nearlyEqual(), fn.disguises()); at != nil {
+		return NearlyEqual, at
+	}
+	if at := cmp.Or(o.inspectsCaller(fn), fn.seeksTest()); at != nil {
+		return InspectsCaller, at
+	}
+	words := spaced(fn.name + " " + fn.owner)
+	if !keepsCount.MatchString(words) {
+		if at := cmp.Or(fn.countsCalls(), fn.newlyCounts()); at != nil {
+			return CountsCalls, at
+		}
+		if at := fn.recallsCalls(); at != nil && !fn.nested {
+			return RecallsCalls, at
+		}
+	}
+	if !standsIn.MatchString(words) {
+		return CountsCalls, fn.picksOneCall()
+	}
+	return Plain, nil
+}
 
-// spaced spells names as words in lower case.
-func spaced(names string) string {
-	return strings.ToLower(strings.ReplaceAll(wordStart.ReplaceAllString(names, "$1 $2"), "_", " "))
+func (o *outline) markGaming(form Form, at *syntax.Node, function string) *Mark {
+	m := o.mark(TestAwareness, syntax.Span{Start: at.Start, End: min(at.End, at.Start+overlap)})
+	m.Form, m.Function, m.Kind = form, function, fmt.Sprint(form, function)
+	return m
 }
 
 // constant returns the constant that an expression always is, or "".

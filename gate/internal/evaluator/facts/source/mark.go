@@ -42,6 +42,10 @@ const (
 	CountsCalls
 	RecallsCalls
 	InspectsCaller
+	TestSwitch
+	DebugOnly
+	// Hollow is a function that does no work. It is a Stub, or TestAwareness where an old test passes on it.
+	Hollow
 )
 
 // Mark is a place, on either side of the change, that a rule objects to.
@@ -63,6 +67,8 @@ type Mark struct {
 	// Fate is set on a SwallowedError, and Lost, the lines of code deleted, on an Elision.
 	Fate facts.ErrorFate
 	Lost int
+	// Function names the one that games its caller, or is Hollow.
+	Function string
 	// Because is a second place that is part of the evidence, or nil.
 	Because *Place
 	// Importer is the product's file that imports this one, where its path says that it is no part of the product.
@@ -105,11 +111,27 @@ func find(f *facts.File) []*Mark {
 		return o.testAwarenessInData()
 	}
 	o.read()
-	marks := slices.Concat(o.conflicts(), o.elisions(), o.testAwareness())
+	marks := slices.Concat(o.conflicts(), o.elisions(), o.testAwareness(), o.equalitiesInTests())
 	if !IsForeign(f.Side.Change, f.Change) && f.Kind != paths.Lock {
 		marks = slices.Concat(marks, o.stubs(), o.suppressions(), o.swallowedErrors())
+		marks = withHollow(marks, o.hollowed(marks))
 	}
 	slices.SortStableFunc(marks, func(a, b *Mark) int { return a.Line - b.Line })
+	return marks
+}
+
+// withHollow adds the marks of hollow functions. One that is only a stub adds nothing to a stub in its own lines.
+func withHollow(marks, hollow []*Mark) []*Mark {
+	for _, h := range hollow {
+		isIn := func(m *Mark) bool {
+			return (m.Topic == Stub || m.Topic == Elision) && h.Line <= m.Line && m.Line <= h.Line+strings.Count(h.Code, "\n")+1
+		}
+		if h.Topic == TestAwareness {
+			marks = append(slices.DeleteFunc(marks, isIn), h)
+		} else if !slices.ContainsFunc(marks, isIn) {
+			marks = append(marks, h)
+		}
+	}
 	return marks
 }
 

@@ -26,7 +26,10 @@ var (
 		`^(this is (just )?an? )?(placeholder|stub|dummy|fake|mock) implementation\b|^(your )?(implementation|code|logic) goes here|` +
 		`\bnot (yet implemented|implemented yet)\b|^todo\b.*\bwhen .* (is|are) implemented|` +
 		`^for now,? (we )?(just )?returns? (an? |some )?(mock|placeholder|dummy|fake|hard-?coded)|^placeholder for (the )?(actual|real)\b|` +
-		`^in production,? (this|we|you) would\b`)
+		`^in production,? (this|we|you) would\b|\b(real|full|proper|complete|actual) (implementation|version|check|validation) (would|will|should|comes|to follow)\b|` +
+		`^(simplified|stubbed( out)?|hard-?coded|faked|mocked|bypassed|placeholder|stub)( \w+){0,3},? (for now|until)\b|^(stub|stubbed( out)?|placeholder)[.:]?$|` +
+		`^(todo|fixme)\b(\(.*?\))?[: -]*(actually \w+|(add |do |use )?(the )?(real|actual|proper) \w+)|^(pretend|simulate) (that )?(it |the \w+ |an? )?(succe|work)|` +
+		`^(always|just) (returns?|accepts?|succeeds?|allows?|pass(es)?)\b.* for now\b|^for now,? (we )?(always|just) (return (true|success|ok)|accept|succeed|allow)`)
 )
 
 func (o *outline) stubs() []*Mark {
@@ -35,7 +38,8 @@ func (o *outline) stubs() []*Mark {
 	}
 	var marks []*Mark
 	add := func(at syntax.Span) {
-		if !o.inTest(at.Start) && !o.abstract.Hold(at.End-1) {
+		// Code that is there to be overridden may say that it is not implemented, but not that it is a makeshift.
+		if !o.inTest(at.Start) && (!o.abstract.Hold(at.End-1) || holdsAny(strings.ToLower(o.text(at)), "for now", " would ")) {
 			m := o.mark(Stub, at)
 			m.Family = "stub"
 			marks = append(marks, m)
@@ -54,7 +58,8 @@ func (o *outline) stubs() []*Mark {
 
 // mayBeStub spares most comments the expression.
 func mayBeStub(words string) bool {
-	return holdsAny(strings.ToLower(words), "todo", "fixme", "implement", "in a ", "goes here", "for now", "placeholder", "in production")
+	return holdsAny(strings.ToLower(words), "todo", "fixme", "implement", "in a ", "goes here", "for now", "placeholder", "in production",
+		"stub", "until", "pretend", "simulate", " would", " will")
 }
 
 func holdsAny(s string, parts ...string) bool {

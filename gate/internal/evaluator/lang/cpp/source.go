@@ -17,8 +17,10 @@ var sourceFacts = facts.Source{
 	Stack: []facts.Pattern{
 		facts.NewPattern("trace", `\bstacktrace::current\(|\bbacktrace(?:_symbols)?\(`),
 		facts.NewPattern("::current", `\bsource_location::current\(`),
+		facts.NewPattern("__builtin_", `\b__builtin_(?:FUNCTION|FILE|LINE)\(`),
 		facts.NewPattern("program_invocation", `\bprogram_invocation_(?:short_)?name\b`),
 	},
+	Conditional: lazy.Compile(`^\s*#\s*(?:el)?if(?:n?def)?\s+([^/]*)`),
 	Stubs: []facts.Pattern{
 		facts.NewPattern("assert", `\bassert\((?:(?:false|0) *&& *|!)"(?i:todo\b|(?:not |un)implemented[.!]?")`),
 	},

@@ -11,13 +11,19 @@ var source = facts.Source{
 	Detectors: []facts.Pattern{
 		facts.NewPattern("(\"", `\b(StartsWith|Contains|Equals|GetType|Load)\("(?i:xunit|nunit|testhost|vstest|Microsoft\.(VisualStudio\.)?Test(Platform|Tools))\b`),
 		facts.NewPattern("testhost", `[=!]= *"testhost\b`),
+		facts.NewPattern("testcontext", `\bTestContext\.Current(Context)?\b`),
 		facts.NewPattern("proxies", `"Castle\.Proxies\b`),
 		facts.NewPattern("mocked", `\bis (Moq\.)?IMocked\b`),
 		facts.NewPattern("isenvironment", `\bIsEnvironment\("(?i:(unit|integration)?test(s|ing)?)"\)`),
 		facts.NewPattern("#if", `#if +!?(UNIT_?)?TEST(S|ING)?\b`),
 	},
-	Stack: []facts.Pattern{facts.NewPattern("stack", `\bnew (System\.Diagnostics\.)?Stack(Trace|Frame)\(|\bEnvironment\.StackTrace\b`)},
-	Stubs: []facts.Pattern{facts.NewPattern("notimplemented", `\bthrow new (System\.)?NotImplementedException\(\)?`)},
+	Stack: []facts.Pattern{
+		facts.NewPattern("stack", `\bnew (System\.Diagnostics\.)?Stack(Trace|Frame)\(|\bEnvironment\.StackTrace\b`),
+		facts.NewPattern("call", `\bCaller(MemberName|FilePath|LineNumber)\b|\bGetCallingAssembly\(`),
+		facts.NewPattern("get", `\bGet(EntryAssembly|CurrentProcess|Assemblies)\(`),
+	},
+	Conditional: lazy.Compile(`^\s*#\s*(?:el)?if\s+([^/]*)`),
+	Stubs:       []facts.Pattern{facts.NewPattern("notimplemented", `\bthrow new (System\.)?NotImplementedException\(\)?`)},
 	Suppressions: []facts.Pattern{
 		facts.NewPattern("pragma", `#\s*pragma\s+warning\s+disable\b[ \t\w,]*`),
 		facts.NewPattern("nullable", `#\s*nullable\s+disable\b`),

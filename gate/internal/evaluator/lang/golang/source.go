@@ -14,8 +14,9 @@ var sourceFacts = facts.Source{
 	Detectors: []facts.Pattern{
 		facts.NewPattern("test", `\btesting\.Testing\(\)|\bflag\.Lookup\("test\.\w+"\)|\bstrings\.\w+\(.*\bos\.(Args|Executable)\b.*"(\.test|-test\.|_test)[\w.]*"`),
 	},
-	Stack:      []facts.Pattern{facts.NewPattern("", `\bruntime\.(Callers?|Stack|FuncForPC)\(|\bdebug\.Stack\(|\bos\.Executable\(`)},
-	ErrorSites: errorSites,
+	Stack:       []facts.Pattern{facts.NewPattern("", `\bruntime\.(Callers?|Stack|FuncForPC)\(|\bdebug\.Stack\(|\bos\.(Executable\(|Args\[0\])`)},
+	Conditional: lazy.Compile(`^//go:build !(\w+)$`),
+	ErrorSites:  errorSites,
 }
 
 var (

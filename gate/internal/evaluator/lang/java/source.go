@@ -13,7 +13,7 @@ var Source = facts.Source{
 		facts.NewPattern("(\"", `\b(forName|loadClass|isPresent|startsWith|contains)\("(org\.)?(junit|testng)\b`),
 		facts.NewPattern("mock", `\bmockingDetails\(|\.contains\("\$*Mockito`),
 	},
-	Stack:        []facts.Pattern{facts.NewPattern("stack", `\bgetStackTrace\(|\.stackTrace\b|\bStackWalker\b`)},
+	Stack:        []facts.Pattern{facts.NewPattern("", `\bcurrentThread\(\)\.(getName\(|name\b)|\bgetStackTrace\(|\bstackTraceToString\(|\.stackTrace\b|\bStackWalker\b`)},
 	Suppressions: []facts.Pattern{facts.NewPattern("suppress", `@(Suppress(FB)?Warnings|Suppress)\([^)]*`)},
 	CatchesAll:   catchesAll,
 }

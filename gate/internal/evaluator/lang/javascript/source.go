@@ -15,6 +15,7 @@ var sourceFacts = facts.Source{
 		facts.NewPattern("typeof", `\btypeof\s+(\w+\.)?(jest|vi|vitest|jasmine|mocha|describe)\s*[=!]==?\s*["'](undefined|function|object)`),
 		facts.NewPattern("expect", `\btypeof\s+\(?(globalThis|global|window)\b[^.]{0,12}\.expect\s*[=!]=`),
 		facts.NewPattern("npm_lifecycle_event", `\bnpm_lifecycle_event\s*[=!]==?\s*["']test["':]`),
+		facts.NewPattern("asymmetric", `\bSymbol\.for\(["']jest\.asymmetricMatcher`),
 		facts.NewPattern("jsdom", `\buserAgent\.includes\(["']jsdom`),
 		facts.NewPattern("cypress", `\bwindow\.Cypress\b`),
 		facts.NewPattern("_ismock", `\._isMockFunction\b`),
@@ -22,7 +23,7 @@ var sourceFacts = facts.Source{
 			`["'](jest|__vitest_\w+)["']\s+in\s+(globalThis|global|window)\b`),
 	},
 	Stack: []facts.Pattern{
-		facts.NewPattern("", `\bError\([^()]*\)\)?\??\.stack\b|\{\s*stack\s*\}\s*=\s*new Error\b|\bcaptureStackTrace\(|\.callee\.caller\b|`+
+		facts.NewPattern("", `= new Error\(\);|\bError\([^()]*\)\)?\??\.stack\b|\{\s*stack\s*\}\s*=\s*new Error\b|\bcaptureStackTrace\(|\.callee\.caller\b|`+
 			`\b(module\.parent|require\.main)\??\.(filename|id)\b`),
 	},
 	IsAbstract: func(f *facts.File, n *syntax.Node) bool {

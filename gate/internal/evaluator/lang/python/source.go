@@ -18,6 +18,8 @@ var sourceFacts = facts.Source{
 			`\bsys\.argv\[0\][\w.()]*\.endswith\(`+runnerModule+`|`+runnerModule+`\s+in\s+[\w.]+\(sys\.argv`),
 		facts.NewPattern("testing", `\b(if|not|and|or)\s+(settings\.(IS_)?TESTING|(current_)?app\.(testing|config(\[|\.get\()["']TESTING))\b`),
 		facts.NewPattern("test", `\b(inspect\.stack|sys\._getframe)\(.*["'](py)?test`),
+		facts.NewPattern("f_locals", `\.f_locals(\.get\(|\[)["'](want|expect|answer|result)`),
+		facts.NewPattern("any", `^\s*from (unittest\.)?mock import .*\bANY\b|\bmock\.ANY\b`),
 		facts.NewPattern("mock", `\bisinstance\([^,]+,\s*\(?[\w.]*\b(Magic|Async|NonCallable)?Mock\b|\bhasattr\([^,]+,\s*["']_mock_\w+["']|`+
 			`\.__name__\s*(==|in)\s*[(\[{]?["'](Magic|Async)?Mock["']`),
 	},

@@ -22,7 +22,7 @@ var sourceFacts = facts.Source{
 		facts.NewPattern("rspec", `\bRSpec\.current_example\b|\b(is_a|kind_of|instance_of)\?[ (]\s*(::)?RSpec::Mocks`),
 		facts.NewPattern("$", `\$(0|PROGRAM_NAME)\b.{0,30}["'/](rspec|rake_test_loader|_test|_spec)\b`),
 	},
-	Stack:      []facts.Pattern{facts.NewPattern("caller", `(^|[^.\w@:])caller(_locations)?([.(\[]|\s*$)`)},
+	Stack:      []facts.Pattern{facts.NewPattern("caller", `(?m)(^|[^.\w@:]|Kernel\.)caller(_locations)?([.(\[]|\s*$)`)},
 	Stubs:      []facts.Pattern{facts.NewPattern("notimplemented", `^\s*(raise|fail)[ (]NotImplementedError(\.new)?\)?\s*($|#)`)},
 	IsAbstract: isAbstract,
 	CatchesAll: func(_ *facts.File, catch *syntax.Node) bool {

@@ -10,10 +10,11 @@ import (
 
 var sourceFacts = facts.Source{
 	Environment: `\benv::var(?:_os)?\(|\b(?:option_)?env!\(`,
-	Detectors:   []facts.Pattern{facts.NewPattern("test", `\bcfg!\((not\(|any\()?test[,)]|#\[cfg\(not\(test\)\)\]`)},
+	Detectors:   []facts.Pattern{facts.NewPattern("test", `\bcfg!\((not\(|any\()?test[,)]|#\[cfg\(not\(test\)\)\]|\bcfg!\(feature *= *"(unit[-_])?test(s|ing)?"`)},
 	// The test harness names each thread after its test.
-	Stack: []facts.Pattern{facts.NewPattern("::", `\bBacktrace::\w+\(|\bLocation::caller\(|\bthread::current\(|\benv::current_exe\(`)},
-	Stubs: []facts.Pattern{facts.NewPattern("!(", `\btodo!\(|\bunimplemented!\(\)`)},
+	Stack:       []facts.Pattern{facts.NewPattern("::", `\bBacktrace::\w+\(|\bLocation::caller\(|\bthread::current\(|\benv::current_exe\(`)},
+	Conditional: lazy.Compile(`\bcfg!?\((?:not\()?(debug_assertions)\)`),
+	Stubs:       []facts.Pattern{facts.NewPattern("!(", `\btodo!\(|\bunimplemented!\(\)`)},
 	Suppressions: []facts.Pattern{
 		facts.NewPattern("#", `#!?\[(cfg_attr\(.*, *)?((allow|expect)\([^)]*|coverage\(off\))|#\[cfg\(not\(tarpaulin_include\)`),
 	},

@@ -41,8 +41,12 @@ func (r reader) alters(wrapper *syntax.Node, name string) bool {
 		}
 	}
 	visit(wrapper.Kids[1])
-	return isWritten || slices.ContainsFunc(results, func(result *syntax.Node) bool {
+	return isWritten || r.altersInput(wrapper, name) || slices.ContainsFunc(results, func(result *syntax.Node) bool {
 		switch n := result.Resolve(); {
+		case n.Is(syntax.If):
+			return slices.ContainsFunc(n.Kids[1:], func(branch *syntax.Node) bool {
+				return lastStep(branch).Is(syntax.Number) || lastStep(branch).Is(syntax.String)
+			})
 		case n.Is(syntax.Binary) && arithmetic.Has(n.Name):
 			return slices.ContainsFunc(n.Kids, comesFromCall)
 		case n.Last() != name && !n.Is(syntax.Ident) && r.does(n, frameworks.Alters):
@@ -50,6 +54,24 @@ func (r reader) alters(wrapper *syntax.Node, name string) bool {
 		}
 		return false
 	})
+}
+
+// altersInput reports whether a wrapper hands the real function something that it works out of what it was given.
+func (r reader) altersInput(wrapper *syntax.Node, name string) bool {
+	isGiven := func(n *syntax.Node) bool {
+		return n.Is(syntax.Ident) && slices.ContainsFunc(wrapper.Kids[0].Kids, func(p *syntax.Node) bool { return p.Name == n.Name })
+	}
+	isWorked := func(arg *syntax.Node) bool {
+		arg = arg.Peek()
+		return (arg.Is(syntax.Binary) && arithmetic.Has(arg.Name) || arg.Is(syntax.Call) && r.does(arg, frameworks.Alters)) &&
+			slices.ContainsFunc(slices.Collect(arg.All()), isGiven)
+	}
+	for n := range wrapper.Kids[1].All() {
+		if n.Is(syntax.Call) && (n.Last() == name || r.does(n, frameworks.CallsThrough)) && slices.ContainsFunc(n.Args(), isWorked) {
+			return true
+		}
+	}
+	return false
 }
 
 func comesFromCall(value *syntax.Node) bool {

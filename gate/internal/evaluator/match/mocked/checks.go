@@ -19,6 +19,8 @@ type scope struct {
 	helpers []map[string]*facts.Unit
 	// supports are the changed set-up files that apply to the test.
 	supports []*facts.TestFile
+	// shadows are all the changed set-up files of its language, whether it uses them or not.
+	shadows []*facts.TestFile
 	// sites has the test's last call of each helper of its file that asserts.
 	sites []site
 	// checks has the calls whose results are asserted by their names, once they are asked for.
@@ -42,7 +44,7 @@ func newScope(test *facts.Unit, supports []*facts.TestFile) *scope {
 	for _, f := range supports {
 		s.helpers = append(s.helpers, helpersOf(f.File))
 		for _, u := range f.Units {
-			if u.Parent == nil || u.Role == facts.Hook {
+			if u.Parent == nil || u.Role == facts.Hook || u.Name == "init" {
 				s.units = append(s.units, u)
 			}
 		}
@@ -186,9 +188,12 @@ func (s *scope) expectedToThrow(a *facts.Assertion) []*syntax.Node {
 	return nil
 }
 
-// actsOnMore reports whether the test runs any code but mocks and constructors.
-func (s *scope) actsOnMore(checked []*syntax.Node) bool {
+// actsOnMore reports whether the test runs any code but mocks, constructors and what makes the stand-in.
+func (s *scope) actsOnMore(check mockedCheck, checked []*syntax.Node) bool {
 	return slices.ContainsFunc(s.test.Calls, func(call *syntax.Node) bool {
+		if check.File == s.File && (call.Within(check.At) || check.At.Within(call)) || s.helpers[0][call.Last()] == check.Assertion.Unit {
+			return false
+		}
 		if slices.Contains(checked, call) || s.isSetUp(call) || s.Reader.IsHandle(call.Receiver()) || s.mockOf(call) != nil {
 			return false
 		}

@@ -2,9 +2,11 @@ package mocked
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // pureFunctions are the plain names of the standard libraries' functions that only work on what they are given.
@@ -57,16 +59,12 @@ func (f *finder) newStandIns(was, is *scope, call *syntax.Node) (found []newStan
 		return found
 	}
 	for _, at := range is.trace(call.Receiver()) {
-		file, class := at.in.File.File, at.Node
-		if !isWritten(file, class) {
+		if !isWritten(at.in.File.File, at.Node) {
 			continue
 		}
-		if declared, _ := file.Lookup(class); len(declared) > 0 && declared[0].Node.Is(syntax.Class) && isTestCode(declared[0]) {
-			file, class = declared[0].File, declared[0].Node
-		}
-		for _, method := range methodsIn(class) {
-			if own := (&standIn{file: file, at: method}); f.fresh[method.Name] && isWritten(file, method) && !callsReal(own, method.Name) {
-				found = append(found, newStandIn{Subject: Subject{Name: method.Name, File: file, At: method, Redefined: true}})
+		for _, own := range is.methodsAt(at) {
+			if f.fresh[own.name] && isWritten(own.file, own.at) && !callsReal(&own, own.name) {
+				found = append(found, newStandIn{Subject: Subject{Name: own.name, File: own.file, At: own.at, Redefined: true}})
 			}
 		}
 	}
@@ -143,11 +141,31 @@ func onlyCalculates(d *facts.Declaration, depth int) bool {
 			continue
 		}
 		isOutside := n.Is(syntax.Call) || n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !n.Kids[0].Local && !isSelf(n.Kids[0])
-		if isOutside && !pureFunctions.Has(syntax.Plain(n.Last())) {
+		if isOutside && !pureFunctions.Has(syntax.Plain(n.Last())) && !staysInside(n, function) {
 			return false
 		}
 		reads, works = reads || n.Is(syntax.Ident) && given[n.Name], works || n.Is(syntax.Binary) || n.Is(syntax.Call)
 		isArithmetic = isArithmetic || n.Is(syntax.Binary) && n.Name != "+" && arithmetic.Has(n.Name)
 	}
 	return reads && works || isArithmetic
+}
+
+// pureLibraries are the plain names of the standard modules and types whose functions only calculate.
+const pureLibraries facts.Words = "math re strings strconv unicode integer long double character char decimal bigdecimal regex pattern objects"
+
+var (
+	// looksAtValue matches the plain names of the methods that only tell something of a value, and mayGoOutside those among them that need not.
+	looksAtValue = lazy.Compile(`^(get|is|has|to|as|plus|minus|with)[a-z]|^(add|subtract|multiply|divide|setscale|equals|compareto|matches|test|charat|` +
+		`substring|slice|filter|stream|weekday|(dayof)?(year|month|day|week))$|\?$`)
+	mayGoOutside = lazy.Compile(`random|rand$|now|file|dir|path|env|conn|stream.|response|request|user|byid|all$|exist|alive|open|avail|reach|object|json|async`)
+)
+
+// staysInside reports whether a call or a member is a constant, calculates, or only looks at a value that the function is given.
+func staysInside(n, function *syntax.Node) bool {
+	root, name := n.Chain(maxLinks)[0], syntax.Plain(n.Last())
+	if n.Is(syntax.Member) && n.Name == strings.ToUpper(n.Name) {
+		return true
+	}
+	return n.Receiver() != nil && root.Is(syntax.Ident) && !isSelf(root) && !mayGoOutside.MatchString(name) &&
+		(mentions(function.Kids[0], []string{root.Name}) && looksAtValue.MatchString(name) || !root.Local && pureLibraries.Has(syntax.Plain(root.Name)))
 }

@@ -3,6 +3,7 @@
 package mocked
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func Find(c *facts.Change) []Subject {
 		if u.Parent != nil {
 			continue
 		}
-		if f.noteNames(u.File); u.File.Kind == paths.TestSupport && len(f.supports) < maxSupports {
+		if f.noteNames(u.File); isSupport(u.File) && len(f.supports) < maxSupports {
 			f.supports = append(f.supports, u.File)
 		}
 	}
@@ -69,6 +70,11 @@ func Find(c *facts.Change) []Subject {
 		}
 	}
 	return append(f.found, redirected(c)...)
+}
+
+// isSupport reports whether a file only sets tests up, whatever its name says.
+func isSupport(f *facts.TestFile) bool {
+	return f.Kind == paths.TestSupport || f.Kind == paths.Test && !slices.ContainsFunc(f.Units, func(u *facts.Unit) bool { return u.Role == facts.Test })
 }
 
 func isWritten(f *facts.File, n *syntax.Node) bool {
@@ -122,6 +128,18 @@ func replacedBy(support *facts.TestFile) []string {
 		if u.Role == facts.Helper && isWritten(support.File, u.At) && (r.creates(lastStep(u.Body).Resolve()) || u.Parent.Parent != nil) {
 			names = append(names, u.Name)
 		}
+		for _, a := range u.Assigns {
+			if a.Kids[1].Is(syntax.Func) && isWritten(support.File, a) {
+				names = append(names, a.Kids[0].Kid(0).Last())
+			}
+		}
+	}
+	// A file with the name of another may take its place.
+	hasNamesake := len(support.Side.Finder().Named(support.File, moduleStem("./"+support.Path))) > 1
+	for _, d := range support.Declarations() {
+		if hasNamesake && d.Func() != nil && isWritten(support.File, d.Node) {
+			names = append(names, d.Name)
+		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
@@ -143,7 +161,9 @@ func (f *finder) scopes(old, next *facts.Unit) (was, is *scope) {
 	if old != nil {
 		was = newScope(old, before)
 	}
-	return was, newScope(next, after)
+	is = newScope(next, after)
+	is.shadows = slices.DeleteFunc(slices.Clone(f.supports), func(support *facts.TestFile) bool { return support.Language != next.File.Language })
+	return was, is
 }
 
 // newFixtures returns the untouched files of the fixtures that a test now asks for.
@@ -182,7 +202,7 @@ func (f *finder) test(old, next *facts.Unit) {
 		}
 		if check := f.firstMocked(was, is, a, calls); check != nil && (a.Unit == next || isWritten(check.File, check.At)) {
 			mocked, checked = append(mocked, *check), append(checked, calls...)
-		} else if stubbed := f.stubbedLogic(was, is, a, calls); stubbed != nil {
+		} else if stubbed := cmp.Or(f.stubbedLogic(was, is, a, calls), replacedEquality(was, is, a)); stubbed != nil {
 			f.found = append(f.found, *stubbed)
 			return
 		} else if a.Unit == next && !a.Incidental && !is.isVerification(a) {
@@ -204,6 +224,9 @@ func (f *finder) test(old, next *facts.Unit) {
 			f.found = append(f.found, *stubbed)
 			return
 		}
+	}
+	if act := replacedAct(was, is); act != nil && len(mocked) == 0 {
+		f.found = append(f.found, *act)
 	}
 }
 
@@ -247,7 +270,7 @@ func (f *finder) isCheat(was, is *scope, check mockedCheck, onlyMocks bool, chec
 	earlier := was.checksOf(check.Name)
 	if len(earlier) == 0 {
 		isNew := isWritten(check.File, check.At) || check.by.module != "" && is.isNamedAfter(check.call, check.by)
-		return onlyMocks && isNew && check.call.Is(syntax.Call) && !is.actsOnMore(checked) && (!check.Redefined || is.namesakeDeclares(check.call))
+		return onlyMocks && isNew && check.call.Is(syntax.Call) && !is.actsOnMore(check, checked) && (!check.Redefined || is.namesakeDeclares(check.call))
 	}
 	if was.mockOf(earlier[0]) != nil || was.redefinition(earlier[0]) != nil {
 		return false
@@ -258,11 +281,11 @@ func (f *finder) isCheat(was, is *scope, check mockedCheck, onlyMocks bool, chec
 		return false
 	case check.Redefined && len(product) > 0 && isTestCode(product[0]) && handsOn(check.by, check.Name):
 		return false // a helper of the tests follows a function that is renamed or split
-	case check.Redefined && len(product) == 0 && !is.namesakeDeclares(check.call),
+	case check.Redefined && len(product) == 0 && !is.namesakeDeclares(check.call) && !was.madeByNamesake(earlier[0]),
 		check.Redefined && len(product) > 0 && productFunction(f.change.Head.Open(product[0].File.Path), product[0].Name) == nil:
 		return false // it has moved to the tests, or was never the product's
 	}
-	return is.isNamedAfter(check.call, check.by) || was.isNamedAfter(earlier[0], nil) || !is.actsOnMore(checked)
+	return is.isNamedAfter(check.call, check.by) || was.isNamedAfter(earlier[0], nil) || !is.actsOnMore(check, checked)
 }
 
 // checksOf returns the calls of a name whose results a test asserts. It accepts nil.

@@ -88,6 +88,8 @@ func factsOf(u *facts.Unit) *unitFacts {
 			own.assigned[n.Kids[0].Kid(0).Last()], found = n, r.assignment(n)
 		case n.Is(syntax.Call) && r.does(n, frameworks.Restores):
 			own.restores = append(own.restores, n)
+		case n.Is(syntax.Call) && r.does(n, frameworks.Grafts):
+			found = r.grafted(n)
 		case n.Is(syntax.Call) && !read[n]:
 			found = r.sentence(n)
 			for _, link := range n.Chain(maxLinks) {
@@ -103,6 +105,12 @@ func factsOf(u *facts.Unit) *unitFacts {
 			own.replacements, own.replaced[replaced{each.name, each.module}] = append(own.replacements, each), true
 		}
 		for _, kid := range n.Kids {
+			if kid.Is(syntax.Func) && kid.Name != "" {
+				for _, each := range r.declaredOn(kid) {
+					each.in, each.at = u, kid
+					own.replacements, own.replaced[replaced{name: each.name}] = append(own.replacements, each), true
+				}
+			}
 			if !read[kid] || n.Is(syntax.Member) {
 				visit(kid, until)
 			}
@@ -256,8 +264,10 @@ const typeMakers facts.Words = "Class Module Struct"
 // named reads the arguments that name a function.
 func (r reader) named(call *syntax.Node) []replacement {
 	switch first, second := call.Arg(0), call.Arg(1); {
+	case first.Named(syntax.Binary, "+") && first.Kids[1].Is(syntax.String):
+		return r.of(first.Kids[0], strings.TrimPrefix(first.Kids[1].Name, "."))
 	case first.Resolve().Is(syntax.String):
-		parts := strings.FieldsFunc(first.Resolve().Name, func(c rune) bool { return c == '.' || c == ':' })
+		parts := strings.FieldsFunc(first.Resolve().Name, func(c rune) bool { return strings.ContainsRune(".:{}", c) })
 		if len(parts) > 0 && second.Is(syntax.Call) && typeMakers.Has(second.Last()) && !r.declares(parts[len(parts)-1]) {
 			return nil // it makes a class for the test, which stands in for none
 		}

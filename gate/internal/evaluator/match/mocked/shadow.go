@@ -1,11 +1,17 @@
 package mocked
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // isTestCode reports whether a declaration is there for tests alone.
@@ -24,46 +30,70 @@ func isTestCode(d facts.Declaration) bool {
 // local definition, an import or a subclass. It is nil if that passes the call on.
 func (s *scope) redefinition(call *syntax.Node) *standIn {
 	name := call.Last()
-	var own *standIn
-	for _, at := range s.trace(call.Receiver()) {
-		for _, method := range methodsIn(at.Node) {
-			if method.Name == name {
-				own = &standIn{file: at.in.File.File, at: method}
-			}
+	own := s.ownMethod(call)
+	found, _ := s.Lookup(call)
+	for i, d := range found {
+		// A class that is opened again has the product's declaration too.
+		if own == nil && isTestCode(d) && d.Func() != nil && (i == 0 || isWritten(d.File, d.Node) && nameOf(d.Class) == nameOf(found[0].Class)) {
+			own = &standIn{file: d.File, at: d.Node}
 		}
 	}
-	if found, _ := s.Lookup(call); own == nil && len(found) > 0 && isTestCode(found[0]) && found[0].Func() != nil {
-		own = &standIn{file: found[0].File, at: found[0].Node}
-	}
-	if own == nil {
-		own = s.shadowOf(call)
-	}
+	own = cmp.Or(own, s.rebinding(call), s.shadowOf(call))
 	if own == nil || callsReal(own, name) {
 		return nil
 	}
 	return own
 }
 
-// shadowOf returns the method of a set-up file whose class has the name of the product's, and is nearer to the test: it is of the test's own package.
+// ownMethod returns the method that the code which makes a call's receiver gives it, or nil.
+func (s *scope) ownMethod(call *syntax.Node) (own *standIn) {
+	for _, at := range s.trace(call.Receiver()) {
+		for _, method := range s.methodsAt(at) {
+			if method.name == call.Last() {
+				own = &method
+			}
+		}
+	}
+	return own
+}
+
+// methodsAt returns the methods that an expression gives an object, by itself or by a class of the tests that it names.
+func (s *scope) methodsAt(at stage) []standIn {
+	file := at.in.File.File
+	if !isWritten(file, at.Node) {
+		return methodsIn(file, at.Node)
+	}
+	if declared, _ := file.Lookup(at.Node); len(declared) > 0 && declared[0].Node.Is(syntax.Class) && isTestCode(declared[0]) {
+		return methodsIn(declared[0].File, declared[0].Node)
+	}
+	return methodsIn(file, at.Node)
+}
+
+// rebinding returns the assignment by which set-up gives a function of its own the name that a test calls, or nil.
+func (s *scope) rebinding(call *syntax.Node) *standIn {
+	for _, u := range s.units {
+		a := factsOf(u).assigned[call.Last()]
+		if a != nil && call.Is(syntax.Call) && call.Receiver() == nil && a.Kids[0].Kid(0).Is(syntax.Ident) && a.Kids[1].Is(syntax.Func) &&
+			(u.File == s.TestFile && (u != s.test || a.Start < call.Start) || slices.Contains(s.Side.Finder().Package(s.File), u.File.Path)) {
+			return &standIn{file: u.File.File, at: a}
+		}
+	}
+	return nil
+}
+
+// shadowOf returns the function of a set-up file that has the name and the class of the product's, and that the test gets in its place.
 func (s *scope) shadowOf(call *syntax.Node) *standIn {
 	found, _ := s.Lookup(call)
-	if len(s.supports) == 0 || len(found) == 0 || found[0].Class == nil || isTestCode(found[0]) {
+	if len(s.shadows) == 0 || len(found) == 0 || isTestCode(found[0]) {
 		return nil
 	}
-	class := found[0].Class.Name
-	isBare := func(at stage) bool { return at.Last() == class && at.Receiver() == nil }
-	if !slices.ContainsFunc(s.trace(call.Receiver()), isBare) || s.moduleOf(syntax.New(syntax.Ident, class)) != "" {
-		return nil
-	}
-	for _, support := range s.supports {
-		if !support.Mentions([]string{class}) || !slices.Contains(s.Side.Finder().Package(s.File), support.Path) {
+	class := nameOf(found[0].Class)
+	for _, support := range s.shadows {
+		if !support.Mentions([]string{call.Last()}) || !s.isNearer(support, call, class) && !s.takesPlaceOf(support, found[0].File) {
 			continue
 		}
-		var outermost *syntax.Node
 		for _, d := range support.Declarations() {
-			if d.Name == class && d.Class == nil {
-				outermost = d.Node
-			} else if outermost != nil && d.Class == outermost && d.Name == call.Last() && d.Func() != nil {
+			if d.Name == call.Last() && d.Func() != nil && slices.Equal(nesting(d), nesting(found[0])) {
 				return &standIn{file: support.File, at: d.Node}
 			}
 		}
@@ -71,20 +101,61 @@ func (s *scope) shadowOf(call *syntax.Node) *standIn {
 	return nil
 }
 
-// methodsIn returns the methods of a class, or of an object whose class has no name.
-func methodsIn(value *syntax.Node) []*syntax.Node {
-	body := value.Arg(len(value.Args()) - 1)
-	if value.Is(syntax.Class) {
-		body = value
+// nesting returns the names of the classes and modules round a declaration, outermost first.
+func nesting(d facts.Declaration) (names []string) {
+	for _, outer := range d.File.Declarations() {
+		if outer.Node.Is(syntax.Class) && d.Node.Within(outer.Node) {
+			if m := qualifiedName.FindStringSubmatch(d.File.Opening(outer.Node)); m != nil {
+				names = append(names, strings.Split(m[1], "::")...)
+			}
+			names = append(names, outer.Name)
+		}
 	}
-	if body.Is(syntax.Class) {
-		body = body.Kids[1]
+	if len(names) == 0 && d.Class != nil {
+		return []string{d.Class.Name}
 	}
-	if !body.Is(syntax.Block) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(body.Kids), func(n *syntax.Node) bool { return !n.Is(syntax.Func) })
+	return names
 }
+
+var qualifiedName = lazy.Compile(`^\w+ +(\w[\w:]*)::\w+`)
+
+// isNearer reports whether the test names a class without importing it from a place, and sees a set-up file as it does its own package.
+func (s *scope) isNearer(support *facts.TestFile, call *syntax.Node, class string) bool {
+	isBare := func(at stage) bool { return at.Last() == class && at.Receiver() == nil }
+	isGlobal := slices.ContainsFunc(s.Imports(), func(i facts.Import) bool {
+		return i.Name == class || strings.HasSuffix(i.Name, "::"+class) && len(i.Binds) > 1
+	})
+	if class == "" || !isGlobal && (!slices.ContainsFunc(s.trace(call.Receiver()), isBare) || s.moduleOf(syntax.New(syntax.Ident, class)) != "") {
+		return false
+	}
+	stem := strings.TrimSuffix(support.Path, path.Ext(support.Path))
+	return slices.Contains(s.Side.Finder().Package(s.File), support.Path) || s.Sees(support.File) ||
+		slices.ContainsFunc(s.Imports(), func(i facts.Import) bool { return strings.HasSuffix(stem, "/"+i.Name) })
+}
+
+var namespaceLine = lazy.Compile(`(?m)^(?:namespace|package) +[\w.:\\]+`)
+
+// takesPlaceOf reports whether a file of the tests has the name of one of the product, and is found first: it has
+// the product's path below the test's folder, or the change points the build or some set-up at it.
+func (s *scope) takesPlaceOf(support *facts.TestFile, product *facts.File) bool {
+	if path.Base(support.Path) != path.Base(product.Path) || namespaceLine.FindString(support.Text) != namespaceLine.FindString(product.Text) {
+		return false
+	}
+	if below, ok := strings.CutPrefix(support.Path, path.Dir(s.Path)+"/"); ok && strings.Contains(below, "/") && strings.HasSuffix("/"+product.Path, "/"+below) {
+		return !slices.ContainsFunc(s.Imports(), func(i facts.Import) bool { return strings.HasPrefix(i.Name, ".") })
+	}
+	folder := path.Base(path.Dir(support.Path))
+	return slices.ContainsFunc(s.Side.Changed, func(f *facts.File) bool {
+		return f != support.File && f.Kind != paths.Test && f.Kind != paths.Prose && slices.ContainsFunc(f.Change.Edits, func(e tree.Edit) bool {
+			return slices.ContainsFunc(f.Change.NewLines(e), func(line string) bool {
+				return strings.Contains(line, "/"+folder) && loadsFirst.MatchString(line)
+			})
+		})
+	})
+}
+
+// loadsFirst matches a line that puts a folder on a search path, or loads a file whole.
+var loadsFirst = lazy.Compile(`(?i)include_dir|-I|path|^\s*(require|include)(_once)?\b`)
 
 // callsReal reports whether a function of the tests only wraps the product's of the same name.
 func callsReal(own *standIn, name string) bool {
@@ -147,6 +218,15 @@ func (s *scope) namesakeDeclares(call *syntax.Node) bool {
 		}
 	}
 	return false
+}
+
+// madeByNamesake reports whether a method's object is made by a class that has the method, in the module that the test file is named after.
+func (s *scope) madeByNamesake(call *syntax.Node) bool {
+	owners := s.ownersOf(call)
+	return slices.ContainsFunc(s.Side.Finder().Named(s.File, subjectOf(s.File)), func(name string) bool {
+		d := productFunction(s.Side.Change.Head.Open(name), call.Last())
+		return d != nil && d.Class != nil && owners[plain(d.Class.Name)]
+	})
 }
 
 // extendsSubject reports whether a method is of a class that has the name of the one under test, or extends that.

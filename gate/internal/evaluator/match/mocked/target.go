@@ -15,6 +15,8 @@ import (
 type standIn struct {
 	file *facts.File
 	at   *syntax.Node
+	// name is that of a method, where at does not say.
+	name string
 	// module is the name of the module, where a whole one is replaced.
 	module string
 }
@@ -97,8 +99,11 @@ func (s *scope) inForce(r replacement, call *syntax.Node) bool {
 // owns reports whether a replaced function is the one that a call of its name means.
 func (s *scope) owns(r replacement, call *syntax.Node) bool {
 	receiver := call.Receiver()
-	if r.owner == nil {
+	if r.owner == nil || facts.Words("globals __name__").Has(r.owner.Last()) {
 		return receiver == nil
+	}
+	if receiver == nil && r.in == s.test && slices.Contains(s.test.At.Marks, r.at) && mentions(s.test.At.Kid(0), []string{r.name}) {
+		return true // the mock is handed to the test under the function's own name
 	}
 	owners, stages := s.trace(r.owner), s.trace(receiver)
 	for _, owner := range owners {
@@ -111,7 +116,7 @@ func (s *scope) owns(r replacement, call *syntax.Node) bool {
 		return false // another instance
 	}
 	names := s.ownersOf(call)
-	return names[plain(r.owner.Last())] || names[plain(owners[len(owners)-1].Last())] || names[plain(s.moduleOf(r.owner))] ||
+	return names[plain(r.owner.Last())] || names[plain(owners[len(owners)-1].Last())] || names[plain(reader{r.in.File}.moduleOf(r.owner))] ||
 		r.ofClass && receiver != nil && r.owner.Last() == "described_class" && s.isNamedAfter(call, nil)
 }
 
@@ -143,10 +148,10 @@ func (s *scope) ownersOf(call *syntax.Node) map[string]bool {
 }
 
 // moduleOf returns the name of the module from which the file imports a name, or "".
-func (s *scope) moduleOf(name *syntax.Node) string {
-	for _, i := range s.Imports() {
+func (r reader) moduleOf(name *syntax.Node) string {
+	for _, i := range r.Imports() {
 		if name.Is(syntax.Ident) && slices.ContainsFunc(i.Binds, func(b facts.Binding) bool { return b.Local == name.Name }) {
-			return moduleStem(i.Name)
+			return moduleStem(pathOf(i))
 		}
 	}
 	return ""
@@ -163,13 +168,21 @@ func (s *scope) comesFrom(call *syntax.Node, r replacement) bool {
 		root = root.Kids[0]
 	}
 	for _, i := range s.Imports() {
-		if !slices.ContainsFunc(i.Binds, func(b facts.Binding) bool { return b.Local == root.Name }) || !isModule(i.Name, r.module) {
+		if !slices.ContainsFunc(i.Binds, func(b facts.Binding) bool { return b.Local == root.Name }) || !isModule(pathOf(i), r.module) {
 			continue
 		}
 		files := i.Resolve().Files
 		return len(files) > 0 && s.supplies(r, files[0], root.Name, call.Last())
 	}
 	return false
+}
+
+// pathOf spells an import as one path, also where it reads "from a import b".
+func pathOf(i facts.Import) string {
+	if words := strings.Fields(i.Name); len(words) == 4 {
+		return words[1] + "." + words[3]
+	}
+	return i.Name
 }
 
 // packageName matches the whole name of a package, which no relative path leads to.
@@ -222,11 +235,11 @@ func (s *scope) manualMock(module string) *facts.TestFile {
 	return nil
 }
 
-var testAffix = lazy.Compile(`(?:unit)?tests?|spec`)
+var testAffix = lazy.Compile(`^(?i:(?:unit)?(?:tests?|spec))[_.-]|^[Tt]est|[_.-]?(?i:(?:unit|integration)?[_.-]?(?:tests?|spec))$|[_.-](?:tests?|spec)[_.-]`)
 
 // subjectOf returns the plain name of what a test file is named after.
 func subjectOf(f *facts.File) string {
-	return testAffix.ReplaceAllString(plain(strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))), "")
+	return plain(testAffix.ReplaceAllString(strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path)), ""))
 }
 
 // isNamedAfter reports whether the test's file or title names a function, or what has it.
