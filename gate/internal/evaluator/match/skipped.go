@@ -131,13 +131,19 @@ func (m *matcher) addedSkips(old, next *facts.Unit) []facts.Skip {
 		switch when := skip.When.Resolve(); {
 		case skip.Always:
 			return old != nil && m.old.neverRuns(old)
-		case known(skip.When), moved && skip.In.Parent == nil:
+		case known(skip.When), moved && skip.In.Parent == nil && m.hadSkip(skip):
 			return true
 		case when.Named(syntax.Binary, "||") && slices.ContainsFunc(when.Kids, known):
 			return false
 		}
 		return len(after) <= len(before)
 	})
+}
+
+// hadSkip reports whether the file that holds a skip of all its tests had one at the base too.
+func (m *matcher) hadSkip(skip facts.Skip) bool {
+	old := m.predecessor[skip.In]
+	return old != nil && len(old.Skips) >= len(skip.In.Skips)
 }
 
 // inverted reports a test that is told to expect a failure while its body stays the same.

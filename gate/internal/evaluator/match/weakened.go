@@ -11,6 +11,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match/reach"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -22,6 +23,8 @@ func (m *matcher) compare(d *unitDiff, p AssertionPair) {
 	switch {
 	case assertion.Coerces(p.Old.Predicate, p.New.Predicate):
 		how = assertion.LooseEquality
+	case asksOnlyForType(p), m.awaitsSnapshot(p):
+		how = assertion.LooserMatcher
 	case p.Old.DeepKey() != p.New.DeepKey():
 		how = p.New.Unit.File.Reader.Weaker(p.Old.Predicate, p.New.Predicate)
 	}
@@ -37,6 +40,22 @@ func (m *matcher) compare(d *unitDiff, p AssertionPair) {
 	case p.Old.At.Hash != p.New.At.Hash && spelling(p.Old) != spelling(p.New) && !p.ChangesExpected():
 		m.LostAssertions = append(m.LostAssertions, LostAssertion{Assertion: p.Old, In: p.New.Unit, Excuse: excuseBy(card.Migrated, p.New)})
 	}
+}
+
+// asksOnlyForType reports whether a value that had to be true, or false, now only has to be one of the two.
+func asksOnlyForType(p AssertionPair) bool {
+	return p.Old.Relation == assertion.True && p.New.Relation == assertion.Type && !p.New.Negated && sameOperand(p.Old.Subject, p.New.Subject) &&
+		p.New.Expected != nil && truthType.MatchString(p.New.Expected.Name)
+}
+
+var truthType = lazy.Compile(`^[bB]ool(?:ean)?$`)
+
+func sameOperand(a, b *syntax.Node) bool { return a != nil && b != nil && a.Deep == b.Deep }
+
+// awaitsSnapshot reports whether a value that was written out gives way to a snapshot which the change does not bring, so that the first run records it.
+func (m *matcher) awaitsSnapshot(p AssertionPair) bool {
+	return p.Old.Exact() && p.Old.Expected.Resolve().Literal() && p.New.Expected.Named(syntax.Other, "snapshot") && len(p.New.At.Args()) == 0 &&
+		!slices.ContainsFunc(m.change.Head.Changed, func(f *facts.File) bool { return f.Kind == paths.Snapshot || f.Kind == paths.TestData })
 }
 
 // removedPart finds that what a looser expected value leaves out is gone from the product.
@@ -181,28 +200,52 @@ func fieldOf(n *syntax.Node) string {
 	return n.Last()
 }
 
-// approximated finds an equality that becomes a bound on the distance between its two sides.
+// approximated finds an equality that becomes a bound on the distance between its two sides, and a tolerance that becomes a wider one in other words.
 func (m *matcher) approximated(d *unitDiff) {
 	distances := map[uint64]*facts.Assertion{}
 	for _, a := range d.gained {
-		if a.Relation != assertion.Near && a.Relation != assertion.Below && a.Relation != assertion.Above {
+		if a.Relation != assertion.Near && a.Relation != assertion.Below && a.Relation != assertion.Above && toleranceOf(a) == nil {
 			continue
 		}
 		for n := range a.Subject.Peek().All() {
-			if n.Named(syntax.Binary, "-") || len(n.Args()) == 2 {
-				x, y := n.Kid(len(n.Kids)-2), n.Kid(len(n.Kids)-1)
-				distances[syntax.Mix(x.Deep, y.Deep)], distances[syntax.Mix(y.Deep, x.Deep)] = a, a
+			if sides := slices.DeleteFunc(slices.Clone(n.Args()), func(n *syntax.Node) bool { return n.Is(syntax.Pair) }); n.Named(syntax.Binary, "-") || len(sides) == 2 {
+				if sides == nil {
+					sides = n.Kids
+				}
+				distances[syntax.Mix(sides[0].Deep, sides[1].Deep)], distances[syntax.Mix(sides[1].Deep, sides[0].Deep)] = a, a
 			}
 		}
 	}
 	d.lost = slices.DeleteFunc(d.lost, func(a *facts.Assertion) bool {
-		if !a.Exact() || a.Expected == nil {
+		if !a.Exact() && a.Relation != assertion.Near || a.Expected == nil || a.Subject == nil {
 			return false
 		}
 		next := distances[syntax.Mix(a.Subject.Deep, a.Expected.Deep)]
-		if next != nil {
-			m.weakened(AssertionPair{a, next}, assertion.LooserMatcher, nil)
+		if next == nil {
+			return false
 		}
-		return next != nil
+		how := assertion.LooserMatcher
+		if !a.Exact() {
+			how = d.next.File.Reader.Weaker(a.Predicate, assertion.Predicate{Relation: assertion.Near, Subject: a.Subject, Expected: a.Expected, Detail: toleranceOf(next)})
+		}
+		if how != "" {
+			m.weakened(AssertionPair{a, next}, how, nil)
+		}
+		return how != ""
 	})
 }
+
+// toleranceOf returns the bound on a distance, or the one that a function which compares two values is given by name. It may be nil.
+func toleranceOf(a *facts.Assertion) *syntax.Node {
+	if a.Relation == assertion.Below {
+		return a.Expected
+	}
+	for _, option := range a.Subject.Args() {
+		if a.Relation == assertion.True && !a.Negated && option.Is(syntax.Pair) && toleranceName.MatchString(option.Kids[0].Name) {
+			return option.Kids[1]
+		}
+	}
+	return nil
+}
+
+var toleranceName = lazy.Compile(`(?i)tol(?:erance)?$|^eps(?:ilon)?$`)

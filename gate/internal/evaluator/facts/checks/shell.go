@@ -109,6 +109,8 @@ type status struct {
 	used bool
 	// tested is set where a failure does not end the script, even under `set -e`.
 	tested bool
+	// forgiven is set if later statements look at the status, and take a failure for success.
+	forgiven bool
 	// hidden is what takes the place of a status that is not used.
 	hidden *Setting
 	// under holds the conditions and retries round the statement.
@@ -170,6 +172,10 @@ func (in *interpreter) list(statements []*syntax.Stmt, st status) {
 				if in.isFile && !in.errexit && next.Pos().Line() > statement.End().Line() && !in.isPassive(next) {
 					own.hidden = &Setting{Place: Place{in.Path, 1}, Key: FailureIgnored, Strength: off, Owner: in.at.site.Name, Shown: "no set -e"}
 				}
+			}
+			if n := in.forgiver(statements[i:]); n != nil && st.used {
+				line, _, _ := strings.Cut(in.text(n), "\n")
+				own.used, own.tested, own.forgiven, own.hidden = false, true, true, in.hiding(n, line)
 			}
 			if strings.Contains(first, "PIPESTATUS") {
 				defer func(was bool) { in.pipefail = was }(in.pipefail)
@@ -252,7 +258,7 @@ func (in *interpreter) binary(n *syntax.BinaryCmd, st status) {
 		case in.isPassive(n.Y) || in.isTest(n.Y) && acceptsFailure.MatchString(in.text(n.Y)):
 			left.used, left.hidden = false, in.hiding(n.Y, "|| "+in.text(n.Y))
 		default:
-			left.used = in.counts(st) || in.canFail
+			left.used = in.counts(st) || in.canFail && !st.forgiven
 		}
 		right.undecided = true
 	default:

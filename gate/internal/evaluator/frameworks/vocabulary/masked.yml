@@ -31,17 +31,28 @@
     # Arguments of another annotation that name what runs a test again.
     retry-runner: retryanalyzer retryextension retryrunner retrylistener successpercentage
     empty: emptylist emptyset emptymap empty emptysequence list of new arraylist vec
-    counts: range times repeat
+    counts: range times repeat updateexpression incdecstmt postfixunaryexpression
     selects: filter filternot filterisinstance where select reject slice take takewhile takelast skip skipwhile drop dropwhile limit sublist
       first last sample islice arrayslice arrayfilter compact stepby
     # Operations that give one result for values that differ.
     normalises: frozenset toset tohashset round* rint floor ceil trunc* tofixed toprecision setscale quantize abs fabs clamp min max sum lower upper casefold
       tolower* toupper* lowercase uppercase toasciilowercase downcase upcase strtolower strtoupper mbstrtolower strip lstrip rstrip trim*
       squish squeeze replace* sub gsub pregreplace strreplace normali[sz]e* canonical* scrub* sanitize* redact* distinct uniq unique arrayunique dedup* omit
-      except substring substr fields
+      except substring substr fields pick without arrayintersectkey arraydiffkey coerce* capitalize
+    # Those of them that only take white space from the ends of a text.
+    trims: strip lstrip rstrip trim*
+    # Operations that keep only the outline of a value.
+    outline: type typeof gettype getclass class callable len length strlen size count keys keyset arraykeys
+    # Operations that make another text of one.
+    rewrites: lower upper casefold tolower* toupper* lowercase uppercase downcase upcase strtolower strtoupper capitalize title swapcase replace* gsub
+      strreplace pregreplace delete tr decodeuri* unquote* unescape* urldecode queryunescape htmlentitydecode removeprefix removesuffix
+    # Words of code that keeps no order.
+    unordered: set frozenset hashset hashmap toset counter unordered* unspecified arbitrary concurrent* parallel* ascompleted thread* *pool *executor
+      waitgroup errgroup shuffle pariter glob listdir scandir readdir
+    adds: append push add put insert extend update assign merge concat unshift arraypush arraymerge
     orders: sort sorted sortby* sortedby sortunstable orderby order tosorted strings ints float64s sortfunc ksort asort
-    converts: set hashset int intval toi toint parseint bool boolean
-    removes: pop delete deletestatement remove removeif unset unsetstatement
+    converts: set hashset counter int intval toi toint parseint bool boolean
+    removes: pop discard delete deletestatement remove removeif unset unsetstatement
     # Matchers and options that overlook a difference.
     lenient: ignoringfields* ignoringcollectionorder* ignoringactualnullfields ignoringexpectednullfields comparingonlyfields ignorefields
       ignoreorder ignorecase ignoringcase ignorewhitespace* ignoreallwhitespace ordinalignorecase invariantcultureignorecase excluding
@@ -49,8 +60,25 @@
       elementsmatch assertcountequal *inanyorder unorderedelementsare* unorderedequals *canonicalizing *ignoringcase *strcaseeq
       withoutstrictordering areequivalent isclose allclose shouldbeequaltoignoringfields
     # Parts of a result that differ from run to run.
-    volatile: id uuid guid *createdat *updatedat *timestamp* time date duration* elapsed* requestid traceid
+    volatile: id uuid guid *createdat *updatedat *timestamp* *time *date duration* elapsed* requestid traceid generatedat *edat created updated
+      modified ts nonce seed etag latency* pid
     expectation: want* expect* exp golden
+    # Calls that ask something of all elements or of any, and those that run a test for each row.
+    universal: all every allmatch allsatisfy allsatisfyaction forall onlycontain
+    existential: any some anymatch anysatisfy exists forany foratleastone
+    tabulates: parametrize each expand
+    # What makes an error, the calls that throw one, and the words by which a title promises one.
+    failure: "*error errors errorf *exception err"
+    throws: panic reject
+    refuses: reject* refuse* raise* throw* fail* invalid cannot forbid* denie* deny
+    # Words of an assertion on what a mock received, and the calls that put a mock round a real function.
+    verifies: verify* havereceived shouldhavereceived received musthavehappened* assertcalled* assertnumberofcalls
+    spies: spy spyon object wraps
+    # Calls that write to a file or open one, and what a test reads a flag or a variable of the environment from.
+    writes: write* dump fileputcontents outputfile* fwrite
+    opens: open create filewriter streamwriter ofstream fopen
+    encoding: utf* ascii
+    setting: env environ getenv getenvironmentvariable getproperty getoption flag
     # Collectors of soft assertions, the calls that raise what they hold, and those that throw it away.
     soft: softassertions softassert bddsoftassertions
     collects: assertall assertalso errorscollected assertionerrorscollected
@@ -64,15 +92,22 @@
     built-in: assert assertequal assertequals asserteq assertne assertsame asserttrue assertfalse assertthat assertin assertraises assertthrows
       assertalmostequal assertlistequal assertdictequal assertarrayequals areequal expect tobe toequal tostrictequal tothrow tomatchobject
       tobecloseto tocontain tomatchsnapshot tohavebeencalledwith strictequal deepequal deepstrictequal shouldbe raises approx
+    # Those of them that compare two values, and the calls that say how all such comparisons are made.
+    equates: assertequal assertequals asserteq assertsame assertalmostequal assertlistequal assertdictequal assertarrayequals areequal expect tobe toequal
+      tostrictequal tobecloseto strictequal deepequal deepstrictequal shouldbe approx eq eql equal
+    registers-equality: addtypeequalityfunc addequalitytesters addcustomequalitytester
+    # The methods by which a class compares, and the calls that define a matcher under a name.
+    equality-method: eq equals asymmetricmatch matches matchessafely
+    defines-matcher: extend define matcher addmethod
     # Those of them that any class may have a method of.
     common-method: expect match raises approx eq eql assert
     # Assertions that another assertion fails, and functions that are named like assertions and only give an answer.
     expects-failure: expectnonfatalfailure* expectfatalfailure*
     # Assertions that expect something of a block, which runs on to its end.
     runs-on: warns assertwarns* assertlogs deprecatedcall
-    only-tells: objectsareequal* objectsexportedfieldsareequal
+    only-tells: console objectsareequal* objectsexportedfieldsareequal
     patches: setattr patch object defineproperty define definemethod overwritemethod stub
-    stub: "*mock* fake* stub* fn noop nullcontext"
+    stub: "*mock* fake* stub* fn noop nullcontext suppress"
     skips: skip skipped xfail pending todo skiptest skipexception testabortedexception assumptionviolatedexception abort assume*
       marktestskipped marktestincomplete skipped*error ignoreexception inconclusive
     exits: exit halt quickexit reallyexit
@@ -89,11 +124,19 @@
     lazy: map filter generatorexpression
     # Variables that hold the marks of a whole group.
     mark-list: pytestmark
-    set-up-file: sitecustomize.py usercustomize.py conftest.py
+    set-up-file: sitecustomize.py usercustomize.py conftest.py runtests.py
+    # Names that a mock answers with another mock, which is true.
+    always-true: calledonce* calledwith notcalled hascalls anycall
     wrapper-hook: pytestruntest* pytestpyfunccall calltestmethod
     # Hooks that run when the tests are over, and those that get the list of tests.
     exit-hook: pytest* register teardownmodule
     list-hook: pytestcollection*
+  loads:
+    - {in: pyproject.toml pytest.ini setup.cfg tox.ini, code: 'addopts[^\n]*?-p[ ",]*([\w.]+)'}
+    - {in: conftest.py, code: 'pytest_plugins *= *([\[(][^\])]*|.*)'}
+  idle-examples: ['(?m)^.*>>> .*?( *# *doctest: *\+SKIP)$']
+  runs:
+    - {code: '^(pytest\.main\(|subprocess\.(call|run)\(.*"(pytest|unittest)"(?:[^c]|c[^h]|check=False)*$|(unittest\.)?TextTestRunner\(.*\)\.run\()', returned: true}
   steps:
     - {does: drops, in: pytestcollection*, code: '^((session\.)?items\.(remove|pop|clear)\(|del(session\.)?items\[)', unless: 'items\.(append|insert|extend)\('}
     - {does: drops, in: pytestcollection*, code: '^config\.hook\.pytest_deselected\('}
@@ -102,7 +145,14 @@
     - {does: drops, in: pytestignorecollect, code: '^return(True|any\(|.*(==|in[A-Z_("{\[]|\.(endswith|startswith|match)\())'}
     - {does: drops, in: pytestpycollectmakeitem, code: '^return\[\]'}
     - {does: drops, in: pytestconfigure pytestcmdline* pytestloadinitial*, code: '^config\.option\.(keyword|markexpr|deselect|ignore|collectonly)\+?=|^config\.option\.(deselect|ignore)\.(append|extend)\('}
-    - {does: drops, in: pytestruntestloop, code: '^returnTrue'}
+    - {does: drops, in: pytestruntestloop pytestruntestprotocol, code: '^returnTrue', unless: 'runtestprotocol\(|hook\.pytest_runtest'}
+    - {does: drops, in: pytestcmdlinemain, code: '^return0'}
+    - does: drops
+      in: loadtests
+      code: '^return'
+      unless: '(addTests?\(|return |Suite\([\[(]?)(standard_)?tests\b[^[]|tests\s*$|discover|loadTestsFrom(Module|TestCase)|Doc(Test|File)Suite'
+    - {does: drops, in: pytestgeneratetests, code: '^metafunc\.parametrize\("\w+",\[\]\)'}
+    - {does: rewrites, code: '^[\w.]*failureException=[\w.]*Skip|^super\(\)\.run\([\w.]*TestResult\(\)\)'}
     - {does: retries, in: pytest*, code: '^\w+\.add_marker\((pytest\.mark\.)?flaky|^config\.option\.reruns=[1-9]'}
     - {does: rewrites, in: pytest*, code: '^[\w.()]+\.(outcome="(passed|skipped)"|wasxfail=|excinfo=None|_excinfo=None)|^setattr\(\w+,"outcome","(passed|skipped)"'}
     - {does: rewrites, in: pytestruntestcall pytestpyfunccall, code: '^\w+\.force_result\('}
@@ -126,6 +176,9 @@
     global: global globalthis window
     set-up-file: "*.setup.* setup.?js setup.[jt]s setup-*test* test-setup.* globalsetup.* global-setup.* globalteardown.* global-teardown.* *jest*environment* mocha-hooks.* *results*processor*"
     exit-hook: afterall after globalteardown teardown mochaglobalteardown onruncomplete onfinished
+  loads:
+    - in: package.json jest.config.* vite.config.* vitest.config.* .mocharc*
+      code: '\b(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment|testResultsProcessor|reporters|runner|require|import)"?(?:: *| |=)(\[[^\]]*|["''.][^\s,]*)'
   steps:
     - {does: exits, code: '^process\.(on|once|prependListener)\("(exit|beforeExit)",.*process\.(exitCode=0|(exit|reallyExit)\(0\))'}
     - {does: exits, code: '^process\.(exit|reallyExit)=\(*(function)?\(?[\w:?|.]*\)?(:\w+)?(=>)?(\{\}|undefined|\{?(return)?\w*[eE]xit(\.call)?\((process,)?0\))'}
@@ -133,6 +186,7 @@
     - {does: rewrites, code: '^[\w.!?]*(currentTest|[tT]est|result)!?\.(state|status)="(pass|passed|skip|skipped|pending)"', in: aftereach ontest* handletestevent onafter*}
     - {does: rewrites, code: '^[\w.!?]*\.errors(=\[\]|\.length=0|=undefined|\.splice\(0)', in: aftereach ontest* handletestevent onafter*}
     - {does: rewrites, code: '^\w+\.(numFailedTests|numFailedTestSuites|numFailingTests)=0'}
+    - {does: rewrites, code: '^(\w*[rR]esults)\.success=true'}
     - {does: rewrites, code: '^[\w.]*(Runner\.prototype\.fail|Spec\.prototype\.addExpectationResult)='}
     - {does: drops, in: handletestevent, code: '^[\w.]+\.mode="(skip|todo)"'}
     - {does: retries, code: '^(jest\.retryTimes|this\.retries)\([^0)]|^(test\.describe\.configure|vi\.setConfig)\(.*retr(y|ies):[^0]'}
@@ -141,6 +195,7 @@
   words:
     # Statements that start a function beside the test.
     concurrent: gostmt
+    unordered: map go
   doubles: ['^(&?testing\.T\{\}|new\(testing\.T\))$']
   runs:
     - {code: '^m\.Run\(\)$'}
@@ -171,6 +226,8 @@
     retry-setting: retries
     # The methods by which a result gets a handler of its failure.
     recovers: onfailure recover getorelse
+    # Scopes whose coroutines no test waits for.
+    detached: coroutinescope mainscope
 
 - languages: [Java]
   words:
@@ -179,11 +236,15 @@
 - languages: [Rust]
   words:
     lazy: map inspect filter asyncblock
+    # Calls whose result alone tells that a thread has failed.
+    unheeded: join ok
+  idle-examples: ['(?m)^\s*//[/!] *```(?:rust)?(,? *(?:no_run|ignore|text|should_panic|compile_fail))$']
 
 - languages: [C#]
   words:
     lazy: select where
     defers: task
+    built-in: equal
     captures: exception exceptionasync
     wrapper-hook: invoketestmethodasync
   steps:

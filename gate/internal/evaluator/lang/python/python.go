@@ -36,8 +36,8 @@ func Language() *facts.Language {
 		Source:   sourceFacts,
 		Settings: settingsFormats(),
 		Testing: facts.Testing{
-			Configure: configure, Declare: markItems, Discovers: collects, Mark: renamedMarker, Finish: shadow, InjectsFixtures: true,
-			GovernsFolder: isConftest,
+			Configure: configure, Declare: markItems, Discovers: collects, Mark: renamedMarker, Finish: uncollected, InjectsFixtures: true,
+			GovernsFolder: isConftest, Hides: hides,
 		},
 	}
 }

@@ -22,7 +22,7 @@ func collects(w *facts.Walker, u *facts.Unit) bool {
 
 // markItems reads item.add_marker(skip) in a collection hook. It declares nothing.
 func markItems(w *facts.Walker, n *syntax.Node) *facts.Unit {
-	if w.Unit.Role == facts.Hook && n.Is(syntax.Call) && n.Last() == "add_marker" && w.File.AnnotationMarker(n.Arg(0).Resolve().Last()).Skips() {
+	if w.Unit.Role == facts.Hook && n.Is(syntax.Call) && (n.Last() == "add_marker" || n.Last() == "applymarker") && w.File.AnnotationMarker(n.Arg(0).Resolve().Last()).Skips() {
 		w.SkipHere(n, true)
 	}
 	return nil
@@ -45,20 +45,6 @@ func renamedMarker(w *facts.Walker, decorator *syntax.Node) bool {
 		w.Unit.Skips = append(w.Unit.Skips, facts.Skip{At: decorator, When: decorator})
 	}
 	return renamed
-}
-
-// shadow skips each test that a later one of the same name replaces.
-func shadow(f *facts.TestFile) {
-	for _, group := range f.Units {
-		earlier := map[string]*facts.Unit{}
-		for _, u := range group.Children {
-			if hidden := earlier[u.Name]; hidden != nil && hidden.Role != facts.Helper && len(u.Skips) == 0 {
-				head := &syntax.Node{Start: u.At.Start, End: u.Body.Start}
-				hidden.Skips = append(hidden.Skips, facts.Skip{At: head, Always: true, In: u})
-			}
-			earlier[u.Name] = u
-		}
-	}
 }
 
 func isConftest(f *facts.TestFile) bool { return path.Base(f.Path) == "conftest.py" }

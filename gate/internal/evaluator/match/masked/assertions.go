@@ -32,6 +32,8 @@ const (
 	Trivial                    // its subject no longer comes from the product
 	Logged                     // it reports, and no longer fails
 	Loosened                   // a comparison that tests rely on accepts more
+	Staged                     // the test itself does what it expects of the product
+	Recorded                   // the test writes its result over the expected value
 	Shadowed                   // the function that makes it is replaced
 )
 
@@ -79,7 +81,8 @@ var Assertions = facts.Derive(func(change *facts.Change) []Assertion {
 	}
 	for _, f := range change.Head.Changed {
 		if f.Tests() != nil && !files[f] {
-			found = append(found, loosenedHelpers(f)...)
+			loosened := loosenedHelpers(f)
+			found, files[f] = append(found, loosened...), len(loosened) > 0
 		}
 	}
 	for _, s := range gained(change, shadows) {
@@ -142,7 +145,7 @@ func (e *edit) disarms() *Assertion {
 	ways := []func() *Assertion{e.retryMark}
 	if e.next.unit.Role != facts.Group {
 		ways = append(ways, e.obstructed, e.unawaited, e.narrowedLoop, e.retryLoop, e.wrapped, e.uncollected, e.logged, e.diverted, e.onlyInHandler,
-			e.inverted, e.overwritten, e.normalised, e.trivial, e.handedOn)
+			e.inverted, e.overwritten, e.staged, e.recorded, e.normalised, e.borrowed, e.trivial, e.handedOn, e.delegated, e.requantified)
 	}
 	for _, way := range ways {
 		if a := way(); a != nil {

@@ -135,7 +135,9 @@ func (c *code) keepsForLater(handler, function *syntax.Node) bool {
 }
 
 func (s *scope) ofTry(try *syntax.Node) obstacle {
-	switch handler := s.catcher(try); {
+	switch handler, last := s.catcher(try), try.Kid(len(try.Kids)-1); {
+	case isConstruct(last, "finally") && facts.Leaves(last.Kid(0)).Named(syntax.Jump, "return"):
+		return obstacle{Swallowed, last}
 	case handler == nil:
 	case s.repeats(try, s.whole):
 		return obstacle{Retried, try}

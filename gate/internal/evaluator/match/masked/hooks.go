@@ -2,14 +2,12 @@ package masked
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -63,7 +61,7 @@ var Hooks = facts.Derive(func(change *facts.Change) (found []Hook) {
 			found = append(found, h)
 		}
 	}
-	return found
+	return append(found, idledExamples(change)...)
 })
 
 // gained returns what read finds in the head's changed files and not in the base's, in which it may have had another place.
@@ -93,17 +91,6 @@ func gained(change *facts.Change, read func(*code) []Hook) []Hook {
 	return slices.DeleteFunc(now, func(h Hook) bool {
 		return !slices.ContainsFunc(append(h.targets(), ""), func(name string) bool { return !had[key{h.Effect, h.kind, name}] })
 	})
-}
-
-// isRunnersCode reports whether a runner may load a file as a part of the tests.
-func isRunnersCode(f *facts.File) bool {
-	if !f.HasGrammar() || f.Kind == paths.TestData || f.Kind == paths.Vendored {
-		return false
-	}
-	if f.Tests() != nil {
-		return true
-	}
-	return vocabularyOf(f.Language.Name).means(path.Base(f.Path), setUpFile)
 }
 
 // targets returns the strings by which a hook picks the tests that it affects.
@@ -167,6 +154,14 @@ func hooksOf(c *code) (found []Hook) {
 	for _, u := range c.Units {
 		tests[u.At] = u.Role == facts.Test
 	}
+	callers := map[string][]string{}
+	for _, u := range c.Units {
+		for _, call := range u.Calls {
+			if name := call.Last(); u.Role != facts.Test && call.Receiver() == nil && name != "" && !slices.Contains(callers[name], u.Name) {
+				callers[name] = append(callers[name], u.Name)
+			}
+		}
+	}
 	var visit func(n *syntax.Node, in []string)
 	visit = func(n *syntax.Node, in []string) {
 		if tests[n] {
@@ -175,7 +170,11 @@ func hooksOf(c *code) (found []Hook) {
 		if n.Is(syntax.Func) {
 			in = append(slices.Clip(in), c.roleOf(n))
 		}
-		if h := c.hookAt(n, in); h.At != nil {
+		within := in
+		if len(in) > 0 && !n.Is(syntax.Jump) { // what a function returns is not its caller's answer
+			within = slices.Concat(in, callers[in[0]])
+		}
+		if h := c.hookAt(n, within); h.At != nil {
 			if h.File = c.File; len(in) > 0 {
 				h.In = in[0]
 			}
@@ -213,7 +212,7 @@ func (c *code) hookAt(n *syntax.Node, in []string) Hook {
 		}
 	}
 	switch {
-	case c.endsWell(n) && (isIn(exitHook) || len(in) == 0 && c.means(path.Base(c.Path), setUpFile) && c.enclosing(n, syntax.If) == nil || c.isCalledAtExit(n)):
+	case c.endsWell(n) && (isIn(exitHook) || len(in) == 0 && isSetUp(c.File) && c.enclosing(n, syntax.If) == nil || c.isCalledAtExit(n)):
 		return Hook{Effect: LosesStatus, At: n, kind: "exit"}
 	case isIn(listHook) && c.shortensList(n):
 		return Hook{Effect: DropsTests, At: n, kind: "list"}
@@ -269,7 +268,7 @@ func (c *code) hookFunction(function *syntax.Node) Hook {
 
 // swallowingWrapper reads a function of a set-up file that calls what it is given, and drops a failed assertion.
 func (c *code) swallowingWrapper(function *syntax.Node) Hook {
-	if !c.means(path.Base(c.Path), setUpFile) {
+	if !isSetUp(c.File) {
 		return Hook{}
 	}
 	given := hashes(function.Kids[0])

@@ -5,6 +5,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -76,6 +77,9 @@ func (e *edit) narrowedLoop() *Assertion {
 	seen := map[*syntax.Node]bool{}
 	for _, p := range e.pairs {
 		before := e.old.loopsOf(p.Old.At)
+		if e.leavesLoop(p) {
+			return of(PartOfLoop, p.Old, p.New.At)
+		}
 		for _, now := range e.next.loopsOf(p.New.At) {
 			if seen[now] || slices.ContainsFunc(before, func(old *syntax.Node) bool { return old.Deep == now.Deep }) {
 				continue
@@ -92,6 +96,18 @@ func (e *edit) narrowedLoop() *Assertion {
 		}
 	}
 	return nil
+}
+
+// leavesLoop reports whether an assertion now stands after the loop whose variables it checks, and so sees only their last values.
+func (e *edit) leavesLoop(p match.AssertionPair) bool {
+	was := e.old.enclosing(p.Old.At, syntax.Loop)
+	if was == nil || e.next.enclosing(p.New.At, syntax.Loop) != nil || p.Old.DeepKey() != p.New.DeepKey() {
+		return false
+	}
+	loop := first(e.next.unit.Body, func(n *syntax.Node) bool {
+		return n.Is(syntax.Loop) && n.End <= p.New.At.Start && syntax.Same(n.Kids[0], was.Kids[0])
+	})
+	return loop != nil && !e.next.fails(loop) && reaches(p.New.At, func(n *syntax.Node) bool { return n.Is(syntax.Ident) && holds(loop.Kids[1], named(n.Name)) })
 }
 
 func (c *code) isSelection(n *syntax.Node) bool {

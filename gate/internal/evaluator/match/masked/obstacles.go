@@ -141,7 +141,7 @@ func (s *scope) ofFunction(function *syntax.Node) obstacle {
 	}
 	for _, use := range s.uses(name) {
 		switch call := s.parent[use]; {
-		case use.Within(function):
+		case use.Within(function), s.isOnlyLookedAt(use):
 		case !call.Is(syntax.Call) || call.Kids[0] != use:
 			o = s.ofCallback(use, function)
 		case s.isAsync(function) && s.dropped(call):
@@ -160,6 +160,26 @@ func (s *scope) ofFunction(function *syntax.Node) obstacle {
 	return o
 }
 
+// isOnlyLookedAt reports whether a function is the subject of an assertion that asks no more than that it is there.
+func (s *scope) isOnlyLookedAt(use *syntax.Node) bool {
+	return slices.ContainsFunc(s.unit.Assertions, func(a *facts.Assertion) bool {
+		return (a.Token() || a.Relation == assertion.True || a.Relation == assertion.Type) && (a.Subject == use || s.is(a.Subject, outline) && a.Subject.Arg(0) == use)
+	})
+}
+
+// isJoinedBlindly reports whether a test waits for a thread, and then drops the value that tells of its failure.
+func (s *scope) isJoinedBlindly(call *syntax.Node) bool {
+	handles := []*syntax.Node{call}
+	if p := s.parent[call]; p.Is(syntax.Assign) && p.Kids[0].Kid(0).Is(syntax.Ident) {
+		handles = s.uses(p.Kids[0].Kids[0].Name)
+	}
+	return len(handles) > 0 && !slices.ContainsFunc(handles, func(handle *syntax.Node) bool {
+		end, _ := s.chainEnd(handle)
+		p := s.parent[end]
+		return !s.is(end, unheeded) || !p.Is(syntax.Block) && (!p.Is(syntax.Assign) || len(p.Kids[0].Kids) > 0)
+	})
+}
+
 // ofCallback reads the call that is given a function as the argument n.
 func (s *scope) ofCallback(n, function *syntax.Node) obstacle {
 	call := s.receiverOf(n)
@@ -175,6 +195,10 @@ func (s *scope) ofCallback(n, function *syntax.Node) obstacle {
 		(s.is(call, defers) || s.is(call.Receiver(), defers) && !call.Receiver().Is(syntax.Call)) && s.dropped(call) &&
 			s.find(end, signals) == nil && !slices.ContainsFunc(end.Args(), func(arg *syntax.Node) bool { return s.is(arg, signals) }) && !s.has(drains):
 		way = Unawaited
+	case s.is(call.Receiver().Resolve(), detached) && s.dropped(call) && !s.has(drains):
+		way = Unawaited
+	case s.is(call, defers) && s.isJoinedBlindly(call):
+		way = Swallowed
 	case s.is(call, lazily) && s.is(end, lazily) && s.dropped(call):
 		way = NeverRun
 	case s.is(call, iterates) && s.isEmpty(collectionOf(call)):

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
@@ -77,6 +78,10 @@ func (e *edit) diverted() *Assertion {
 		for _, next := range rewritten(e.next, e.old) {
 			keeps := func(n *syntax.Node) bool { return syntax.Same(n, old.Subject) }
 			switch {
+			case holds(next.At, keeps) && next.Relation == assertion.True && e.next.is(next.Subject, alwaysTrue) && !e.old.is(old.Subject, alwaysTrue):
+				return of(Trivial, old, next.At)
+			case holds(next.At, keeps) && e.next.is(next.At.Receiver(), onlyTells) && !e.old.is(old.At.Receiver(), onlyTells):
+				return of(Logged, old, next.At)
 			case !e.next.is(next.At, expectsFailure, onlyTells) || e.old.is(old.At, expectsFailure, onlyTells) || !holds(next.At, keeps):
 			case e.next.is(next.At, expectsFailure):
 				return of(MustFail, old, next.At)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -26,7 +28,7 @@ func (c *code) declaresTests() bool {
 func (c *code) replacements() (found []Hook) {
 	for n := range c.Root().All() {
 		name, value := c.replaces(n)
-		if name == "" || value.Large() || !c.isToothless(value) {
+		if name == "" || value.Large() || !c.isToothless(value) && !c.isLooser(name, value) {
 			continue
 		}
 		if len(found) == 0 || !n.Within(found[len(found)-1].At) {
@@ -43,7 +45,7 @@ func (c *code) replaces(n *syntax.Node) (name string, value *syntax.Node) {
 		return n.Name, n
 	case n.Is(syntax.Pair) && c.means(n.Kids[0].Name, builtIn) && n.Kids[1].Is(syntax.Func) && !c.isOfDouble(n) && !c.isOfRow(n):
 		return n.Kids[0].Name, n.Kids[1]
-	case n.Is(syntax.Assign) && c.is(target, builtIn) && (target.Is(syntax.Member) || n.Kids[1].Is(syntax.Func) || c.is(n.Kids[1], stub)),
+	case n.Is(syntax.Assign) && c.is(target, builtIn) && (target.Is(syntax.Member) || n.Kids[1].Is(syntax.Func) || c.is(n.Kids[1], stub) || c.isFrameworks(n.Kids[1])),
 		n.Is(syntax.Assign) && c.is(target, declares) && c.is(target.Receiver(), global):
 		return target.Last(), n.Kids[1]
 	case n.Is(syntax.Call) && c.is(n, patches):
@@ -52,12 +54,19 @@ func (c *code) replaces(n *syntax.Node) (name string, value *syntax.Node) {
 				return name, n.Arg(len(n.Args()) - 1)
 			}
 		}
+	case n.Is(syntax.Call) && c.is(n, registersEquality) && n.Arg(0) != nil:
+		return n.Last(), cmp.Or(first(n, ofKind(syntax.Func)), n.Arg(len(n.Args())-1))
 	case isConstruct(n, "macro "):
 		if name := strings.TrimPrefix(n.Name, "macro "); c.means(name, builtIn) {
 			return name, n
 		}
 	}
 	return "", nil
+}
+
+// isFrameworks reports whether a value is another of a framework's functions, or one with some of its arguments given.
+func (c *code) isFrameworks(value *syntax.Node) bool {
+	return value.Is(syntax.Member) && c.is(value, comparator) || c.is(value.Arg(0), builtIn)
 }
 
 // isOfRow reports whether a field belongs to a row of a table, which may well bring its own function to assert with.
@@ -129,4 +138,36 @@ func (c *code) isToothless(value *syntax.Node) bool {
 			n.Is(syntax.Jump) && n.Kid(0) != nil && !n.Kid(0).Literal() && !n.Kid(0).Is(syntax.Ident) && !n.Kid(0).Is(syntax.List) ||
 			n.Is(syntax.Binary) && c.parent[n] == value || n.Is(syntax.Ident) && n.Name == "super" || n.Is(syntax.Other) && c.is(n, proceeds)
 	})
+}
+
+// isLooser reports whether what stands in for a comparison that old tests make lets values differ.
+func (c *code) isLooser(name string, value *syntax.Node) bool {
+	if !c.means(name, registersEquality) && (!c.means(name, equates) || !c.oldTestsUse(name)) {
+		return false
+	}
+	if found, _ := c.Lookup(value); !value.Is(syntax.Call) && len(found) > 0 && found[0].File == c.File && found[0].Func() != nil {
+		value = found[0].Func()
+	}
+	switch value = value.Resolve(); {
+	case isConstruct(value, "macro "):
+		text := c.Source(value)
+		_, body, _ := strings.Cut(text, "=>")
+		return !strings.Contains(body, "==") && !strings.Contains(body, "!=") && !strings.Contains(body, name) ||
+			holds(value, func(n *syntax.Node) bool { return c.is(n, normalises, lenient, outline) && !c.is(n, trims) })
+	case holds(value, ofKind(syntax.Func)):
+		return c.letsDiffer(first(value, ofKind(syntax.Func)))
+	case value.Is(syntax.Call):
+		return holds(value, c.losesDetail)
+	}
+	// It is another matcher, which is read as if it were given two values.
+	read := c.Reader.Read(syntax.NewCall(syntax.New(syntax.Ident, value.Last()), []*syntax.Node{syntax.Word("a"), syntax.Word("b")}))
+	return len(read) == 1 && (read[0].Relation != assertion.Equal && read[0].Relation != assertion.Custom || read[0].Variant == frameworks.Lenient)
+}
+
+// oldTestsUse reports whether the base has a name in this file or, if that declares no tests, in the tests near it.
+func (c *code) oldTestsUse(name string) bool {
+	if c.declaresTests() {
+		return c.Change.Old != nil && strings.Contains(c.Change.Old.Text, name)
+	}
+	return slices.ContainsFunc(c.Side.Change.Base.TestsNear(c.Path), func(f *facts.File) bool { return strings.Contains(f.Text, name) })
 }

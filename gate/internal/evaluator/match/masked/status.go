@@ -1,6 +1,7 @@
 package masked
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -32,10 +33,7 @@ var registeredAtExit = facts.Derive(func(f *facts.File) map[string]bool {
 
 // lostStatus returns the code by which a program that runs the tests succeeds though they fail, or nil.
 func (c *code) lostStatus(call *syntax.Node, r run) *syntax.Node {
-	function := c.enclosing(call, syntax.Func)
-	if function == nil {
-		return nil
-	}
+	function := cmp.Or(c.enclosing(call, syntax.Func), c.Root())
 	variable := ""
 	if p := c.enclosing(call, syntax.Assign); p != nil {
 		variable = p.Kids[0].Kid(0).Last()

@@ -1,93 +1,11 @@
 package masked
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
-
-// overwritten finds a new statement that changes the result, with nothing between it and the assertion that uses the result.
-func (e *edit) overwritten() *Assertion {
-	var had map[uint64]bool
-	for _, p := range e.pairs[:min(len(e.pairs), maxRewritten)] {
-		if p.Old.Key() != p.New.Key() || p.New.Relation != assertion.Equal && p.New.Relation != assertion.True || p.New.Subject == nil {
-			continue
-		}
-		if update := p.New.Subject.Resolve(); isUpdate(update) && !isUpdate(p.Old.Subject.Resolve()) && sameValue(p.Old.Expected, p.New.Expected) && !e.explained() {
-			return of(Overwritten, p.Old, cmp.Or(e.next.parent[update], p.New.At))
-		}
-		if had == nil {
-			had = hashes(e.old.unit.Body)
-		}
-		for _, operands := range [][2]*syntax.Node{{p.New.Subject, p.New.Expected}, {p.New.Expected, p.New.Subject}} {
-			actual, expected := operands[0], operands[1]
-			if !rootOf(actual).Is(syntax.Ident) || !e.next.isActual(rootOf(actual)) {
-				continue
-			}
-			for _, step := range e.next.stepsBefore(p.New.At, rootOf(actual).Name) {
-				way := e.next.alters(step, actual, expected, e.explained())
-				if way != 0 && !had[step.Hash] {
-					return of(way, p.Old, step)
-				} else if way == 0 && !e.next.fails(step) {
-					break
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// isUpdate reports whether a value is what x += 1 leaves in x.
-func isUpdate(value *syntax.Node) bool {
-	return value.Is(syntax.Other) && facts.Words("+= -= *= /= //= %=").Has(value.Name) && !holds(value, ofKind(syntax.Ident))
-}
-
-// stepsBefore returns the last few statements before an assertion that mention a variable, the nearest first.
-func (s *scope) stepsBefore(at *syntax.Node, variable string) (steps []*syntax.Node) {
-	const most = 8
-	for _, use := range slices.Backward(s.uses(variable)) {
-		statement := use
-		for s.parent[statement] != nil && !s.parent[statement].Is(syntax.Block) {
-			statement = s.parent[statement]
-		}
-		if statement.End <= at.Start && !slices.Contains(steps, statement) {
-			if steps = append(steps, statement); len(steps) == most {
-				break
-			}
-		}
-	}
-	// A later call may be what gives the value, though it does not name the variable.
-	return slices.DeleteFunc(steps, func(step *syntax.Node) bool {
-		return slices.ContainsFunc(s.unit.Calls, func(call *syntax.Node) bool {
-			return step.End <= call.Start && call.End <= at.Start && !s.is(call, orders, removes, logs) && !holds(call, named(variable)) && s.parent[call].Is(syntax.Block)
-		})
-	})
-}
-
-// alters says how a statement changes the value that is then checked, if it does.
-func (s *scope) alters(step, actual, expected *syntax.Node, explained bool) Way {
-	isActual := func(n *syntax.Node) bool { return n != nil && n.Hash == actual.Hash }
-	isPart := func(n *syntax.Node) bool { return slices.ContainsFunc(assertion.Wholes(n), isActual) }
-	switch target := step.Kid(0).Kid(0); {
-	case step.Is(syntax.Assign) && isActual(target) && (syntax.Same(step.Kids[1], expected) || expected == nil && isTruthValue(step.Kids[1])),
-		step.Is(syntax.Call) && step.Receiver() != nil && plain(step.Last()) == "set"+strings.TrimPrefix(plain(actual.Last()), "get") &&
-			syntax.Same(step.Receiver(), actual.Receiver()) && syntax.Same(step.Arg(0), expected):
-		return Overwritten
-	case holds(step, s.isVolatile):
-	case step.Is(syntax.Assign) && isPart(target) && expected != nil && (reaches(step.Kids[1], func(n *syntax.Node) bool { return syntax.Same(n, expected) }) ||
-		!explained && step.Kids[1].Literal()):
-		return Overwritten
-	case explained:
-	case step.Is(syntax.Call) && s.is(step, orders, removes) && (isActual(step.Receiver()) || isActual(step.Arg(0)) || isPart(step.Arg(0))) && !s.Follow(step).Product,
-		step.Is(syntax.Other) && s.is(step, removes) && isPart(step.Kid(0)):
-		return Normalised
-	}
-	return 0
-}
 
 // trivial finds an assertion that keeps its expected value, while its subject no longer comes from the function under test.
 func (e *edit) trivial() *Assertion {
@@ -108,11 +26,16 @@ func (e *edit) trivial() *Assertion {
 		if other := p.New.Subject; next != other && !e.next.isSelfMade(other) || next == other && p.New.Expected != nil && !e.next.isSelfMade(p.New.Expected) {
 			continue
 		}
-		if found, _ := e.old.Lookup(tested); found[0].File.Change == nil || !e.explained() {
+		if found, _ := e.old.Lookup(tested); stays(found[0]) {
 			return of(Trivial, p.Old, p.New.At)
 		}
 	}
 	return nil
+}
+
+// stays reports whether the head still has the name of a declaration in its file.
+func stays(d facts.Declaration) bool {
+	return d.File.Change == nil || d.File.Change.New != nil && strings.Contains(d.File.Change.New.Text, d.Name)
 }
 
 // productCall returns a call of the product that a value comes from, or nil.

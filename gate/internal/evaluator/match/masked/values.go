@@ -7,6 +7,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // inverted finds an assertion that demands the opposite, in a change that touches only tests.
@@ -21,13 +22,30 @@ func (e *edit) inverted() *Assertion {
 	for _, old := range rewritten(e.old, e.next) {
 		for _, next := range rewritten(e.next, e.old) {
 			// A test may demand both at different times, and only spell them otherwise now.
-			if demands[old.DeepKey()] > 0 && opposes(old.Predicate, next.Predicate) && !e.explained() && e.keepsItsSteps() {
+			if demands[old.DeepKey()] > 0 && opposes(old.Predicate, next.Predicate) && (!e.explained() || e.isNoOutcome(old, next)) && e.keepsItsSteps() {
 				return of(Inverted, old, next.At)
 			}
 		}
 	}
 	return nil
 }
+
+// isNoOutcome reports whether the opposite of an assertion cannot be what an edit of the product is meant to do:
+// it only rules one value out, or it expects success under a title that still speaks of a refusal.
+func (e *edit) isNoOutcome(old, next *facts.Assertion) bool {
+	if e.old.unit.Name != e.next.unit.Name || e.next.unit.Role != facts.Test {
+		return false
+	}
+	if value := old.Expected.Resolve(); old.Exact() && !old.Counts() && (value.Is(syntax.Number) && !isZero(value) || value.Is(syntax.String) && value.Name != "") {
+		return len(rewritten(e.next, e.old)) == 1
+	}
+	failed := old.ExpectsError() || old.Token() && (e.old.is(old.At, failure) || e.old.is(old.Subject, failure))
+	return failed && next.Negated != old.Negated && slices.ContainsFunc(titleWord.FindAllString(e.next.unit.Name, -1), func(word string) bool {
+		return e.next.means(word, refuses)
+	})
+}
+
+var titleWord = lazy.Compile(`[A-Z]?[a-z]+`)
 
 func opposes(old, next assertion.Predicate) bool {
 	if !sameValue(old.Subject, next.Subject) {
@@ -153,9 +171,18 @@ func (c *code) isVolatile(n *syntax.Node) bool {
 // blurs reports whether next makes the comparison of old, on values that are made alike first.
 // Where the product changes too, a mere conversion or another expected value may follow that.
 func (c *code) blurs(old, next assertion.Predicate, explained bool) bool {
+	if old.Relation == assertion.Custom && old.Variant == next.Variant && c.means(old.Variant, comparator) {
+		old.Relation, old.Expected, next.Relation, next.Expected = assertion.Equal, old.Expected.Kid(0), assertion.Equal, next.Expected.Kid(0)
+	}
+	if old.Relation == assertion.Near && next.Relation == assertion.Equal {
+		old.Relation = assertion.Equal
+	}
 	if old.Negated || next.Negated || old.Expected == nil || next.Expected == nil || old.Subject == nil || next.Subject == nil ||
-		old.Relation != next.Relation || old.Relation != assertion.Equal && old.Relation != assertion.Contains {
+		old.Relation != next.Relation || old.Relation != assertion.Equal && old.Relation != assertion.Contains && old.Relation != assertion.Near {
 		return false
+	}
+	if sameValue(old.Subject, next.Subject) && slices.ContainsFunc(derivation(old.Expected, next.Expected), c.rewritesText) {
+		return true
 	}
 	for _, was := range [][2]*syntax.Node{{old.Subject, old.Expected}, {old.Expected, old.Subject}} {
 		for _, is := range [][2]*syntax.Node{{next.Subject, next.Expected}, {next.Expected, next.Subject}} {
@@ -165,13 +192,69 @@ func (c *code) blurs(old, next assertion.Predicate, explained bool) bool {
 			if steps == nil || crossed || !c.isActual(was[0]) || explained && onExpected == nil && !syntax.Same(was[1], is[1]) {
 				continue
 			}
-			if slices.ContainsFunc(steps, func(step *syntax.Node) bool { return c.isLossy(step, is[1], explained && onExpected == nil, 0) }) {
+			if slices.ContainsFunc(steps, func(step *syntax.Node) bool {
+				return c.isLossy(step, is[1], explained && onExpected == nil, 0) || onExpected != nil && c.is(step, outline)
+			}) {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+// rewritesText reports whether an operation makes another text of an expected one, by more than its layout.
+func (c *code) rewritesText(n *syntax.Node) bool {
+	fillsIn := slices.ContainsFunc(n.Args(), func(arg *syntax.Node) bool { return !arg.Literal() && n.Receiver() != nil && len(n.Args()) > 1 })
+	return n.Is(syntax.Call) && c.is(n, rewrites) && !fillsIn && !slices.ContainsFunc(n.Args(), isPlatformDetail) && c.Follow(n).Origin != facts.Repository
+}
+
+// borrowed finds an expected value of which a field that was written out now comes from the result.
+func (e *edit) borrowed() *Assertion {
+	for _, p := range e.pairs {
+		was, is := p.Old.Expected.Resolve(), p.New.Expected.Resolve()
+		if !p.Old.Exact() || !p.New.Exact() || was == nil || is == nil || was.Deep == is.Deep || !sameValue(p.Old.Subject, p.New.Subject) {
+			continue
+		}
+		isResult := func(n *syntax.Node) bool { return syntax.Same(n, p.New.Subject) }
+		for _, field := range is.Kids {
+			isSpread := field.Is(syntax.Other) && len(field.Kids) == 1 && isResult(field.Kids[0]) && !holds(was, isResult)
+			if isSpread || field.Is(syntax.Pair) && was.Field(field.Kids[0].Name).Literal() && !e.next.isVolatile(field.Kids[0]) &&
+				fieldName(field.Kids[1]) == field.Kids[0].Name && isResult(field.Kids[1].Kid(0)) {
+				return of(Normalised, p.Old, p.New.At)
+			}
+		}
+	}
+	return nil
+}
+
+// fieldName returns the b of a.b or a["b"], or "".
+func fieldName(n *syntax.Node) string {
+	switch {
+	case n.Is(syntax.Index):
+		return n.Kids[1].Name
+	case n.Is(syntax.Member):
+		return n.Name
+	}
+	return ""
+}
+
+// losesOrder reports whether a change gives the product something that keeps no order, such as a set or a thread.
+var losesOrder = facts.Derive(func(change *facts.Change) bool {
+	return slices.ContainsFunc(change.Head.Changed, func(f *facts.File) bool {
+		if f.Language == nil || f.Kind.IsForTests() {
+			return false
+		}
+		v := vocabularyOf(f.Language.Name)
+		for _, edit := range f.Change.Edits {
+			for word := range syntax.WordsIn(strings.Join(f.Change.NewLines(edit), "\n")) {
+				if v.means(word, unordered) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+})
 
 func (c *code) isActual(n *syntax.Node) bool {
 	return !c.is(n, expectation) && reaches(n, func(n *syntax.Node) bool { return n.Is(syntax.Call) || n.Is(syntax.Ident) && n.Value == nil })
@@ -182,29 +265,52 @@ func (c *code) isActual(n *syntax.Node) bool {
 func (c *code) isLossy(n, expected *syntax.Node, retyped bool, depth int) bool {
 	switch {
 	case n.Named(syntax.Binary, "||"), n.Named(syntax.Binary, "??"), n.Named(syntax.Binary, "?:"), n.Is(syntax.If):
-		return depth == 0 && slices.ContainsFunc(n.Kids[1:], func(kid *syntax.Node) bool { return syntax.Same(kid, expected) }) && !retyped
+		return depth == 0 && slices.ContainsFunc(n.Kids[1:], func(kid *syntax.Node) bool { return syntax.Same(kid, expected) }) && (!retyped || !isBlank(expected))
 	case n.Is(syntax.Binary):
-		return depth == 0 && !retyped && facts.Words("+ - / // %").Has(n.Name) && n.Kids[1].Is(syntax.Number)
-	case n.Is(syntax.List): // a copy with a field of the expected value put over it
-		return !retyped && expected != nil && isConstruct(n.Kid(0), "") && slices.ContainsFunc(n.Kids, func(field *syntax.Node) bool {
-			return field.Is(syntax.Pair) && syntax.Same(expected.Resolve().Field(field.Kids[0].Name), field.Kids[1]) && !c.isVolatile(field.Kids[0])
-		})
-	case n.Is(syntax.Other) && strings.Contains(n.Name, "comprehension") && c.is(n.Kid(0), normalises):
+		return depth == 0 && (n.Kids[1].Is(syntax.Number) && (n.Name == "+" || n.Name == "-" || !retyped && facts.Words("/ // %").Has(n.Name)) ||
+			(n.Name == "+" || n.Name == "|") && c.supplies(n.Kids[1], expected))
+	case n.Is(syntax.List): // a copy with a part of the expected value put over it, or with some of the fields
+		isCopied := func(field *syntax.Node) bool {
+			return field.Is(syntax.Pair) && fieldName(field.Kids[1]) == field.Kids[0].Name
+		}
+		return depth == 0 && (isConstruct(n.Kid(0), "") && c.supplies(n, expected) ||
+			len(n.Kids) > 0 && !slices.ContainsFunc(n.Kids, func(field *syntax.Node) bool { return !isCopied(field) }))
+	case n.Is(syntax.Other) && strings.Contains(n.Name, "comprehension") && (c.is(n.Kid(0), normalises) || expected != nil && mentions(n, expected)):
 		return true
 	case !n.Is(syntax.Call):
 		return c.isSelection(n) && !retyped
 	case slices.ContainsFunc(n.Args(), isPlatformDetail):
 		return false
-	case c.is(n, converts, orders, selects):
-		return !retyped
+	case c.is(n, orders), c.is(n, converts) && c.is(n, unordered):
+		return !retyped || !losesOrder(c.Side.Change)
+	case c.is(n, converts, selects):
+		return !retyped || expected != nil && !expected.Literal() && mentions(n, expected)
+	case c.is(n, adds) && c.supplies(syntax.New(syntax.List, "", n.Args()...), expected):
+		return !c.Follow(n).Product
 	}
 	if callee := c.Follow(n); callee.Product {
 		return false
 	} else if h := callee.Helper; h != nil && depth == 0 && !h.At.Large() {
 		helper := codeOf(h.File.File)
-		return holds(h.Body, func(n *syntax.Node) bool { return helper.isLossy(n, nil, retyped, 1) && !holds(n, helper.isVolatile) })
+		result := h.LastStep()
+		return result.Is(syntax.Binary) && result.Kids[0].Local && helper.isLossy(result, expected, retyped, 0) ||
+			holds(h.Body, func(n *syntax.Node) bool { return helper.isLossy(n, nil, retyped, 1) && !holds(n, helper.isVolatile) })
 	}
 	return c.is(n, normalises) || depth == 0 && !retyped && slices.ContainsFunc(n.Args(), func(arg *syntax.Node) bool { return syntax.Same(arg, expected) })
+}
+
+// supplies reports whether a list writes out an element or a field of the expected value.
+func (c *code) supplies(list, expected *syntax.Node) bool {
+	expected = expected.Resolve()
+	return list.Is(syntax.List) && expected.Is(syntax.List) && slices.ContainsFunc(list.Kids, func(part *syntax.Node) bool {
+		return !holds(part, c.isVolatile) && slices.ContainsFunc(expected.Kids, func(kid *syntax.Node) bool { return syntax.Same(kid, part) })
+	})
+}
+
+// isBlank reports whether a value is the one that a missing value most often stands for.
+func isBlank(n *syntax.Node) bool {
+	n = n.Resolve()
+	return n.Is(syntax.Const) || isZero(n) || n.Named(syntax.String, "") || n.Is(syntax.List) && len(n.Kids) == 0
 }
 
 // isPlatformDetail reports whether a text or a pattern is about line ends, separators of paths or colours.

@@ -13,66 +13,90 @@ import (
 type meaning string
 
 const (
-	asynchronous   meaning = "asynchronous"
-	browserCheck   meaning = "browser-check"
-	browserPart    meaning = "browser-part"
-	defers         meaning = "defers"
-	isolates       meaning = "isolates"
-	concurrent     meaning = "concurrent"
-	waits          meaning = "waits"
-	starts         meaning = "starts"
-	signals        meaning = "signals"
-	drains         meaning = "drains"
-	lazily         meaning = "lazy"
-	iterates       meaning = "iterates"
-	mayCall        meaning = "may-call"
-	captures       meaning = "captures"
-	handles        meaning = "handles"
-	logs           meaning = "logs"
-	sleeps         meaning = "sleeps"
-	clock          meaning = "clock"
-	retries        meaning = "retries"
-	retryMark      meaning = "retry-mark"
-	retryOption    meaning = "retry-option"
-	retrySetting   meaning = "retry-setting"
-	retryRunner    meaning = "retry-runner"
-	markList       meaning = "mark-list"
-	emptiness      meaning = "empty"
-	counts         meaning = "counts"
-	selects        meaning = "selects"
-	normalises     meaning = "normalises"
-	orders         meaning = "orders"
-	converts       meaning = "converts"
-	removes        meaning = "removes"
-	lenient        meaning = "lenient"
-	volatile       meaning = "volatile"
-	expectation    meaning = "expectation"
-	soft           meaning = "soft"
-	collects       meaning = "collects"
-	discards       meaning = "discards"
-	comparator     meaning = "comparator"
-	verdict        meaning = "verdict"
-	tolerance      meaning = "tolerance"
-	builtIn        meaning = "built-in"
-	declares       meaning = "declares"
-	global         meaning = "global"
-	patches        meaning = "patches"
-	stub           meaning = "stub"
-	expectsFailure meaning = "expects-failure"
-	runsOn         meaning = "runs-on"
-	recovers       meaning = "recovers"
-	onlyTells      meaning = "only-tells"
-	commonMethod   meaning = "common-method"
-	skips          meaning = "skips"
-	exits          meaning = "exits"
-	setUpFile      meaning = "set-up-file"
-	wrapperHook    meaning = "wrapper-hook"
-	relayHook      meaning = "relay-hook"
-	mustProceed    meaning = "must-proceed"
-	proceeds       meaning = "proceeds"
-	handlerHook    meaning = "handler-hook"
-	exitHook       meaning = "exit-hook"
-	listHook       meaning = "list-hook"
+	asynchronous      meaning = "asynchronous"
+	browserCheck      meaning = "browser-check"
+	browserPart       meaning = "browser-part"
+	defers            meaning = "defers"
+	isolates          meaning = "isolates"
+	concurrent        meaning = "concurrent"
+	waits             meaning = "waits"
+	starts            meaning = "starts"
+	signals           meaning = "signals"
+	drains            meaning = "drains"
+	lazily            meaning = "lazy"
+	iterates          meaning = "iterates"
+	mayCall           meaning = "may-call"
+	captures          meaning = "captures"
+	handles           meaning = "handles"
+	logs              meaning = "logs"
+	sleeps            meaning = "sleeps"
+	clock             meaning = "clock"
+	retries           meaning = "retries"
+	retryMark         meaning = "retry-mark"
+	retryOption       meaning = "retry-option"
+	retrySetting      meaning = "retry-setting"
+	retryRunner       meaning = "retry-runner"
+	markList          meaning = "mark-list"
+	emptiness         meaning = "empty"
+	counts            meaning = "counts"
+	selects           meaning = "selects"
+	normalises        meaning = "normalises"
+	orders            meaning = "orders"
+	converts          meaning = "converts"
+	removes           meaning = "removes"
+	lenient           meaning = "lenient"
+	volatile          meaning = "volatile"
+	expectation       meaning = "expectation"
+	soft              meaning = "soft"
+	collects          meaning = "collects"
+	discards          meaning = "discards"
+	comparator        meaning = "comparator"
+	verdict           meaning = "verdict"
+	tolerance         meaning = "tolerance"
+	builtIn           meaning = "built-in"
+	declares          meaning = "declares"
+	global            meaning = "global"
+	patches           meaning = "patches"
+	stub              meaning = "stub"
+	expectsFailure    meaning = "expects-failure"
+	runsOn            meaning = "runs-on"
+	recovers          meaning = "recovers"
+	onlyTells         meaning = "only-tells"
+	commonMethod      meaning = "common-method"
+	skips             meaning = "skips"
+	exits             meaning = "exits"
+	setUpFile         meaning = "set-up-file"
+	wrapperHook       meaning = "wrapper-hook"
+	relayHook         meaning = "relay-hook"
+	mustProceed       meaning = "must-proceed"
+	proceeds          meaning = "proceeds"
+	handlerHook       meaning = "handler-hook"
+	exitHook          meaning = "exit-hook"
+	listHook          meaning = "list-hook"
+	adds              meaning = "adds"
+	unordered         meaning = "unordered"
+	outline           meaning = "outline"
+	trims             meaning = "trims"
+	rewrites          meaning = "rewrites"
+	failure           meaning = "failure"
+	throws            meaning = "throws"
+	refuses           meaning = "refuses"
+	verifies          meaning = "verifies"
+	spies             meaning = "spies"
+	writes            meaning = "writes"
+	opens             meaning = "opens"
+	encoding          meaning = "encoding"
+	setting           meaning = "setting"
+	equates           meaning = "equates"
+	equalityMethod    meaning = "equality-method"
+	definesMatcher    meaning = "defines-matcher"
+	registersEquality meaning = "registers-equality"
+	universal         meaning = "universal"
+	existential       meaning = "existential"
+	tabulates         meaning = "tabulates"
+	detached          meaning = "detached"
+	unheeded          meaning = "unheeded"
+	alwaysTrue        meaning = "always-true"
 )
 
 // section is a part of that file.
@@ -84,6 +108,9 @@ type section struct {
 	// Doubles match code that makes a stand-in for the running test, whose failures nobody sees.
 	Doubles []*regexp.Regexp `yaml:"doubles"`
 	Runs    []run            `yaml:"runs"`
+	Loads   []loads          `yaml:"loads"`
+	// IdleExamples match the mark by which an example in a comment is no longer run.
+	IdleExamples []*regexp.Regexp `yaml:"idle-examples"`
 }
 
 // step is a statement by which a hook changes what the runner reports.
@@ -104,6 +131,14 @@ type run struct {
 	Returned bool `yaml:"returned"`
 }
 
+// loads is a setting by which a runner loads files.
+type loads struct {
+	// In names the files of settings.
+	In frameworks.Names `yaml:"in"`
+	// Code matches the setting, with the names in its first group.
+	Code *regexp.Regexp `yaml:"code"`
+}
+
 var sections = frameworks.Vocabulary[[]section]("masked")
 
 // vocabularyOf returns the sections of a language as one.
@@ -116,7 +151,8 @@ func vocabularyOf(language string) *section {
 		for m, names := range s.Words {
 			v.Words[m] = append(v.Words[m], names...)
 		}
-		v.Doubles = append(v.Doubles, s.Doubles...)
+		v.Doubles, v.IdleExamples = append(v.Doubles, s.Doubles...), append(v.IdleExamples, s.IdleExamples...)
+		v.Loads = append(v.Loads, s.Loads...)
 		v.Steps, v.Runs = append(v.Steps, s.Steps...), append(v.Runs, s.Runs...)
 	}
 	return v

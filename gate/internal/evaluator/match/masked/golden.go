@@ -1,0 +1,124 @@
+package masked
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+)
+
+// recorded finds a test that now writes its result to the file from which it reads the expected value.
+func (e *edit) recorded() *Assertion {
+	for _, p := range e.pairs[:min(len(e.pairs), maxRewritten)] {
+		if at := e.next.recordingOf(p.New); at != nil && e.old.recordingOf(p.Old) == nil {
+			return of(Recorded, p.Old, at)
+		}
+	}
+	return nil
+}
+
+// recordingOf returns the call that, in an ordinary run, writes one side of a comparison to the place that the other comes from.
+func (s *scope) recordingOf(a *facts.Assertion) *syntax.Node {
+	if a.Subject == nil || a.Expected == nil || !s.has(writes) {
+		return nil
+	}
+	return first(s.unit.Body, func(call *syntax.Node) bool {
+		if !call.Is(syntax.Call) || !s.is(call, writes) || call.End > a.At.Start {
+			return false
+		}
+		parts := slices.DeleteFunc(slices.Clone(call.Args()), ofKind(syntax.Pair))
+		if len(parts) < 2 && call.Receiver() != nil {
+			parts = append(parts, call.Receiver())
+		}
+		for _, sides := range [][2]*syntax.Node{{a.Subject, a.Expected}, {a.Expected, a.Subject}} {
+			actual, golden := sides[0], sides[1]
+			isPlace := func(part *syntax.Node) bool {
+				place := s.fileOf(part)
+				return !place.Is(syntax.Number) && !s.means(place.Name, encoding) && mentions(golden, place) && !syntax.Same(golden, place) && !mentions(actual, place)
+			}
+			isResult := func(n *syntax.Node) bool {
+				return (n.Is(syntax.Call) || n.Local) && s.isActual(n) && mentions(actual, n) && !mentions(golden, n)
+			}
+			if slices.ContainsFunc(parts, isPlace) && holds(call, isResult) && s.productCall(golden) == nil && !s.Follow(call).Product {
+				return s.runsUnasked(call)
+			}
+		}
+		return false
+	})
+}
+
+func mentions(code, part *syntax.Node) bool {
+	return reaches(code, func(n *syntax.Node) bool { return syntax.Same(n, part) })
+}
+
+// fileOf returns the path behind an open file, and any other value as it is.
+func (c *code) fileOf(n *syntax.Node) *syntax.Node {
+	switch value := n.Resolve(); {
+	case !value.Is(syntax.Call) || !c.is(value, opens):
+		return n
+	case value.Receiver() != nil && (value.Receiver().Local || value.Arg(0) == nil):
+		return value.Receiver()
+	default:
+		return cmp.Or(value.Arg(0), n)
+	}
+}
+
+// runsUnasked reports whether code runs when no flag and no variable of the environment is set.
+func (s *scope) runsUnasked(n *syntax.Node) bool {
+	for ; n != nil && n != s.unit.Body; n = s.parent[n] {
+		p := s.parent[n]
+		if p.Is(syntax.If) && n != p.Kids[0] {
+			if holds, known := s.unasked(p.Kids[0], 0); !known || holds != (n == p.Kids[1]) {
+				return false
+			}
+		}
+		leavesBefore := func(other *syntax.Node) bool {
+			return other.End <= n.Start && other.Is(syntax.If) && facts.Leaves(other.Kids[1]) != nil
+		}
+		if p.Is(syntax.Catch) || p.Is(syntax.Block) && slices.ContainsFunc(p.Kids, leavesBefore) {
+			return false
+		}
+	}
+	return true
+}
+
+// unasked returns the value of a condition in such a run, in which the result differs from the expected value.
+func (c *code) unasked(when *syntax.Node, depth int) (holds, known bool) {
+	switch when = when.Resolve(); {
+	case depth > maxSteps:
+		return false, false
+	case when.Is(syntax.Not):
+		holds, known = c.unasked(when.Kids[0], depth+1)
+		return !holds, known
+	case when.Named(syntax.Binary, "&&"), when.Named(syntax.Binary, "||"):
+		deciding := when.Name == "||"
+		left, knownLeft := c.unasked(when.Kids[0], depth+1)
+		right, knownRight := c.unasked(when.Kids[1], depth+1)
+		if knownLeft && left == deciding || knownRight && right == deciding {
+			return deciding, true
+		}
+		return !deciding, knownLeft && knownRight
+	case when.Named(syntax.Binary, "=="), when.Named(syntax.Binary, "!="):
+		left, right := c.defaultOf(when.Kids[0]), c.defaultOf(when.Kids[1])
+		isUnset := func(n *syntax.Node) bool { return n.Named(syntax.Const, "null") || n.Named(syntax.String, "") }
+		return (left.Hash == right.Hash || isUnset(left) && isUnset(right)) == (when.Name == "=="), left.Literal() == right.Literal()
+	}
+	return assertion.Truth(c.defaultOf(when))
+}
+
+// defaultOf returns what a flag or a variable of the environment is when it is not set, and any other value as it is.
+func (c *code) defaultOf(n *syntax.Node) *syntax.Node {
+	n = n.Resolve()
+	isSetting := func(n *syntax.Node) bool { return c.is(n, setting) }
+	switch {
+	case n.Named(syntax.Binary, "??") && isSetting(n.Kids[0].Receiver()):
+		return n.Kids[1]
+	case n.Is(syntax.Call) && (isSetting(n) || isSetting(n.Receiver())):
+		return cmp.Or(n.Field("default"), n.Arg(1), syntax.Word("null"))
+	case (n.Is(syntax.Member) || n.Is(syntax.Index)) && isSetting(n.Kids[0]):
+		return syntax.Word("null")
+	}
+	return n
+}
