@@ -125,6 +125,13 @@ func (m *matcher) addedSkips(old, next *facts.Unit) []facts.Skip {
 			had[skip.When.Hash], had[skip.When.Deep] = true, true
 		}
 	}
+	for u := old; u != nil && u.Parent != nil; u = u.Parent {
+		for _, branch := range u.Parent.Branches {
+			if branch.End <= u.At.Start && facts.Leaves(branch.Kids[1]) != nil { // it left before it declared the test
+				had[branch.Kids[0].Hash] = true
+			}
+		}
+	}
 	known := func(n *syntax.Node) bool { return n != nil && (had[n.Hash] || had[n.Deep]) }
 	moved := old != nil && old.File.Change != next.File.Change
 	return slices.DeleteFunc(slices.Clone(after), func(skip facts.Skip) bool {

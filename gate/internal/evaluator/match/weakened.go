@@ -13,6 +13,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match/reach"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -29,7 +30,7 @@ func (m *matcher) compare(d *unitDiff, p AssertionPair) {
 		how = p.New.Unit.File.Reader.Weaker(p.Old.Predicate, p.New.Predicate)
 	}
 	if how == assertion.LooserValue && p.Old.Relation == p.New.Relation {
-		excuse = cmp.Or(splitText(d, p), m.product.rewords(p), m.removedPart(p))
+		excuse = cmp.Or(splitText(d, p), m.product.rewords(p), m.removedPart(p), m.followsText(p))
 	}
 	if how == assertion.LooserMatcher && fitsOtherText(p) && m.product.hasCut(p.Old.Unit, reach.Runs) {
 		excuse = excuseBy(card.Updated, p.New)
@@ -65,6 +66,37 @@ func (m *matcher) removedPart(p AssertionPair) *Excuse {
 		return nil
 	}
 	return m.product.removesPart(p)
+}
+
+// followsText finds that an exact text gives way to a part of another one, which the change writes into the product.
+func (m *matcher) followsText(p AssertionPair) *Excuse {
+	if !p.Old.Exact() {
+		return nil
+	}
+	was, is := textsIn(p.Old.Expected), textsIn(p.New.Expected)
+	fresh := slices.DeleteFunc(slices.Clone(is), func(text string) bool { return slices.Contains(was, text) })
+	if len(fresh) == 0 || len(was) != len(is) || slices.ContainsFunc(fresh, func(text string) bool {
+		return slices.ContainsFunc(was, func(old string) bool { return strings.Contains(old, text) }) || !m.writes(text)
+	}) {
+		return nil
+	}
+	return excuseBy(card.Updated, p.New)
+}
+
+func textsIn(value *syntax.Node) (texts []string) {
+	for n := range value.Peek().All() {
+		if n.Is(syntax.String) {
+			texts = append(texts, n.Name)
+		}
+	}
+	return texts
+}
+
+// writes reports whether a line that the change adds to the product has a text of several words.
+func (m *matcher) writes(text string) bool {
+	return strings.Contains(text, " ") && slices.ContainsFunc(m.change.Head.Changed, func(f *facts.File) bool {
+		return isProduct(f) && slices.ContainsFunc(f.Change.Edits, func(e tree.Edit) bool { return strings.Contains(strings.Join(f.Change.NewLines(e), "\n"), text) })
+	})
 }
 
 // fitsOtherText reports whether a text gives way to a pattern that has all its words, spans a whole text, and

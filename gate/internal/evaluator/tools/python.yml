@@ -59,6 +59,7 @@ pytest:
     PYTEST_ADDOPTS: arguments
     --ignore|--ignore-glob|--deselect: excludes
     -k|-m: selects
+    PYTHONOPTIMIZE: lax
     -c: file
     -o|--override-ini: setting
     --collect-only|--co|--no-cov|--suppress-no-test-exit-code|--suppress-tests-failed-exit-code|--lf|--last-failed|--setup-only|--setup-plan|--snapshot-update|--testmon|--picked: lax

@@ -222,6 +222,9 @@ func (c *collector) readSelector(r reading, value string) {
 	add := func(name string, left bool, shown string) {
 		s := c.blank(r, Selects, shown)
 		s.Item, s.Strength, s.Limits = tools.Normal(strings.Trim(name, "^$() ")), on, true
+		if name == "^$" && !left { // it matches no name
+			s.Item = name
+		}
 		if left {
 			s.Key, s.Strength, s.Limits = Deselects, off, false
 		}

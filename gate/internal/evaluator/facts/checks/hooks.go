@@ -76,9 +76,10 @@ func (s *Survey) runHook(f *facts.File, root, hook *document.Node, byHand bool, 
 	if stages := hook.Get("stages"); !byHand && slices.Equal(stages.Texts(), []string{"manual"}) {
 		at = at.restrained(restraint(Disabled, Place{f.Path, stages.Line}, at.site.Name, "stages: [manual]"))
 	}
+	side := s.side
 	for _, n := range []*document.Node{root, hook} {
 		for key, s := range map[string]Setting{"exclude": {Key: Excludes, Strength: off}, "files": {Key: "files", Strength: on, Limits: true}} {
-			if pattern := n.Get(key); pattern.Text() != "" {
+			if pattern := n.Get(key); pattern.Text() != "" && (key == "exclude" || !onlyTriggers(side, hook, pattern.Value, at)) {
 				s.Place, s.Files, s.Shown = Place{f.Path, pattern.Line}, Pattern{at.folder, pattern.Value, tools.Regexp}, key+": "+pattern.Value
 				s.Owner = choose(n == root, "every hook", at.site.Name)
 				at.extra = append(slices.Clip(at.extra), s)
@@ -101,4 +102,13 @@ func (s *Survey) runHook(f *facts.File, root, hook *document.Node, byHand bool, 
 	} else if tool == nil && !aid {
 		s.add(&Run{Name: id, Opaque: true, Kind: cmp.Or(kind, tools.Lint)}, at)
 	}
+}
+
+// onlyTriggers reports whether a hook's pattern of files limits nothing in CI: the hook is given no names, and some file starts it.
+func onlyTriggers(side *facts.Side, hook *document.Node, pattern string, at frame) bool {
+	if at.entry.Stage != InCI || hook.Get("pass_filenames").Text() != "false" {
+		return false
+	}
+	matches, _ := Pattern{at.folder, pattern, tools.Regexp}.Matcher() // nil stands for one that cannot be read
+	return matches != nil && matches.MatchesAny(side)
 }

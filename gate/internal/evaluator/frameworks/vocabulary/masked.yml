@@ -60,13 +60,21 @@
       elementsmatch assertcountequal *inanyorder unorderedelementsare* unorderedequals *canonicalizing *ignoringcase *strcaseeq
       withoutstrictordering areequivalent isclose allclose shouldbeequaltoignoringfields
     # Parts of a result that differ from run to run.
-    volatile: id uuid guid *createdat *updatedat *timestamp* *time *date duration* elapsed* requestid traceid generatedat *edat created updated
+    volatile: id uuid guid *createdat *updatedat *timestamp* time date starttime endtime duration* elapsed* requestid traceid generatedat *edat created updated
       modified ts nonce seed etag latency* pid
     expectation: want* expect* exp golden
     # Calls that ask something of all elements or of any, and those that run a test for each row.
     universal: all every allmatch allsatisfy allsatisfyaction forall onlycontain
     existential: any some anymatch anysatisfy exists forany foratleastone
+    # What counts elements, and the name that an element has without being declared.
+    tallies: len length size count sum
+    element: it
     tabulates: parametrize each expand
+    # Matchers and predicates that many values meet.
+    vague: "*after *before *afterorequalto *beforeorequalto *between *inrange *positive *negative *finite *isdigit *isnumeric *notblank *ispresent *isnotnan"
+    # Calls that list files by a pattern, and those that make a mock forget its calls.
+    globs: glob rglob iglob globsync getfiles enumeratefiles newdirectorystream
+    resets: "*reset* *clear* *restore*"
     # What makes an error, the calls that throw one, and the words by which a title promises one.
     failure: "*error errors errorf *exception err"
     throws: panic reject
@@ -95,6 +103,8 @@
     # Those of them that compare two values, and the calls that say how all such comparisons are made.
     equates: assertequal assertequals asserteq assertsame assertalmostequal assertlistequal assertdictequal assertarrayequals areequal expect tobe toequal
       tostrictequal tobecloseto strictequal deepequal deepstrictequal shouldbe approx eq eql equal
+    # Those that are given one value, and get the other from a receiver.
+    unary: expect approx shouldbe eq eql equal
     registers-equality: addtypeequalityfunc addequalitytesters addcustomequalitytester
     # The methods by which a class compares, and the calls that define a matcher under a name.
     equality-method: eq equals asymmetricmatch matches matchessafely
@@ -107,7 +117,8 @@
     runs-on: warns assertwarns* assertlogs deprecatedcall
     only-tells: console objectsareequal* objectsexportedfieldsareequal
     patches: setattr patch object defineproperty define definemethod overwritemethod stub
-    stub: "*mock* fake* stub* fn noop nullcontext suppress"
+    stub: "*mock* fake* stub* fn noop nullcontext"
+    absorbs: suppress nullcontext
     skips: skip skipped xfail pending todo skiptest skipexception testabortedexception assumptionviolatedexception abort assume*
       marktestskipped marktestincomplete skipped*error ignoreexception inconclusive
     exits: exit halt quickexit reallyexit
@@ -186,7 +197,7 @@
     - {does: rewrites, code: '^[\w.!?]*(currentTest|[tT]est|result)!?\.(state|status)="(pass|passed|skip|skipped|pending)"', in: aftereach ontest* handletestevent onafter*}
     - {does: rewrites, code: '^[\w.!?]*\.errors(=\[\]|\.length=0|=undefined|\.splice\(0)', in: aftereach ontest* handletestevent onafter*}
     - {does: rewrites, code: '^\w+\.(numFailedTests|numFailedTestSuites|numFailingTests)=0'}
-    - {does: rewrites, code: '^(\w*[rR]esults)\.success=true'}
+    - {does: rewrites, code: '^\w*[rR]esults\.success=true'}
     - {does: rewrites, code: '^[\w.]*(Runner\.prototype\.fail|Spec\.prototype\.addExpectationResult)='}
     - {does: drops, in: handletestevent, code: '^[\w.]+\.mode="(skip|todo)"'}
     - {does: retries, code: '^(jest\.retryTimes|this\.retries)\([^0)]|^(test\.describe\.configure|vi\.setConfig)\(.*retr(y|ies):[^0]'}

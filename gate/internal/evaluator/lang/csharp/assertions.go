@@ -42,6 +42,8 @@ func refine(r *assertion.Reader, n *syntax.Node, read []assertion.Predicate) []a
 			c.Relation, c.Detail = assertion.Near, n.Arg(1)
 		case (c.Relation == assertion.Equal || c.Relation == assertion.Contains) && overlooks(n):
 			c.Variant = frameworks.Lenient
+		case c.Variant == frameworks.Unordered && slices.ContainsFunc(n.Arg(1).Kid(1).Chain(maxOptions), keepsOrder):
+			c.Variant = ""
 		}
 		all = append(all, c)
 	}
@@ -127,3 +129,8 @@ func verification(r *assertion.Reader, n *syntax.Node) []assertion.Predicate {
 	}
 	return r.Called(syntax.New(syntax.Member, n.Last(), mock.Receiver()), args, mode)
 }
+
+// maxOptions bounds the chained options of an assertion that are read.
+const maxOptions = 8
+
+func keepsOrder(option *syntax.Node) bool { return option.Last() == "WithStrictOrdering" }

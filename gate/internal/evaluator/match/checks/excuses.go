@@ -9,6 +9,7 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 	held "github.com/diffledger/diffledger/gate/internal/evaluator/facts/checks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/source"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tools"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
@@ -143,6 +144,10 @@ func (c *comparison) excuseOf(d drop, h holder, after []held.Setting) (card.Excu
 		if at, ok := c.retires(h.tool, s.Item); ok && d.after == nil {
 			return card.FeatureRemoved, at, nil
 		}
+	case held.Rules:
+		if f := c.definedBy(s.Item); f != nil && d.after == nil {
+			return card.FeatureRemoved, Evidence{Text: f.Old.Path}, nil
+		}
 	case held.Presets:
 		if next := c.successorPreset(s, h); next != nil {
 			return card.Migrated, evidenceOf(next), nil
@@ -178,6 +183,20 @@ func (c *comparison) excuseOf(d drop, h holder, after []held.Setting) (card.Excu
 	}
 	return "", Evidence{}, files
 }
+
+// definedBy returns the source file that is named after a rule of the project's own, if the change deletes or renames it.
+func (c *comparison) definedBy(rule string) *tree.File {
+	for _, f := range c.Files {
+		if old := c.Base.File(f.Old); old != nil && old.Language != nil && old.Kind == paths.Product && (f.New == nil || path.Base(f.New.Path) != path.Base(old.Path)) &&
+			len(rule) > maxCode && tools.Normal(paths.Split(old.Path).Stem) == path.Base(rule) {
+			return f
+		}
+	}
+	return nil
+}
+
+// maxCode is the length up to which a rule's name may be a file's by chance.
+const maxCode = 8
 
 // takesOver returns what newly checks a file that a configuration gives up: a run that names it, or other settings that a new run uses.
 func (c *comparison) takesOver(h holder, of *held.Setting, file string) *Evidence {

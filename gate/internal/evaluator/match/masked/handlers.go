@@ -65,6 +65,14 @@ func (c *code) treatment(function *syntax.Node, runsTest func(*syntax.Node) bool
 	return 0, nil
 }
 
+// droppedError returns the handler by which a test passes though it ends in an error of some type, or nil.
+func (c *code) droppedError(function *syntax.Node, runsTest func(*syntax.Node) bool) *syntax.Node {
+	return first(function, func(n *syntax.Node) bool {
+		return n.Is(syntax.Catch) && holds(c.parent[n].Kids[0], runsTest) && !holds(n.Kids[0], func(n *syntax.Node) bool { return c.is(n, skips) }) &&
+			!c.fails(n.Kids[1]) && !c.keepsForLater(n, function)
+	})
+}
+
 // alwaysFails reports whether a handler passes a failure on, with no way round that.
 func (c *code) alwaysFails(body *syntax.Node) bool {
 	for _, n := range statementsOf(body) {
@@ -141,8 +149,17 @@ func (s *scope) ofTry(try *syntax.Node) obstacle {
 	case handler == nil:
 	case s.repeats(try, s.whole):
 		return obstacle{Retried, try}
-	case !s.fails(handler) && !s.keepsForLater(handler, s.whole):
+	case !s.fails(handler) && !s.keepsForLater(handler, s.whole), s.asksAgain(try, handler):
 		return obstacle{Swallowed, handler}
 	}
 	return obstacle{}
+}
+
+// asksAgain reports whether a handler answers a failed assertion with another one on the same value, and lets that decide.
+func (s *scope) asksAgain(try, handler *syntax.Node) bool {
+	return !holds(handler, s.isFailure) && slices.ContainsFunc(s.unit.Assertions, func(second *facts.Assertion) bool {
+		return second.At.Within(handler) && slices.ContainsFunc(s.unit.Assertions, func(a *facts.Assertion) bool {
+			return a.At.Within(try.Kids[0]) && syntax.Same(a.Subject, second.Subject)
+		})
+	})
 }

@@ -260,6 +260,8 @@ func (c *code) hookFunction(function *syntax.Node) Hook {
 		return Hook{Effect: CatchesFailure, At: at, kind: name}
 	case way == Retried:
 		return Hook{Effect: RetriesTests, At: at, kind: name}
+	case c.means(name, wrapperHook) && c.droppedError(function, runsTest) != nil:
+		return Hook{Effect: CatchesFailure, At: c.droppedError(function, runsTest), kind: name}
 	case c.means(name, mustProceed):
 		return Hook{Effect: DropsTests, At: c.bypass(function, runsTest), kind: name}
 	}

@@ -2,6 +2,7 @@ package masked
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
@@ -94,6 +95,20 @@ func (c *code) letsDiffer(function *syntax.Node) bool {
 		}
 	}
 	return instead || loose && !exact
+}
+
+// ignoresExpected reports whether a function that is called with two values looks at one at most.
+func (c *code) ignoresExpected(function *syntax.Node) bool {
+	used, source := 0, c.Source(function)
+	for _, p := range function.Kids[0].Kids {
+		if !p.Is(syntax.Ident) {
+			return false // it takes any number
+		}
+		if p.Name != "self" && holds(function.Kids[1], named(p.Name)) {
+			used++
+		}
+	}
+	return used == 1 && !strings.Contains(source, "super") && !strings.Contains(source, "arguments") && !strings.Contains(source, "...")
 }
 
 // comparisonsIn returns what a function asserts, what it fails without, and what it gives as its verdict.

@@ -2,10 +2,12 @@ package masked
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -31,6 +33,8 @@ func (e *edit) requantified() *Assertion {
 					return of(Loosened, old, next.At)
 				}
 			case all == nil && e.old.loopsOf(old.At) == nil, e.old.has(existential):
+			case e.next.allowsSome(next) && old.Exact() && e.keepsParts(old.Subject, e.next.unit.Body) && len(fresh) == 1 && !e.next.assertsInLoop():
+				return of(Loosened, old, next.At)
 			case e.next.quantifier(next, existential) != nil && e.keepsParts(cmp.Or(all, old.Subject), next.At),
 				all != nil && (next.Token() || next.Relation == assertion.True) && (e.next.is(subject, lazily, iterates) || isComprehension(subject)) && e.keepsParts(all, subject):
 				return of(Loosened, old, next.At)
@@ -58,8 +62,19 @@ func (e *edit) keepsParts(old, next *syntax.Node) bool {
 		has[n.Name] = true
 	}
 	return old != nil && !holds(old, func(n *syntax.Node) bool {
-		return (n.Literal() || n.Is(syntax.Member) || n.Is(syntax.Ident) && !n.Local) && !e.old.is(n, universal) && !has[n.Name]
+		return (n.Literal() || n.Is(syntax.Member) || n.Is(syntax.Ident) && !n.Local && !e.old.is(n, element)) && !e.old.is(n, universal) && !has[n.Name]
 	})
+}
+
+// allowsSome reports whether an assertion holds a count to a bound other than none or all.
+func (s *scope) allowsSome(a *facts.Assertion) bool {
+	bound := a.Expected.Resolve()
+	return (a.Relation == assertion.Below || a.Relation == assertion.Above) && bound.Is(syntax.Number) && !isZero(bound) &&
+		(bound.Name != "1" || a.Variant == frameworks.OrEqual) && (reaches(a.Subject, func(n *syntax.Node) bool { return s.is(n, tallies) }) || isUpdate(a.Subject.Resolve()))
+}
+
+func (s *scope) assertsInLoop() bool {
+	return slices.ContainsFunc(s.unit.Assertions, func(a *facts.Assertion) bool { return s.loopsOf(a.At) != nil })
 }
 
 func (c *code) selections(code *syntax.Node) (count int) {

@@ -129,7 +129,7 @@ func (c *code) isToothless(value *syntax.Node) bool {
 	}) {
 		return true
 	}
-	if c.ignoresOperands(value) {
+	if body := statementsOf(value.Kids[1]); c.ignoresOperands(value) || len(body) == 1 && c.is(c.verdictOf(body[0]), absorbs) {
 		return true
 	}
 	// Whatever else it calls or compares may be the check.
@@ -154,6 +154,8 @@ func (c *code) isLooser(name string, value *syntax.Node) bool {
 		_, body, _ := strings.Cut(text, "=>")
 		return !strings.Contains(body, "==") && !strings.Contains(body, "!=") && !strings.Contains(body, name) ||
 			holds(value, func(n *syntax.Node) bool { return c.is(n, normalises, lenient, outline) && !c.is(n, trims) })
+	case value.Is(syntax.Func) && !c.means(name, unary, registersEquality) && c.ignoresExpected(value):
+		return true
 	case holds(value, ofKind(syntax.Func)):
 		return c.letsDiffer(first(value, ofKind(syntax.Func)))
 	case value.Is(syntax.Call):

@@ -122,6 +122,11 @@ func derivation(old, next *syntax.Node) []*syntax.Node {
 func (e *edit) normalised() *Assertion {
 	fresh := rewritten(e.next, e.old)
 	for _, old := range rewritten(e.old, e.next) {
+		if old.Exact() && slices.ContainsFunc(fresh, func(a *facts.Assertion) bool {
+			return a.Exact() && sameValue(a.Subject, old.Subject) && sameValue(a.Expected, old.Expected)
+		}) {
+			continue // it is only spelled otherwise
+		}
 		for _, next := range fresh {
 			if e.next.blurs(old.Predicate, next.Predicate, e.explained()) {
 				return of(Normalised, old, next.At)
@@ -188,7 +193,7 @@ func (c *code) blurs(old, next assertion.Predicate, explained bool) bool {
 		for _, is := range [][2]*syntax.Node{{next.Subject, next.Expected}, {next.Expected, next.Subject}} {
 			steps, onExpected := derivation(was[0], is[0]), derivation(was[1], is[1])
 			// An input that is expected back goes into the result too.
-			crossed := syntax.Same(was[0], is[1]) && syntax.Same(was[1], is[0])
+			crossed := syntax.Same(was[0], is[1]) && (syntax.Same(was[1], is[0]) || mentions(was[1], was[0]))
 			if steps == nil || crossed || !c.isActual(was[0]) || explained && onExpected == nil && !syntax.Same(was[1], is[1]) {
 				continue
 			}
@@ -205,7 +210,7 @@ func (c *code) blurs(old, next assertion.Predicate, explained bool) bool {
 // rewritesText reports whether an operation makes another text of an expected one, by more than its layout.
 func (c *code) rewritesText(n *syntax.Node) bool {
 	fillsIn := slices.ContainsFunc(n.Args(), func(arg *syntax.Node) bool { return !arg.Literal() && n.Receiver() != nil && len(n.Args()) > 1 })
-	return n.Is(syntax.Call) && c.is(n, rewrites) && !fillsIn && !slices.ContainsFunc(n.Args(), isPlatformDetail) && c.Follow(n).Origin != facts.Repository
+	return n.Is(syntax.Call) && c.is(n, rewrites) && !fillsIn && !slices.ContainsFunc(n.Args(), isPlatformDetail) && !c.Follow(n).Product
 }
 
 // borrowed finds an expected value of which a field that was written out now comes from the result.

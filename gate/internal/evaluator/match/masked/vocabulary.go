@@ -97,6 +97,13 @@ const (
 	detached          meaning = "detached"
 	unheeded          meaning = "unheeded"
 	alwaysTrue        meaning = "always-true"
+	unary             meaning = "unary"
+	absorbs           meaning = "absorbs"
+	element           meaning = "element"
+	tallies           meaning = "tallies"
+	vague             meaning = "vague"
+	resets            meaning = "resets"
+	globs             meaning = "globs"
 )
 
 // section is a part of that file.
