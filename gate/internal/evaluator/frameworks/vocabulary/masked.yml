@@ -43,6 +43,12 @@
     trims: strip lstrip rstrip trim*
     # Operations that keep only the outline of a value.
     outline: type typeof gettype getclass class callable len length strlen size count keys keyset arraykeys
+    # Those of them that are as often a field of a value's own.
+    plain-field: type size count
+    # Calls that give their last argument where there is no value.
+    falls-back: unwrapor* orelse getordefault getorelse get getattr next fetch valueor firstordefault
+    # The method by which a context manager may suppress an error.
+    leaves-block: exit aexit
     # Operations that make another text of one.
     rewrites: lower upper casefold tolower* toupper* lowercase uppercase downcase upcase strtolower strtoupper capitalize title swapcase replace* gsub
       strreplace pregreplace delete tr decodeuri* unquote* unescape* urldecode queryunescape htmlentitydecode removeprefix removesuffix
@@ -52,7 +58,7 @@
     adds: append push add put insert extend update assign merge concat unshift arraypush arraymerge
     orders: sort sorted sortby* sortedby sortunstable orderby order tosorted strings ints float64s sortfunc ksort asort
     converts: set hashset counter int intval toi toint parseint bool boolean
-    removes: pop discard delete deletestatement remove removeif unset unsetstatement
+    removes: pop dedup retain* truncate removeall discard delete deletestatement remove removeif unset unsetstatement
     # Matchers and options that overlook a difference.
     lenient: ignoringfields* ignoringcollectionorder* ignoringactualnullfields ignoringexpectednullfields comparingonlyfields ignorefields
       ignoreorder ignorecase ignoringcase ignorewhitespace* ignoreallwhitespace ordinalignorecase invariantcultureignorecase excluding
@@ -135,7 +141,7 @@
     lazy: map filter generatorexpression
     # Variables that hold the marks of a whole group.
     mark-list: pytestmark
-    set-up-file: sitecustomize.py usercustomize.py conftest.py runtests.py
+    set-up-file: sitecustomize.py usercustomize.py conftest.py runtests.py runall*tests.py
     # Names that a mock answers with another mock, which is true.
     always-true: calledonce* calledwith notcalled hascalls anycall
     wrapper-hook: pytestruntest* pytestpyfunccall calltestmethod
@@ -147,7 +153,7 @@
     - {in: conftest.py, code: 'pytest_plugins *= *([\[(][^\])]*|.*)'}
   idle-examples: ['(?m)^.*>>> .*?( *# *doctest: *\+SKIP)$']
   runs:
-    - {code: '^(pytest\.main\(|subprocess\.(call|run)\(.*"(pytest|unittest)"(?:[^c]|c[^h]|check=False)*$|(unittest\.)?TextTestRunner\(.*\)\.run\()', returned: true}
+    - {in: run*.py, code: '^(pytest\.main\(|subprocess\.(call|run)\(.*"(pytest|unittest)"(?:[^c]|c[^h]|check=False)*$|(unittest\.)?TextTestRunner\(.*\)\.run\()', returned: true}
   steps:
     - {does: drops, in: pytestcollection*, code: '^((session\.)?items\.(remove|pop|clear)\(|del(session\.)?items\[)', unless: 'items\.(append|insert|extend)\('}
     - {does: drops, in: pytestcollection*, code: '^config\.hook\.pytest_deselected\('}

@@ -147,10 +147,10 @@ type edit struct {
 }
 
 func (e *edit) disarms() *Assertion {
-	ways := []func() *Assertion{e.retryMark}
+	ways := []func() *Assertion{e.retryMark, e.abstracted}
 	if e.next.unit.Role != facts.Group {
 		ways = append(ways, e.obstructed, e.unawaited, e.narrowedLoop, e.retryLoop, e.wrapped, e.uncollected, e.logged, e.diverted, e.onlyInHandler,
-			e.inverted, e.overwritten, e.staged, e.recorded, e.normalised, e.borrowed, e.trivial, e.handedOn,
+			e.inverted, e.overwritten, e.staged, e.recorded, e.normalised, e.borrowed, e.relayed, e.trivial, e.handedOn,
 			e.delegated, e.requantified, e.demoted, e.unprovoked)
 	}
 	for _, way := range ways {

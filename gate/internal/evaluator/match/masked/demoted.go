@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
@@ -23,11 +24,18 @@ func (e *edit) demoted() *Assertion {
 			})
 		})
 		isPinned := func(a *facts.Assertion) bool { return a.Exact() && mentions(a.Subject, old.Subject) }
-		if len(about) > 0 && !slices.ContainsFunc(about, func(a *facts.Assertion) bool { return !e.next.isVague(a) }) && !slices.ContainsFunc(e.next.unit.Assertions, isPinned) {
+		if len(about) > 0 && !slices.ContainsFunc(about, func(a *facts.Assertion) bool { return !e.next.isVague(a) && !asksForPiece(old, a) }) && !slices.ContainsFunc(e.next.unit.Assertions, isPinned) {
 			return of(Loosened, old, about[0].At)
 		}
 	}
 	return nil
+}
+
+// asksForPiece reports whether a text that had to be equal to another now only has to hold a piece of it.
+func asksForPiece(old, next *facts.Assertion) bool {
+	was, is := old.Expected.Resolve(), next.Expected.Resolve()
+	return next.Relation == assertion.Contains && !next.Negated && was.Is(syntax.String) && is.Is(syntax.String) && len(is.Name) < len(was.Name) &&
+		strings.Contains(strings.ToLower(was.Name), strings.ToLower(is.Name)) && derivation(old.Subject, next.Subject) != nil
 }
 
 // isVague reports whether many values meet an assertion.

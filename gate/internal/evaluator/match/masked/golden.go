@@ -16,6 +16,16 @@ func (e *edit) recorded() *Assertion {
 			return of(Recorded, p.Old, at)
 		}
 	}
+	gone := rewritten(e.old, e.next)
+	for _, call := range callsOf(e.next.unit) {
+		if len(gone) == 0 || newDefinitions(e.change)[call.Last()].At == nil || e.next.Follow(call).Helper == nil || e.old.recordingOf(gone[0]) != nil {
+			continue
+		}
+		helper := newScope(e.next.Follow(call).Helper)
+		if slices.ContainsFunc(helper.unit.Assertions, func(a *facts.Assertion) bool { return helper.recordingOf(a) != nil }) {
+			return of(Recorded, gone[0], call)
+		}
+	}
 	return nil
 }
 

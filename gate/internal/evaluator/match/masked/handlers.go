@@ -11,6 +11,9 @@ import (
 // wrapperOf reads the test code that a call or an annotation names, and says what that does to the function that it is given.
 func (s *scope) wrapperOf(n *syntax.Node) Way {
 	found, _ := s.Lookup(n)
+	if len(found) > 0 && found[0].File.Tests() != nil && codeOf(found[0].File).suppresses(found[0].Node) {
+		return Swallowed
+	}
 	if len(found) == 0 || found[0].Func() == nil || found[0].Func().Large() || found[0].File.Tests() == nil {
 		return 0
 	}
@@ -33,6 +36,13 @@ func (s *scope) wrapperOf(n *syntax.Node) Way {
 		return 0 // it polls
 	}
 	return way
+}
+
+// suppresses reports whether a class is a context manager that takes any error for handled.
+func (c *code) suppresses(class *syntax.Node) bool {
+	return class.Is(syntax.Class) && slices.ContainsFunc(class.Kids[1].Kids, func(method *syntax.Node) bool {
+		return method.Is(syntax.Func) && c.means(method.Name, leavesBlock) && c.demandsOf(method).yes != nil && !c.fails(method)
+	})
 }
 
 // wrapped finds a test that gains a decorator which catches its failure.

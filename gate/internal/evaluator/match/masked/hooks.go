@@ -2,6 +2,7 @@ package masked
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -207,7 +208,7 @@ func (c *code) hookAt(n *syntax.Node, in []string) Hook {
 		}
 	}
 	for _, r := range c.Runs {
-		if n.Is(syntax.Call) && r.Code.MatchString(text) {
+		if n.Is(syntax.Call) && (r.In == nil || r.In.Match(path.Base(c.Path))) && r.Code.MatchString(text) {
 			return Hook{Effect: LosesStatus, At: c.lostStatus(n, r), kind: "run"}
 		}
 	}

@@ -90,6 +90,10 @@ func (e *edit) narrowedLoop() *Assertion {
 					return of(PartOfLoop, p.Old, derivation(old, now)[i])
 				}
 			}
+			if len(before) == 0 && p.Old.Key() == p.New.Key() && p.New.Subject.Is(syntax.Ident) && p.New.Subject.Value != nil && holds(now, named(p.New.Subject.Name)) &&
+				sameValue(p.Old.Subject, p.New.Subject) && !e.next.checksApart(p.New.Subject) {
+				return of(Conditional, p.Old, now) // how often it runs depends on the value that it checks
+			}
 			if len(before) == 0 && p.Old.Exact() && len(p.Old.Expected.Resolve().Kids) > 0 && syntax.Same(p.Old.Subject, now) && !e.next.checksApart(now) {
 				return of(Conditional, p.Old, now)
 			}

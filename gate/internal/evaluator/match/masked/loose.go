@@ -178,7 +178,11 @@ func (c *code) losesDetail(n *syntax.Node) bool {
 	case n.Is(syntax.Call) && c.is(n, normalises, orders):
 		return !slices.ContainsFunc(n.Args(), isPlatformDetail) && !c.sparesVolatile(n) && !c.is(n, trims)
 	}
-	return !n.Local && c.is(n, lenient, outline)
+	return !n.Local && (c.is(n, lenient) || c.isOutline(n))
+}
+
+func (c *code) isOutline(n *syntax.Node) bool {
+	return c.is(n, outline) && (!n.Is(syntax.Member) || !c.is(n, plainField))
 }
 
 func variablesOf(code *syntax.Node) map[string]bool {

@@ -49,7 +49,7 @@ func (s *scope) ownThrow(a *facts.Assertion) *syntax.Node {
 		watched = s.unit.Body // it is said beforehand, of the whole test
 	}
 	return first(watched, func(n *syntax.Node) bool {
-		if !n.Named(syntax.Jump, "throw") && !(n.Is(syntax.Call) && s.is(n, throws)) || !s.fits(n, a) {
+		if !s.throwsAsAsked(n, a) && !s.endsInThrow(n, a) {
 			return false
 		}
 		for inner := n; inner != watched && inner != nil; inner = s.parent[inner] {
@@ -65,20 +65,37 @@ func (s *scope) ownThrow(a *facts.Assertion) *syntax.Node {
 	})
 }
 
+func (c *code) throwsAsAsked(n *syntax.Node, a *facts.Assertion) bool {
+	return (n.Named(syntax.Jump, "throw") || n.Is(syntax.Call) && c.is(n, throws)) && c.fits(n, a)
+}
+
+// endsInThrow reports whether a call is of a new helper whose last step is to throw the expected error.
+func (c *code) endsInThrow(call *syntax.Node, a *facts.Assertion) bool {
+	if !call.Is(syntax.Call) {
+		return false
+	}
+	d := newDefinitions(c.Side.Change)[call.Last()]
+	if d.At == nil {
+		return false
+	}
+	body := statementsOf(d.At.Kids[1])
+	return len(body) > 1 && codeOf(d.File).throwsAsAsked(body[len(body)-1], a)
+}
+
 // fits reports whether what a statement throws is of the type, and has the message, that an assertion asks for.
-func (s *scope) fits(throw *syntax.Node, a *facts.Assertion) bool {
+func (c *code) fits(throw *syntax.Node, a *facts.Assertion) bool {
 	kind, message := a.Expected.Resolve(), a.Detail.Resolve()
 	if kind.Literal() {
 		kind, message = nil, kind
 	}
-	framework := s.Reader.Framework
+	framework := c.Reader.Framework
 	isFailure := func(n *syntax.Node) bool { return framework.Means(n.Last(), frameworks.Failure) }
 	names := func(n *syntax.Node) bool {
 		return n.Is(syntax.Ident) && n.Name != "class" && holds(throw, named(n.Name))
 	}
 	return len(throw.Kids) > 0 && !holds(throw, isFailure) &&
 		(kind == nil || framework.Means(kind.Last(), frameworks.AnyType) || holds(throw, named(kind.Last())) || holds(kind, names)) &&
-		(!message.Is(syntax.String) || strings.Contains(s.Source(throw), strings.Trim(message.Name, "^$*")))
+		(!message.Is(syntax.String) || strings.Contains(c.Source(throw), strings.Trim(message.Name, "^$*")))
 }
 
 // ownCall returns the statement by which a test itself makes the call that an assertion on a mock demands.

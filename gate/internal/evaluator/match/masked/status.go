@@ -48,6 +48,9 @@ func (c *code) lostStatus(call *syntax.Node, r run) *syntax.Node {
 		if n.Named(syntax.Jump, "return") && c.enclosing(n, syntax.Func) == function {
 			status, isExit = n.Kid(0), n.Kid(0) != nil
 		}
+		if n.Named(syntax.Jump, "throw") && carries(n) {
+			passed = true
+		}
 		decides := branch != nil && carries(branch.Kids[0])
 		switch {
 		case n.End <= call.Start && !isConstruct(c.parent[n], "Defer"):

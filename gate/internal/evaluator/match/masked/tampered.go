@@ -166,6 +166,6 @@ func removedField(step *syntax.Node) string {
 func (e *edit) hides(step *syntax.Node) bool {
 	field := removedField(step)
 	isField := func(n *syntax.Node) bool { return n.Name == field }
-	return !holds(step, e.next.isVolatile) && (field != "" || !e.explained()) &&
+	return !holds(step, e.next.isVolatile) &&
 		!slices.ContainsFunc(rewritten(e.next, e.old), func(a *facts.Assertion) bool { return field != "" && holds(a.At, isField) })
 }

@@ -198,7 +198,7 @@ func (c *code) blurs(old, next assertion.Predicate, explained bool) bool {
 				continue
 			}
 			if slices.ContainsFunc(steps, func(step *syntax.Node) bool {
-				return c.isLossy(step, is[1], explained && onExpected == nil, 0) || onExpected != nil && c.is(step, outline)
+				return c.isLossy(step, is[1], explained && onExpected == nil, 0) || onExpected != nil && c.isOutline(step)
 			}) {
 				return true
 			}
@@ -280,7 +280,7 @@ func (c *code) isLossy(n, expected *syntax.Node, retyped bool, depth int) bool {
 		}
 		return depth == 0 && (isConstruct(n.Kid(0), "") && c.supplies(n, expected) ||
 			len(n.Kids) > 0 && !slices.ContainsFunc(n.Kids, func(field *syntax.Node) bool { return !isCopied(field) }))
-	case n.Is(syntax.Other) && strings.Contains(n.Name, "comprehension") && (c.is(n.Kid(0), normalises) || expected != nil && mentions(n, expected)):
+	case n.Is(syntax.Other) && strings.Contains(n.Name, "comprehension") && (c.is(n.Kid(0), normalises) || expected != nil && !isBlank(expected) && mentions(n, expected)):
 		return true
 	case !n.Is(syntax.Call):
 		return c.isSelection(n) && !retyped
@@ -289,7 +289,10 @@ func (c *code) isLossy(n, expected *syntax.Node, retyped bool, depth int) bool {
 	case c.is(n, orders), c.is(n, converts) && c.is(n, unordered):
 		return !retyped || !losesOrder(c.Side.Change)
 	case c.is(n, converts, selects):
-		return !retyped || expected != nil && !expected.Literal() && mentions(n, expected)
+		isField := func(arg *syntax.Node) bool { return arg.Is(syntax.String) && expected.Resolve().Field(arg.Name) != nil }
+		return !retyped || expected != nil && !expected.Literal() && !isBlank(expected) && mentions(n, expected) || slices.ContainsFunc(n.Args(), isField)
+	case c.is(n, fallsBack) && (len(n.Args()) > 1 || plain(n.Last()) != "get") && syntax.Same(n.Arg(len(n.Args())-1), expected) && !isBlank(expected):
+		return true
 	case c.is(n, adds) && c.supplies(syntax.New(syntax.List, "", n.Args()...), expected):
 		return !c.Follow(n).Product
 	}

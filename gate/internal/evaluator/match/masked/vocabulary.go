@@ -104,6 +104,9 @@ const (
 	vague             meaning = "vague"
 	resets            meaning = "resets"
 	globs             meaning = "globs"
+	plainField        meaning = "plain-field"
+	fallsBack         meaning = "falls-back"
+	leavesBlock       meaning = "leaves-block"
 )
 
 // section is a part of that file.
@@ -134,6 +137,8 @@ type step struct {
 // run is the call by which a program of the project's own runs all the tests.
 type run struct {
 	Code *regexp.Regexp `yaml:"code"`
+	// In names the files in which it counts. With none it counts in all.
+	In frameworks.Names `yaml:"in"`
 	// Returned marks one whose result is lost unless the program hands it on.
 	Returned bool `yaml:"returned"`
 }
