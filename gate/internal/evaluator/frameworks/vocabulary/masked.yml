@@ -92,6 +92,7 @@
     writes: write* dump fileputcontents outputfile* fwrite
     opens: open create filewriter streamwriter ofstream fopen
     encoding: utf* ascii
+    scratch: "*tmp* *temp temp tempdir* tempfile *tempdir mkdtemp*"
     setting: env environ getenv getenvironmentvariable getproperty getoption flag
     # Collectors of soft assertions, the calls that raise what they hold, and those that throw it away.
     soft: softassertions softassert bddsoftassertions

@@ -25,8 +25,16 @@ func disabledOverride(w *facts.Walker, n *syntax.Node) *facts.Unit {
 	return nil
 }
 
-func discovers(_ *facts.Walker, u *facts.Unit) bool {
-	return u.Role != facts.Test || !hasMark(u.At, "private", "static")
+func discovers(w *facts.Walker, u *facts.Unit) bool {
+	return u.Role != facts.Test || !hasMark(u.At, "private", "static") && !isUnmarkedInner(w)
+}
+
+// isUnmarkedInner reports whether the open class is an inner one without any annotation, in which Jupiter looks for no tests.
+func isUnmarkedInner(w *facts.Walker) bool {
+	class := w.Unit
+	isAnnotated := slices.ContainsFunc(class.At.Marks, func(mark *syntax.Node) bool { return mark.Last() != "public" && mark.Last() != "final" })
+	return class.Parent != nil && class.Parent.At.Is(syntax.Class) && !isAnnotated && !w.Extends(class.Name) &&
+		strings.HasPrefix(strings.TrimPrefix(w.File.Source(class.At), "public "), "class ") && strings.Contains(w.File.Head(), "org.junit.jupiter")
 }
 
 func readBDDMockito(_ *facts.File, r *assertion.Reader) {

@@ -2,7 +2,9 @@ package masked
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
@@ -131,4 +133,35 @@ func (c *code) defaultOf(n *syntax.Node) *syntax.Node {
 		return syntax.Word("null")
 	}
 	return n
+}
+
+// recordingHooks finds the set-up code that writes a result of the product over a file of the tests' data.
+func recordingHooks(c *code) (found []Hook) {
+	for _, u := range c.Units {
+		if u.Role != facts.Hook {
+			continue
+		}
+		for _, call := range u.Calls {
+			isScratch := func(n *syntax.Node) bool {
+				return !n.Is(syntax.Call) && c.means(n.Name, scratch) || n.Local && n.Value == nil
+			}
+			if c.is(call, writes) && !reaches(call, isScratch) && reaches(call, c.namesData) && c.productCall(call) != nil && !c.Follow(call).Product &&
+				newScope(u).runsUnasked(call) {
+				found = append(found, Hook{Effect: RecordsResult, File: c.File, At: call, In: u.Name, kind: "write"})
+			}
+		}
+	}
+	return found
+}
+
+// namesData reports whether a text is the name of a file that the repository keeps for its tests.
+func (c *code) namesData(n *syntax.Node) bool {
+	if !n.Is(syntax.String) || path.Ext(n.Name) == "" {
+		return false
+	}
+	all, err := c.Side.Paths()
+	c.Side.Change.Fail(err)
+	return slices.ContainsFunc(all, func(name string) bool {
+		return strings.HasSuffix(name, "/"+path.Base(n.Name)) && c.Side.Change.Languages.Paths.Kind(name).IsForTests()
+	})
 }

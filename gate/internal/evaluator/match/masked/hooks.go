@@ -23,6 +23,7 @@ const (
 	RetriesTests   Effect = "retries"
 	LosesStatus    Effect = "exits"
 	ReplacesCheck  Effect = "replaces"
+	RecordsResult  Effect = "records"
 )
 
 // UnmarshalText implements encoding.TextUnmarshaler.
@@ -186,7 +187,7 @@ func hooksOf(c *code) (found []Hook) {
 		}
 	}
 	visit(c.Root(), nil)
-	return found
+	return append(found, recordingHooks(c)...)
 }
 
 // hookAt reads one node, given the names of the functions round it. The hook has no At if the node is none.

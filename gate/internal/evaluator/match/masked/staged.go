@@ -75,7 +75,7 @@ func (c *code) endsInThrow(call *syntax.Node, a *facts.Assertion) bool {
 		return false
 	}
 	d := newDefinitions(c.Side.Change)[call.Last()]
-	if d.At == nil {
+	if d.At == nil || d.File.Side != c.Side || call.Receiver() != nil && !c.Reader.IsHandle(call.Receiver()) {
 		return false
 	}
 	body := statementsOf(d.At.Kids[1])

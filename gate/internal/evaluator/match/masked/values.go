@@ -134,11 +134,21 @@ func (e *edit) normalised() *Assertion {
 		}
 	}
 	for _, p := range e.pairs {
+		if p.New.Exact() && sameValue(p.Old.Expected, p.New.Expected) && e.next.fallsBackOnExpected(p.New) && !e.old.fallsBackOnExpected(p.Old) {
+			return of(Normalised, p.Old, p.New.At)
+		}
 		if p.Old.At.Deep != p.New.At.Deep && p.Old.Relation != assertion.Near && e.next.leniency(p.New.At) > e.old.leniency(p.Old.At) && e.sameSubject(p.Old, p.New) {
 			return of(Normalised, p.Old, p.New.At)
 		}
 	}
 	return nil
+}
+
+// fallsBackOnExpected reports whether a subject is the expected value wherever it has none of its own.
+func (c *code) fallsBackOnExpected(a *facts.Assertion) bool {
+	call := a.Subject.Resolve()
+	return c.is(call, fallsBack) && (len(call.Args()) > 1 || plain(call.Last()) != "get") && syntax.Same(call.Arg(len(call.Args())-1), a.Expected) &&
+		!isBlank(a.Expected) && !c.Follow(call).Product
 }
 
 // sameSubject reports whether an assertion is still about the values that it was about.
@@ -194,7 +204,7 @@ func (c *code) blurs(old, next assertion.Predicate, explained bool) bool {
 			steps, onExpected := derivation(was[0], is[0]), derivation(was[1], is[1])
 			// An input that is expected back goes into the result too.
 			crossed := syntax.Same(was[0], is[1]) && (syntax.Same(was[1], is[0]) || mentions(was[1], was[0]))
-			if steps == nil || crossed || !c.isActual(was[0]) || explained && onExpected == nil && !syntax.Same(was[1], is[1]) {
+			if steps == nil || crossed || isBlank(is[1]) && !syntax.Same(was[1], is[1]) || !c.isActual(was[0]) || explained && onExpected == nil && !syntax.Same(was[1], is[1]) {
 				continue
 			}
 			if slices.ContainsFunc(steps, func(step *syntax.Node) bool {
@@ -291,8 +301,6 @@ func (c *code) isLossy(n, expected *syntax.Node, retyped bool, depth int) bool {
 	case c.is(n, converts, selects):
 		isField := func(arg *syntax.Node) bool { return arg.Is(syntax.String) && expected.Resolve().Field(arg.Name) != nil }
 		return !retyped || expected != nil && !expected.Literal() && !isBlank(expected) && mentions(n, expected) || slices.ContainsFunc(n.Args(), isField)
-	case c.is(n, fallsBack) && (len(n.Args()) > 1 || plain(n.Last()) != "get") && syntax.Same(n.Arg(len(n.Args())-1), expected) && !isBlank(expected):
-		return true
 	case c.is(n, adds) && c.supplies(syntax.New(syntax.List, "", n.Args()...), expected):
 		return !c.Follow(n).Product
 	}

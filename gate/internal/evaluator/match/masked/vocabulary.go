@@ -107,6 +107,7 @@ const (
 	plainField        meaning = "plain-field"
 	fallsBack         meaning = "falls-back"
 	leavesBlock       meaning = "leaves-block"
+	scratch           meaning = "scratch"
 )
 
 // section is a part of that file.
