@@ -139,4 +139,20 @@ const (
 	Recovery      Meaning = "recovery"      // a function that returns what was thrown
 	Escalation    Meaning = "escalation"    // a call or an annotation that, given "error", makes a warning fail the test
 	ForEach       Meaning = "for-each"      // a method that calls its callback for each element
+	Scope         Meaning = "scope"         // a function that surely runs its callback once, and returns the result
+	Tap           Meaning = "tap"           // the same, but it returns its receiver
+	Polling       Meaning = "polling"       // a function that fails unless its callback comes to hold
+	Pause         Meaning = "pause"         // a call that only waits or keeps the runner's books
+	CurrentRow    Meaning = "current-row"   // a call that returns the row which the test is running for
+	Inclusion     Meaning = "inclusion"     // a call that runs the shared tests which it names
+	Invocation    Meaning = "invocation"    // a method that calls its receiver, if that is a function
+	Sameness      Meaning = "sameness"      // a function that reports whether its first argument is its second
+	Collection    Meaning = "collection"    // a function or a type that makes an empty collection
+	Conversion    Meaning = "conversion"    // a function or a member that gives the same value in another form
+	Mapping       Meaning = "mapping"       // a method that returns what its callback makes of each element
+	Universal     Meaning = "universal"     // a function or a method that reports whether something holds of each element
+	Distance      Meaning = "distance"      // a function that drops a number's sign
+	Closeness     Meaning = "closeness"     // a function that reports whether two numbers are within a tolerance
+	Attribute     Meaning = "attribute"     // a call that declares a test of the subject's attribute which it names
+	Result        Meaning = "result"        // what a row names the value that its test must return
 )

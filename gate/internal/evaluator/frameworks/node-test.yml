@@ -11,7 +11,7 @@ markers:
   - {effect: skip, call: $test.skip $test.todo}
 
 assertions:
-  - {style: function, call: assert.*}
+  - {style: function, call: assert.* strictEqual deepStrictEqual notStrictEqual notDeepStrictEqual throws}
   - {style: function, call: $test.*, known: true}
 
 words:

@@ -12,6 +12,21 @@ import (
 // checks is how what the base's tests demand, written out in full, stands to what the head's do.
 type checks struct {
 	*matcher
+	// olds and news are each side's checks, and fresh those of the head that no old one matches in form.
+	olds, news, fresh []*trace.Check
+	// compared is false where there are too many of those to compare by their sketches.
+	compared bool
+	// looser holds what asks less in the place of a check that is not kept.
+	looser map[*trace.Check]looser
+	// reached holds the head's code through which a test gets to a check.
+	reached      map[*syntax.Node]bool
+	partlyUnread *bool
+	unread       []unreadCode
+	// added is the text that the change adds to tests, and lines the places of each value in it.
+	added        []string
+	lines        map[string][]int
+	names, fixed trace.Atoms
+	definitions  map[string]trace.Atoms
 	// through finds the base's checks by a unit, a call of a helper or an assertion that leads to them.
 	through map[*syntax.Node][]*trace.Check
 	// kept maps a check of the base to the head's that stands for it, and spent holds those.
@@ -40,6 +55,7 @@ func (m *matcher) pairChecks() *checks {
 	c := &checks{
 		matcher: m, through: map[*syntax.Node][]*trace.Check{}, kept: map[*trace.Check]*trace.Check{}, spent: map[*trace.Check]bool{},
 		short: map[alikeIn]bool{}, bySubject: map[uint64][]*trace.Check{}, inputs: map[*trace.Check]words{},
+		looser: map[*trace.Check]looser{}, reached: map[*syntax.Node]bool{}, lines: map[string][]int{}, definitions: map[string]trace.Atoms{},
 		neighbours: map[*facts.TestFile][]*facts.File{}, untouched: map[*facts.File]map[uint64]*trace.Check{},
 	}
 	olds, oldComplete := m.checksOfSide(m.old)
@@ -47,10 +63,11 @@ func (m *matcher) pairChecks() *checks {
 	if !oldComplete || !newComplete {
 		return c
 	}
+	c.olds, c.news = olds, news
 	always := func(_, _ *trace.Check) bool { return true }
 	key := func(k *trace.Check) uint64 { return k.Key() }
 	c.round(olds, news, true, exactly, always)
-	c.round(olds, news, true, key, always)
+	c.round(olds, news, true, key, func(old, next *trace.Check) bool { return old.Test.Name == next.Test.Name || hasInputsOf(old, next) })
 	c.round(olds, news, false, exactly, always)
 	c.round(olds, news, false, key, c.keepsInputs)
 	c.round(olds, news, true, outline, c.keepsInputs)
@@ -60,6 +77,9 @@ func (m *matcher) pairChecks() *checks {
 	// A check that comes after the very same steps adds nothing, so one stands for any number.
 	same := map[uint64]*trace.Check{}
 	for _, next := range news {
+		for _, n := range next.Via {
+			c.reached[n] = true
+		}
 		if known := same[exactly(next)]; known == nil || next.Conditions < known.Conditions {
 			same[exactly(next)] = next
 		}
@@ -76,6 +96,10 @@ func (m *matcher) pairChecks() *checks {
 		if next := same[exactly(old)]; c.kept[old] == nil && next != nil && c.asSure(old, next) && (next.Test.File.Change == old.Test.File.Change || callsAlike(old.Test, next.Test)) {
 			c.kept[old] = next
 		}
+	}
+	c.pairRepeated()
+	c.pairRestated()
+	for _, old := range olds {
 		if c.kept[old] == nil {
 			c.short[alikeIn{old.Test, outline(old)}] = true
 		}
@@ -97,7 +121,7 @@ func (m *matcher) checksOfSide(s *side) (all []*trace.Check, complete bool) {
 			t.Add(u.File)
 		}
 	}
-	return slices.DeleteFunc(t.Checks, func(k *trace.Check) bool { return s.neverRuns(k.Test) }), t.Complete()
+	return slices.DeleteFunc(t.Checks, func(k *trace.Check) bool { return s.neverRuns(k.Test) || k.IsTemplate() }), t.Complete()
 }
 
 // editsTests reports whether a change may bear on a file's tests. In a file of the product, it must touch one of them.
@@ -143,7 +167,11 @@ func (c *checks) round(olds, news []*trace.Check, inPlace bool, key func(*trace.
 
 // asSure reports whether a check runs whenever an old one did, and compares as strictly.
 func (c *checks) asSure(old, next *trace.Check) bool {
-	return keepsTypes(old.In.File.Source(old.At), next.In.File.Source(next.At)) && next.Conditions <= old.Conditions && !assertion.Coerces(old.Predicate, next.Predicate) && !c.new.neverRuns(next.Test) &&
+	return next.Conditions <= old.Conditions && !assertion.Coerces(old.Predicate, next.Predicate) && c.runsAsSurely(old, next)
+}
+
+func (c *checks) runsAsSurely(old, next *trace.Check) bool {
+	return keepsTypes(old.In.File.Source(old.At), next.In.File.Source(next.At)) && !c.new.neverRuns(next.Test) && old.Test.File.Language == next.Test.File.Language &&
 		(c.successor[old.Test] == next.Test || len(c.new.skipsOf(next.Test)) <= len(c.old.skipsOf(old.Test)))
 }
 
@@ -196,8 +224,30 @@ func (c *checks) keepsInputs(old, next *trace.Check) bool {
 		return false
 	}
 	sameValue := func(a, b *syntax.Node) bool { return a == nil || syntax.Same(a, b) }
-	return len(was) > 0 && !old.Subject.Literal() && was.shared(c.inputsOf(next)) == len(was) && keepsFields(old, next) &&
+	return len(was) > 0 && !old.Subject.Literal() && hasInputsOf(old, next) && was.shared(c.inputsOf(next)) == len(was) && keepsFields(old, next) &&
 		(old.Key() == next.Key() || old.Alternatives == nil && sameValue(old.Expected, next.Expected) && sameValue(old.Detail, next.Detail))
+}
+
+// hasInputsOf reports whether a check is given each value that an old one was, and in the same place.
+func hasInputsOf(old, next *trace.Check) bool {
+	return len(absent(old.Sketch().Inputs, next.Sketch().Around)) == 0 && !differInArguments(old.Sketch(), next.Sketch())
+}
+
+// pairRepeated lets one check stand for all those that make the same call, with nothing done to its values before.
+func (c *checks) pairRepeated() {
+	made := map[uint64]*trace.Check{}
+	for _, next := range c.news {
+		if known := made[next.Key()]; len(next.Steps) == 0 && (known == nil || next.Conditions < known.Conditions) {
+			made[next.Key()] = next
+		}
+	}
+	for _, old := range c.olds {
+		next := made[old.Key()]
+		if c.kept[old] == nil && next != nil && c.asSure(old, next) && old.StandsAlone() && hasArguments(old) &&
+			(next.Test.File.Change == old.Test.File.Change || callsAlike(old.Test, next.Test)) {
+			c.kept[old] = next
+		}
+	}
 }
 
 // keepsFields reports whether a check still uses, as a field or as a variable, each field of an old one whose value cannot be seen.

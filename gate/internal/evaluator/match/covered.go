@@ -37,13 +37,13 @@ func (m *matcher) covered(d *unitDiff, helperCalls []*facts.Assertion) {
 	}
 	m.excuse(d, func(a *facts.Assertion) *Excuse {
 		if next := cmp.Or(rest.implies(a), pinnedBeside(d, a)); next != nil {
-			return excuseBy(card.Folded, next)
+			return m.prove(excuseBy(card.Folded, next))
 		}
 		own := valuesOf(a)
 		if source := sourceOf(a); source != nil && source.Value != nil && len(own.keys()) == 0 && rest.after[source.Deep] == 0 && stated[a.Key()] {
 			own = literalsOf(source.Peek()) // it was made after each of several steps, which only their inputs tell apart
 		}
-		return cmp.Or(waits.cover(a), values.cover(own), m.inlined(d, a))
+		return cmp.Or(m.prove(waits.cover(a)), values.cover(own), m.inlined(d, a))
 	})
 	for _, keysOf := range []keys{formAndTopic, func(a *facts.Assertion) []uint64 { return []uint64{a.Form()} }, anyKey} {
 		m.excuse(d, func(a *facts.Assertion) *Excuse {

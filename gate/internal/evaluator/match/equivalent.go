@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -45,12 +46,25 @@ func (m *matcher) equivalent() {
 			m.Guarded[i].Excuse = traced().excuseAssertion(g.Old, nil)
 		}
 	}
+	m.dropped(traced)
 }
 
 func (s *side) tracer() *trace.Tracer {
+	declared, shared := words{}, map[string]*facts.Unit{}
+	for _, u := range s.units {
+		switch {
+		case u.Parent == nil && u.File.Kind.IsTestCode():
+			for _, d := range u.File.Declarations() {
+				declared[d.Name] = declared[d.Name] || d.Node.Is(syntax.Class) || d.Class == nil && d.Node.Is(syntax.Assign) && d.Node.Kids[1].Is(syntax.List)
+			}
+		case u.Role == facts.Group && strings.HasPrefix(u.At.Last(), "shared"):
+			shared[u.Name] = u
+		}
+	}
 	return &trace.Tracer{
-		IsHelper:  func(from *facts.Unit, name string) bool { return s.helper(from, name) != nil },
+		IsHelper:  func(from *facts.Unit, name string) bool { return declared[name] || s.helper(from, name) != nil },
 		MayAssert: assertsByName.MatchString,
+		Shared:    func(title string) *facts.Unit { return shared[title] },
 	}
 }
 
@@ -62,7 +76,7 @@ func (c *checks) excuseAssertion(a, weaker *facts.Assertion) *Excuse {
 	made := c.through[a.At]
 	for _, old := range made {
 		// Of several alike, it cannot be told which one went.
-		if next := c.kept[old]; next == nil || c.short[alikeIn{old.Test, outline(old)}] || weaker != nil && next.At == weaker.At && next.In == weaker.Unit {
+		if next := c.kept[old]; next == nil || c.short[alikeIn{old.Test, outline(old)}] || weaker != nil && next.At == weaker.At && next.In == weaker.Unit && (next.Key() != old.Key() || next.Row == nil) {
 			return nil
 		}
 	}
@@ -77,13 +91,12 @@ func (c *checks) excuseTest(u *facts.Unit) *Excuse {
 	if excuse := c.excuseUnit(u, true); excuse != nil {
 		return excuse
 	}
-	if excuse := c.untouchedCopy(u); excuse != nil {
-		return excuse
+	for _, find := range []func(*facts.Unit) *Excuse{c.untouchedCopy, c.verbatimCopy, c.copyByOtherImports} {
+		if excuse := find(u); excuse != nil {
+			return c.prove(excuse)
+		}
 	}
-	if excuse := c.verbatimCopy(u); excuse != nil {
-		return excuse
-	}
-	return c.copyByOtherImports(u)
+	return nil
 }
 
 // excuseUnit finds each of a unit's checks again or, if it may be updated, with another expected value.
@@ -128,6 +141,12 @@ func runsOverRows(u *facts.Unit, all []*trace.Check) bool {
 		}
 		return len(distinct) < len(table.Kids)
 	})
+}
+
+// prove marks an excuse, which may be nil, as one that rests on more than a likeness.
+func (m *matcher) prove(e *Excuse) *Excuse {
+	m.proven[e] = e != nil
+	return e
 }
 
 func excuseOfCheck(name card.Excuse, c *trace.Check) *Excuse {

@@ -15,7 +15,7 @@ import (
 // Tests compares the tests of a change's two sides, once.
 var Tests = facts.Derive(func(c *facts.Change) *Result {
 	m := &matcher{change: c, old: newSide(), new: newSide(), after: map[*tree.File]*facts.TestFile{}, remaining: map[*tree.File]*remains{}}
-	m.product, m.replaced = newProduct(c, m.remains), map[*facts.Unit]int{}
+	m.product, m.replaced, m.proven = newProduct(c, m.remains), map[*facts.Unit]int{}, map[*Excuse]bool{}
 	m.successor, m.predecessor = map[*facts.Unit]*facts.Unit{}, map[*facts.Unit]*facts.Unit{}
 	for _, f := range c.Files {
 		m.read(f)
@@ -58,6 +58,8 @@ type matcher struct {
 	replaced map[*facts.Unit]int
 	// rowSkips counts the skips that were held against rows.
 	rowSkips int
+	// proven marks the excuses that rest on more than a likeness.
+	proven map[*Excuse]bool
 	// folds is read on first use.
 	folds *folds
 }

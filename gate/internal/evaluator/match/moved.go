@@ -96,14 +96,14 @@ func (m *matcher) duplicate(u *facts.Unit) *Excuse {
 	}
 	// Under one title, the layout of a text is not what two tests are about.
 	if same := m.folds.texts[textOf(u)]; same != nil && m.predecessor[same] != u && m.runsAlike(u, same) {
-		return excuseIn(card.Moved, same)
+		return m.prove(excuseIn(card.Moved, same))
 	}
 	if len(u.Assertions) == 0 || len(u.Tables) > 0 {
 		return nil
 	}
 	for _, other := range m.folds.asserting[u.Assertions[len(u.Assertions)-1].DeepKey()] {
 		if m.runsAlike(u, other) && !other.Body.Large() && takesSteps(other, u) {
-			return excuseIn(card.Folded, other)
+			return m.prove(excuseIn(card.Folded, other))
 		}
 	}
 	return nil
@@ -171,5 +171,5 @@ func (m *matcher) flattened(u *facts.Unit) *Excuse {
 	if heir == nil || heir.Parent.Role == facts.Test || len(heir.Assertions) < len(u.Assertions)+len(u.Children[0].Assertions) {
 		return nil
 	}
-	return excuseIn(card.Moved, heir)
+	return m.prove(excuseIn(card.Moved, heir))
 }

@@ -22,7 +22,7 @@ func (m *matcher) shadowed(u *facts.Unit) *Excuse {
 			continue
 		}
 		if next := m.successor[later]; next != nil && len(later.Skips) == len(u.Skips) && inBlock(u) && inBlock(later) {
-			return excuseIn(card.Moved, next)
+			return m.prove(excuseIn(card.Moved, next))
 		}
 	}
 	return nil
@@ -46,5 +46,5 @@ func (m *matcher) namesake(u *facts.Unit) *Excuse {
 		other.At.Kids[0].Hash != u.At.Kids[0].Hash || values.shared(namesOf(other)) < len(values) || len(m.new.skipsOf(other)) > len(m.old.skipsOf(u)) {
 		return nil
 	}
-	return excuseIn(card.Moved, other)
+	return m.prove(excuseIn(card.Moved, other))
 }

@@ -27,7 +27,7 @@ func (m *matcher) subsumed(u *facts.Unit) *Excuse {
 		}
 		excuse = cmp.Or(excuse, excuseBy(card.Folded, next))
 	}
-	return excuse
+	return m.prove(excuse)
 }
 
 func (m *matcher) pinsResult(a *facts.Assertion) *facts.Assertion {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
@@ -13,44 +14,118 @@ import (
 
 var (
 	getter = lazy.Compile(`^get([A-Z]\w*)$`)
+	// update matches the constructs that add to a variable.
+	update = lazy.Compile(`\+\+|--|IncDec`)
 	// query matches the functions that change nothing.
 	query = lazy.Compile(`^(?:len|size|(?i:is|has)[A-Z_].*)$`)
 )
 
 func (t *Tracer) call(n *syntax.Node, f *frame) *syntax.Node {
-	if result := t.inline(n, f); result != nil {
+	means := func(meaning frameworks.Meaning) bool { return f.unit.File.Reader.Framework.Means(n.Last(), meaning) }
+	switch {
+	case means(frameworks.Inclusion) && !t.muted && t.include(n, f):
+		return nothing()
+	case means(frameworks.CurrentRow):
+		return cmp.Or(t.currentRow(n, f), unknown(n.Kids[0]))
+	case n.Last() == "super" && t.declared[outerPrefix+f.defines].code != nil:
+		return t.shared(outerPrefix + f.defines)
+	}
+	if t.assertion != nil && t.adopt(n, f) {
+		return t.assert(n, f, nil)
+	} else if t.includes && !t.muted && t.runShared(n, f) {
+		return nothing()
+	}
+	receiver := t.receiverOf(n, f)
+	if result := t.inlineOn(receiver, n, f); result != nil {
 		return result
 	}
-	callee := n.Kids[0]
-	if declared := t.declaredCallee(n, f); declared != nil {
-		callee = declared
-	} else if receiver := n.Receiver(); receiver != nil {
-		callee = syntax.New(syntax.Member, t.current(callee.Name, f), bounded(t.value(receiver, f)))
-	} else {
-		callee = t.value(callee, f)
-	}
-	isFunction := func(arg *syntax.Node) bool { return arg.Is(syntax.Func) }
-	args := t.all(syntax.List, "", slices.DeleteFunc(slices.Clone(n.Args()), isFunction), f).Kids
-	for _, arg := range n.Args() {
-		if isFunction(arg) {
-			args = append(args, t.callback(arg, callee, args, f))
-		}
+	callee, args := t.callee(receiver, n, f), t.all(syntax.List, "", n.Args(), f).Kids
+	if result := t.runsCallback(n, callee, args, f); result != nil {
+		return result
 	}
 	if t.forEachByName(n, callee, f) {
 		return nothing()
 	}
-	if callee.Named(syntax.Member, "get") && len(args) == 1 && args[0].Literal() {
-		t.note(callee, args[0]) // it may as well be a request
-		return t.index(callee.Kids[0], args[0])
+	if value := t.read(callee, args, f); value != nil {
+		return value
 	}
-	if name := getter.FindStringSubmatch(callee.Name); callee.Is(syntax.Member) && name != nil && len(args) == 0 {
-		return member(callee.Kids[0], name[1])
-	}
-	result := bounded(syntax.New(syntax.Call, "", append([]*syntax.Node{callee}, args...)...))
+	result := bounded(syntax.NewCall(callee, args))
 	if !query.MatchString(callee.Last()) {
 		t.note(result)
 	}
+	t.act(&action{value: result, at: n, in: f.unit, asserted: t.assertion != nil})
+	if class := t.constructed(n, f); class != nil && result.Is(syntax.Call) {
+		t.construct(result, class)
+		return result
+	}
+	t.release(args)
+	for i, arg := range args {
+		if function, ok := t.functions[arg]; ok && !t.muted {
+			if t.unsettle(function); n.Arg(i).Is(syntax.Func) {
+				t.callback(function, bounded(syntax.NewCall(callee, args[:i])), f)
+			}
+		}
+	}
 	return result
+}
+
+func (t *Tracer) callee(receiver, call *syntax.Node, f *frame) *syntax.Node {
+	if declared := t.declaredCallee(call, f); declared != nil {
+		return declared
+	}
+	if receiver != nil {
+		if value := t.knownField(receiver, call.Last(), f); isConstant(value) && receiver.Is(syntax.List) {
+			return value
+		}
+		return syntax.New(syntax.Member, t.current(call.Last(), f), receiver)
+	}
+	if call.Receiver() == nil {
+		return t.value(call.Kids[0], f)
+	}
+	return cmp.Or(t.shared(call.Last()), syntax.New(syntax.Member, t.current(call.Last(), f), call.Receiver()))
+}
+
+// read returns the value of a call that only reads a field or an element, or nil.
+func (t *Tracer) read(callee *syntax.Node, args []*syntax.Node, f *frame) *syntax.Node {
+	if means := f.unit.File.Reader.Framework.Means; callee.Is(syntax.Ident) && len(args) == 1 && args[0].Is(syntax.List) && t.isData(args[0]) {
+		if means(callee.Name, frameworks.Length) {
+			return number(len(args[0].Kids))
+		} else if means(callee.Name, frameworks.Universal) {
+			return conjunction(args[0].Kids)
+		}
+	}
+	if !callee.Is(syntax.Member) {
+		return nil
+	}
+	of := callee.Kids[0]
+	switch name := getter.FindStringSubmatch(callee.Name); {
+	case callee.Name == "get" && len(args) == 2 && args[0].Is(syntax.String) && t.rows[of]:
+		if value := t.knownField(of, args[0].Name, f); value != Omitted {
+			return value
+		}
+		return args[1]
+	case callee.Name == "get" && len(args) == 1 && args[0].Literal():
+		t.note(callee, args[0]) // it may as well be a request
+		return t.index(of, args[0], f)
+	case len(args) > 0:
+		return nil
+	case f.unit.File.Reader.Framework.Means(callee.Name, frameworks.Length):
+		return t.field(of, callee.Name, f)
+	case name != nil:
+		return member(of, strings.ToLower(name[1][:1])+name[1][1:])
+	}
+	if value := t.knownField(of, callee.Name, f); value != Omitted && t.functions[value].code == nil && of.Is(syntax.Call) {
+		return value
+	}
+	return nil
+}
+
+// constructed returns the class of the tests that a call makes an object of, or nil.
+func (t *Tracer) constructed(call *syntax.Node, f *frame) *facts.Unit {
+	if !isConstant(call.Kids[0]) || call.Receiver() != nil {
+		return nil
+	}
+	return classOf(call.Kids[0], f.unit.File)
 }
 
 // declaredCallee names a function of the product by where it is declared, whether the call is qualified by its module or not.
@@ -71,128 +146,109 @@ func (t *Tracer) declaredCallee(call *syntax.Node, f *frame) *syntax.Node {
 	return syntax.New(syntax.Member, found[0].Name, syntax.New(syntax.Other, found[0].File.Path))
 }
 
-// callback runs a function that is handed to code which cannot be read. It surely runs only as a subtest, or for the rows of a table.
-func (t *Tracer) callback(function, callee *syntax.Node, args []*syntax.Node, f *frame) *syntax.Node {
-	reader := f.unit.File.Reader
-	var rows []*syntax.Node
-	if reader.Framework.Means(callee.Last(), frameworks.ForEach) && callee.Receiver() != nil {
-		rows = t.rowsOf(callee.Receiver(), f)
-	} else if table := tableAmong(f.unit, args); table != nil {
-		rows = t.rowsOf(table, f)
+// inline runs a call of test code, and returns nil for any other.
+func (t *Tracer) inline(call *syntax.Node, f *frame) *syntax.Node {
+	if call.Receiver().Is(syntax.Call) && !t.IsHelper(f.unit, call.Last()) && f.unit.File.Reader.Unfinished(call.Chain(maxDepth)[0]) {
+		return nil
 	}
-	for _, row := range rows {
-		inner, parameters := newFrame(f, f.unit), function.Kids[0]
-		switch {
-		case len(parameters.Kids) == 0:
-			inner.names["it"] = row
-		case len(parameters.Kids) == 1 || !parameters.Kids[0].Is(syntax.Ident):
-			t.bind(parameters.Kids[0], row, inner)
-		default:
-			t.bind(syntax.New(syntax.List, "", parameters.Kids...), row, inner)
-		}
-		t.invoke(function, inner)
-	}
-	if rows != nil {
-		return nothing()
-	}
-	if !reader.IsHandle(callee.Receiver()) && !t.MayAssert(callee.Last()) {
-		t.conditions++
-		defer func() { t.conditions-- }()
-	}
-	return t.invoke(function, blind(function, f))
+	return t.inlineOn(t.receiverOf(call, f), call, f)
 }
 
-// forEachByName runs a helper that is handed by its name to a loop, and reports whether a call is such a loop.
-func (t *Tracer) forEachByName(call, callee *syntax.Node, f *frame) bool {
-	helper := f.unit.File.HelperForEach(call)
-	if helper == nil || t.depth >= maxDepth {
-		return false
-	}
-	via := t.via
-	t.via, t.depth = append(slices.Clip(via), call), t.depth+1
-	t.callback(helper.At, callee, nil, newFrame(nil, helper))
-	t.via, t.depth = via, t.depth-1
-	return true
-}
-
-// tableAmong returns a call's arguments as a list, if they are as many as the rows of one of the unit's tables of calls.
-func tableAmong(u *facts.Unit, args []*syntax.Node) *syntax.Node {
-	for _, table := range u.Tables {
-		if first := table.Kid(0); len(args) == len(table.Kids) && first.Is(syntax.Call) && first.Last() == args[0].Last() {
-			return syntax.New(syntax.List, "", args...)
-		}
+// receiverOf returns the value whose method a call runs, or nil if it is a function or a method of the test.
+func (t *Tracer) receiverOf(call *syntax.Node, f *frame) *syntax.Node {
+	if receiver := call.Receiver(); receiver != nil && (!namesSelf(receiver, f) || f.self != nil) {
+		return bounded(t.value(receiver, f))
 	}
 	return nil
 }
 
-// blind makes the frame of a function whose arguments are not known.
-func blind(function *syntax.Node, f *frame) *frame {
-	inner := newFrame(f, f.unit)
-	for n := range function.Kids[0].All() {
-		if n.Is(syntax.Ident) {
-			inner.names[n.Name] = unknown(n)
-		}
-	}
-	return inner
-}
-
-// function returns a function as a value, which stands for what it last does.
-func (t *Tracer) function(n *syntax.Node, f *frame) *syntax.Node {
-	if len(n.Kids[1].Kids) > 1 && n.Kids[1].Is(syntax.Block) {
-		t.note(n)
-	}
-	muted := t.muted
-	t.muted = true
-	value := bounded(syntax.New(syntax.Other, deferred, t.invoke(n, blind(n, f))))
-	t.muted, t.functions[value] = muted, closure{n, f}
-	return value
-}
-
-// deferred names the value of a function.
-const deferred = "function"
-
-func (t *Tracer) invoke(function *syntax.Node, f *frame) *syntax.Node {
-	conditions := t.conditions
-	last := t.value(function.Kids[1], f)
-	t.conditions = conditions
-	return cmp.Or(f.result, last)
-}
-
-// inline runs a call of test code, and returns nil for any other.
-func (t *Tracer) inline(call *syntax.Node, f *frame) *syntax.Node {
-	function, inner := t.resolve(call, f)
+func (t *Tracer) inlineOn(receiver, call *syntax.Node, f *frame) *syntax.Node {
+	function, inner := t.resolve(receiver, call, f)
 	if function == nil || t.depth >= maxDepth {
 		return nil
 	}
-	t.pass(function, t.all(syntax.List, "", call.Args(), f).Kids, inner)
-	via := t.via
-	t.via, t.depth = append(slices.Clip(via), call), t.depth+1
+	args := t.all(syntax.List, "", call.Args(), f).Kids
+	if receiver != nil && !isConstant(receiver) && inner.outer == nil && !f.unit.File.Reader.IsHandle(call.Receiver()) {
+		t.note(receiver)
+		if inner.self = receiver; strings.Contains(headOf(inner.unit), "(this ") {
+			inner.self, args = nil, append([]*syntax.Node{receiver}, args...)
+		}
+		for _, mark := range function.Marks {
+			if isPair(mark) { // the name that the method gives its receiver
+				inner.names[mark.Kids[0].Name], inner.self = receiver, nil
+			}
+		}
+	}
+	if last := len(args) - 1; last >= 0 && t.functions[args[last]].code != nil {
+		if inner.block = args[last]; len(args) > len(parametersOf(function)) {
+			args = args[:last]
+		}
+	}
+	t.pass(function, args, inner)
+	via, asserting := t.via, t.assertion
+	t.via, t.depth, t.assertion = append(slices.Clip(via), call), t.depth+1, nil
 	result := t.invoke(function, inner)
-	t.via, t.depth = via, t.depth-1
+	t.via, t.depth, t.assertion = via, t.depth-1, asserting
 	return result
 }
 
-func (t *Tracer) resolve(call *syntax.Node, f *frame) (*syntax.Node, *frame) {
-	for in := f; in != nil && call.Kids[0].Is(syntax.Ident); in = in.outer {
-		if value := in.names[call.Last()]; value != nil {
-			if c, ok := t.functions[value]; ok {
-				return c.code, newFrame(c.in, c.in.unit)
-			}
-			return nil, nil
-		}
+// resolve returns the test code that a call runs, with a frame for it, or nil.
+func (t *Tracer) resolve(receiver, call *syntax.Node, f *frame) (*syntax.Node, *frame) {
+	file, name := f.unit.File, call.Last()
+	value := t.calledValue(receiver, call, f)
+	if c, ok := t.functions[value]; ok {
+		return c.code, newFrame(c.in, c.in.unit)
+	} else if value != nil && (value.Local || !value.Named(syntax.Ident, name)) {
+		return nil, nil
 	}
-	file, receiver := f.unit.File, call.Receiver()
-	if receiver != nil && !isSelf(receiver) && !file.Reader.IsHandle(receiver) && !t.IsHelper(f.unit, call.Last()) && !t.MayAssert(call.Last()) {
+	if method := t.methodOf(cmp.Or(receiver, f.self), name); method != nil {
+		inner := newFrame(nil, method)
+		inner.self = cmp.Or(receiver, f.self)
+		return method.At, inner
+	}
+	if method := t.methods[name]; receiver == nil && t.borrows && method != nil && method.At.Is(syntax.Func) && !call.Within(method.At) {
+		return method.At, newFrame(nil, method)
+	}
+	if receiver != nil && (t.objects[receiver] != nil || !file.Reader.IsHandle(call.Receiver()) && !t.IsHelper(f.unit, name) && !t.MayAssert(name) &&
+		!file.InNamespace(call.Kids[0]) && !slices.ContainsFunc(call.Args(), file.Reader.IsHandle)) {
 		return nil, nil // nearly all such calls are the product's, and following each would parse it all
 	}
 	callee := file.Follow(call)
-	if callee.Helper == nil || callee.Product || !callee.Helper.At.Is(syntax.Func) {
+	if callee.Helper == nil || !callee.Helper.At.Is(syntax.Func) || callee.Product && !isNewHarness(callee.Helper) || constructor.MatchString(callee.Helper.Name) ||
+		callee.Helper.Parent != nil && callee.Helper.Name == callee.Helper.Parent.Name {
 		return nil, nil
 	}
-	if receiver != nil && !isSelf(receiver) {
-		t.note(t.value(receiver, f))
-	}
 	return callee.Helper.At, newFrame(nil, callee.Helper)
+}
+
+// calledValue returns the value of the variable or the field that a call calls, or nil.
+func (t *Tracer) calledValue(receiver, call *syntax.Node, f *frame) *syntax.Node {
+	if _, ok := t.functions[receiver]; ok && f.unit.File.Reader.Framework.Means(call.Last(), frameworks.Invocation) {
+		return receiver
+	}
+	if receiver != nil {
+		if value := t.knownField(receiver, call.Last(), f); t.functions[value].code != nil && t.rows[receiver] {
+			return value
+		}
+		return nil
+	}
+	for in := f; in != nil && call.Kids[0].Is(syntax.Ident); in = in.outer {
+		if value := in.names[call.Last()]; value != nil {
+			return value
+		}
+	}
+	if value := t.fields[slot{name: call.Last()}]; t.functions[value].code != nil {
+		return value
+	}
+	return nil
+}
+
+// isNewHarness reports whether a function that lies among the product's is new, and makes a test library's assertions.
+func isNewHarness(u *facts.Unit) bool {
+	return u.File.Change != nil && u.File.Change.Old == nil &&
+		slices.ContainsFunc(u.Assertions, func(a *facts.Assertion) bool {
+			return a.At.Is(syntax.Call) && a.Relation != assertion.Custom && !a.Incidental
+		})
 }
 
 // parametersOf returns what a function's arguments are bound to.
@@ -210,14 +266,20 @@ func (t *Tracer) pass(function *syntax.Node, args []*syntax.Node, f *frame) {
 		}
 	}
 	for i, p := range parameters {
-		takesRest := p.Is(syntax.Other) && len(p.Kids) == 1 && !strings.HasPrefix(p.Name, "object")
-		switch {
+		switch rest := restOf(f.unit.File, p); {
 		case f.names[p.Name] != nil:
-		case takesRest:
-			t.bind(p.Kids[0], syntax.New(syntax.List, "", args...), f)
+		case rest != nil:
+			taken := slices.IndexFunc(args, isPair)
+			if taken < 0 || i == len(parameters)-1 {
+				taken = len(args)
+			}
+			f.names[rest.Name], args = syntax.New(syntax.List, "", slices.Clone(args[:taken])...), args[taken:]
 		case i == len(parameters)-1 && (len(args) > 1 || slices.ContainsFunc(args, isPair)):
 			t.bind(p, syntax.New(syntax.List, "", args...), f)
 		case len(args) > 0 && !isPair(args[0]):
+			if isConstant(args[0]) {
+				t.markCell(args[0])
+			}
 			t.bind(p, args[0], f)
 			args = args[1:]
 		case p.Is(syntax.Ident):
@@ -228,11 +290,30 @@ func (t *Tracer) pass(function *syntax.Node, args []*syntax.Node, f *frame) {
 	}
 }
 
-var defaultValue = lazy.Compile(`^[^=,)]*[=:]\s*("[^"]*"|'[^']*'|-?[\d.]+|(?i:true|false|null|none|nil))\s*[,)]`)
+var restSign = lazy.Compile(`(?:[(,|]\s*\*\*?|\.\.\.|\bvararg |\bparams \S+ )$`)
+
+// restOf returns the name of a parameter that takes all the other arguments, or nil for any other.
+func restOf(file *facts.TestFile, p *syntax.Node) *syntax.Node {
+	switch last := p.Kid(len(p.Kids) - 1); {
+	case p.Is(syntax.Other) && last.Is(syntax.Assign) && strings.HasSuffix(p.Name, "..."):
+		return last.Kids[0].Kid(0)
+	case p.Is(syntax.Other) && len(p.Kids) == 1 && last.Is(syntax.Ident) && !strings.HasPrefix(p.Name, "object"):
+		return last
+	case p.Is(syntax.Ident) && (restSign.MatchString(file.Source(&syntax.Node{Start: p.Start - nearby, End: p.Start})) ||
+		file.Source(&syntax.Node{Start: p.End, End: p.End + len(" ...")}) == " ..."):
+		return p
+	}
+	return nil
+}
+
+var defaultValue = lazy.Compile(`^[^=,)]*[=:]\s*("[^"]*"|'[^']*'|-?[\d.]+|(?i:true|false|null|none|nil)|\{\}|\[\])\s*[,)]`)
 
 // defaultOf reads a parameter's default from the text, since the tree leaves it out. Only a literal is read.
 func defaultOf(file *facts.TestFile, function, parameter *syntax.Node) *syntax.Node {
 	if found := defaultValue.FindStringSubmatch(file.Source(&syntax.Node{Start: parameter.Start, End: function.Kids[1].Start + 1})); found != nil {
+		if found[1] == "{}" || found[1] == "[]" {
+			return syntax.New(syntax.List, "")
+		}
 		return literal(found[1])
 	}
 	return unknown(parameter)

@@ -46,13 +46,34 @@ func (t *Tracer) value(n *syntax.Node, f *frame) *syntax.Node {
 		if f.leaving = n.Name; n.Name != "return" {
 			return result
 		}
-		f.result = result
+		f.result = t.either(f.result, result)
 	case syntax.Class:
+		if n.Name == "" && f.unit.Role == facts.Group {
+			t.extension(n, f)
+		}
 		return n
 	default:
 		return t.expression(n, f)
 	}
 	return nothing()
+}
+
+// either returns the later of two values that a function may return or, of two records, the fields of both.
+func (t *Tracer) either(earlier, later *syntax.Node) *syntax.Node {
+	if t.keys[earlier] == nil || t.keys[later] == nil || !slices.ContainsFunc(slices.Concat(earlier.Kids, later.Kids), isPair) {
+		return later
+	}
+	both := syntax.New(syntax.List, later.Name, slices.Concat(later.Kids, earlier.Kids)...)
+	t.keys[both] = slices.Concat(t.keys[later], t.keys[earlier])
+	return bounded(both)
+}
+
+// asBlock gives a lone statement a block, in which a call is a step.
+func asBlock(n *syntax.Node) *syntax.Node {
+	if n.Is(syntax.Call) {
+		return syntax.New(syntax.Block, "", n)
+	}
+	return n
 }
 
 func (t *Tracer) block(n *syntax.Node, f *frame) *syntax.Node {
@@ -69,6 +90,9 @@ func (t *Tracer) block(n *syntax.Node, f *frame) *syntax.Node {
 		case statement.Is(syntax.Func) && statement.Name != "" && last.Named(syntax.Other, deferred):
 			f.names[statement.Name] = last
 		case statement.Is(syntax.Call) && last.Is(syntax.Call) && len(t.Checks) == checks:
+			if done := t.calls[last]; done != nil {
+				done.isStep = true
+			}
 			t.step(last, append([]*syntax.Node{last.Receiver()}, last.Args()...)...)
 			if t.MayAssert(last.Last()) {
 				t.unread(statement, last, f)
@@ -100,12 +124,35 @@ func wholeOf(n *syntax.Node) *syntax.Node {
 // branch takes the arm that a row or an argument selects, and otherwise both.
 func (t *Tracer) branch(n *syntax.Node, f *frame) *syntax.Node {
 	when := t.value(n.Kids[0], f)
-	if holds, known := assertion.Truth(when); known && holds {
+	if holds, known := t.truth(when); known && holds {
 		return t.value(n.Kid(1), f)
 	} else if known {
 		return t.value(n.Kid(2), f)
 	}
+	if exit := facts.Leaves(n.Kid(1)); exit != nil && exit.Name != "continue" && !readsClock(when) {
+		f.awaited = when
+	}
 	return bounded(syntax.New(syntax.If, "", when, t.perhaps(n.Kid(1), f), t.perhaps(n.Kid(2), f)))
+}
+
+// truth returns the value of a condition that is constant. What a row spells out is not missing.
+func (t *Tracer) truth(when *syntax.Node) (holds, known bool) {
+	switch left, right := when.Kid(0), when.Kid(1); {
+	case t.cells[when]:
+		return true, true
+	case when.Is(syntax.Not):
+		holds, known = t.truth(left)
+		return !holds, known
+	case when.Named(syntax.Binary, "&&"), when.Named(syntax.Binary, "||"):
+		a, knownA := t.truth(left)
+		b, knownB := t.truth(right)
+		deciding := when.Name == "||"
+		if knownA && a == deciding || knownB && b == deciding {
+			return deciding, true
+		}
+		return !deciding, knownA && knownB
+	}
+	return assertion.Truth(when)
 }
 
 // perhaps runs code that may not run. If that jumps, the code after it may not run either.
@@ -119,33 +166,10 @@ func (t *Tracer) perhaps(n *syntax.Node, f *frame) *syntax.Node {
 	return result
 }
 
-func (t *Tracer) loop(n *syntax.Node, f *frame) {
-	over, pattern := t.value(n.Kids[0], f), n.Kids[1]
-	rows := t.rowsOf(over, f)
-	if rows == nil {
-		t.bind(pattern, syntax.New(syntax.Other, "each", over), f)
-		t.perhaps(n.Kids[2], f)
+func (t *Tracer) try(n *syntax.Node, f *frame) {
+	if t.expectsError(n, f) {
 		return
 	}
-	counts := pattern.Is(syntax.List) && len(pattern.Kids) == 2 && slices.Contains([]string{"_", "i"}, pattern.Kids[0].Name)
-	for _, row := range rows {
-		if counts && !row.Is(syntax.Pair) {
-			t.bind(pattern.Kids[1], row, f)
-		} else {
-			t.bind(pattern, row, f)
-		}
-		t.value(n.Kids[2], f)
-		leaving := f.leaving
-		if leaving == "continue" || leaving == "break" {
-			f.leaving = ""
-		}
-		if leaving != "" && leaving != "continue" {
-			return
-		}
-	}
-}
-
-func (t *Tracer) try(n *syntax.Node, f *frame) {
 	caught := slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return kid.Is(syntax.Catch) })
 	for i, kid := range n.Kids {
 		if caught && i == 0 || kid.Is(syntax.Catch) {
@@ -154,6 +178,35 @@ func (t *Tracer) try(n *syntax.Node, f *frame) {
 			t.value(kid, f)
 		}
 	}
+}
+
+// expectsError reads a try whose body ends in a failure as the demand for what its handler catches, and reports whether it is one.
+func (t *Tracer) expectsError(n *syntax.Node, f *frame) bool {
+	steps, handler := n.Kids[0].Kids, n.Kid(1)
+	if len(steps) < 2 || !handler.Is(syntax.Catch) {
+		return false
+	}
+	failure := steps[len(steps)-1]
+	all := t.partsOf(f.unit).assertions[failure]
+	if len(all) == 0 || all[0].Relation != assertion.Fails || !all[0].Live() {
+		return false
+	}
+	p := assertion.Predicate{Relation: assertion.Throws, At: failure}
+	p.Subject = t.value(syntax.New(syntax.Block, "", steps[:len(steps)-1]...), f)
+	for name := range handler.Kids[0].All() {
+		if isConstant(name) {
+			p.Expected = cmp.Or(p.Expected, t.value(name, f))
+		} else if name.Is(syntax.Ident) {
+			f.names[name.Name] = syntax.New(syntax.Other, outcome, p.Subject)
+		}
+	}
+	if via, outer := t.via, t.assertion; !t.muted {
+		t.via, t.assertion = append(slices.Clip(via), failure), all[0]
+		t.record(p, f)
+		t.via, t.assertion = via, outer
+	}
+	t.value(handler.Kids[1], f)
+	return true
 }
 
 // with takes the body for the subject of a manager that expects an error.
@@ -186,6 +239,9 @@ func (t *Tracer) assign(n *syntax.Node, f *frame) {
 	if n.Kids[1].Is(syntax.Block) && len(n.Kids[1].Kids) == 0 {
 		value = unknown(targets)
 	}
+	if targets.Is(syntax.Ident) && f.names[targets.Name] == nil && (t.isField(targets.Name, f) || t.includes && f.outer == nil) && !t.muted {
+		t.fields[slot{name: targets.Name}] = value
+	}
 	t.bind(targets, value, f)
 }
 
@@ -193,9 +249,10 @@ func (t *Tracer) assign(n *syntax.Node, f *frame) {
 func (t *Tracer) bind(pattern, value *syntax.Node, f *frame) {
 	switch {
 	case pattern == nil:
-	case pattern.Is(syntax.Ident) && f.inHook, pattern.Is(syntax.Member) && isSelf(pattern.Kids[0]):
-		if !t.muted {
-			t.fields[pattern.Name] = value
+	case pattern.Is(syntax.Ident) && (f.inHook || f.names[pattern.Name] == nil && f.self != nil && t.fields[slot{f.self, pattern.Name}] != nil),
+		pattern.Is(syntax.Member) && t.isOwner(pattern.Kids[0], f):
+		if !t.muted || f.self != nil {
+			t.fields[slot{f.self, pattern.Name}] = value
 		}
 	case pattern.Is(syntax.Ident):
 		f.names[pattern.Name] = value
@@ -204,6 +261,13 @@ func (t *Tracer) bind(pattern, value *syntax.Node, f *frame) {
 		change := bounded(syntax.New(syntax.Assign, pattern.Name, t.all(syntax.List, "", pattern.Kids[1:], f), value))
 		t.note(whole, change)
 		t.step(change, whole)
+		t.act(&action{value: bounded(syntax.New(syntax.List, "", whole, value)), isStep: true})
+	case strings.HasPrefix(pattern.Name, "struct_pattern"):
+		for _, kid := range pattern.Kids[1:] {
+			if name := kid.Kid(0); name != nil {
+				f.names[name.Name] = t.field(value, name.Name, f)
+			}
+		}
 	case strings.HasPrefix(pattern.Name, "object"):
 		for _, kid := range pattern.Kids {
 			t.bindField(kid, value, f)
@@ -218,7 +282,7 @@ func (t *Tracer) bind(pattern, value *syntax.Node, f *frame) {
 // bindField binds one name of a pattern that takes a record apart: a name, a name with its default, or a key with a pattern.
 func (t *Tracer) bindField(pattern, record *syntax.Node, f *frame) {
 	key := cmp.Or(pattern.Kid(0), pattern)
-	value := t.field(record, key.Name)
+	value := t.field(record, key.Name, f)
 	switch {
 	case len(pattern.Kids) < 2:
 		t.bind(key, value, f)

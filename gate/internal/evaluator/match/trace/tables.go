@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
@@ -30,9 +31,89 @@ func (t *Tracer) rowsOf(table *syntax.Node, f *frame) []*syntax.Node {
 		if t.work++; isPair(row) {
 			row = row.Kids[1]
 		}
-		t.rows[row] = row.Is(syntax.List) || row.Is(syntax.Call)
+		t.markRow(row)
 	}
 	return rows
+}
+
+func (t *Tracer) markRow(row *syntax.Node) {
+	if t.rows[row] = row.Is(syntax.List) || row.Is(syntax.Call); !t.rows[row] {
+		return
+	}
+	for _, cell := range partsOf(row) {
+		if isPair(cell) {
+			cell = cell.Kids[1]
+		}
+		t.markCell(cell)
+	}
+}
+
+func (t *Tracer) markCell(cell *syntax.Node) {
+	if isConstant(cell) || cell.Is(syntax.Call) || cell.Named(syntax.Other, deferred) || cell.Is(syntax.List) && len(cell.Kids) > 0 {
+		t.cells[cell] = true
+	}
+}
+
+// choices picks a row from each table that a test asks for as it runs. The test is run again for each combination.
+type choices struct {
+	picks, sizes []int
+	rows         map[*syntax.Node]*syntax.Node
+}
+
+// next returns the following combination, or nil after the last.
+func (c *choices) next() *choices {
+	for i := len(c.sizes) - 1; i >= 0; i-- {
+		if c.picks[i]+1 < c.sizes[i] {
+			return &choices{picks: append(slices.Clone(c.picks[:i]), c.picks[i]+1)}
+		}
+	}
+	return nil
+}
+
+// choose returns the row of a table that this run is for.
+func (t *Tracer) choose(table *syntax.Node, rows []*syntax.Node, f *frame) *syntax.Node {
+	c := t.choices
+	if c.rows[table] == nil {
+		if len(c.picks) == len(c.sizes) {
+			c.picks = append(c.picks, 0)
+		}
+		if c.rows == nil {
+			c.rows = map[*syntax.Node]*syntax.Node{}
+		}
+		t.row = rows[min(c.picks[len(c.sizes)], len(rows)-1)]
+		c.sizes, c.rows[table] = append(c.sizes, len(rows)), t.value(t.row, f)
+		t.markRow(c.rows[table])
+	}
+	return c.rows[table]
+}
+
+// currentRow returns the value of a call that asks for the test's row, or nil if the rows are not written out.
+func (t *Tracer) currentRow(call *syntax.Node, f *frame) *syntax.Node {
+	var key *syntax.Node
+	var rows []*syntax.Node
+	for _, table := range t.test.Tables {
+		first := table.Kid(0)
+		if first != nil && (first.Within(call) || len(call.Args()) == 0 && !first.Within(t.test.At)) {
+			key, rows = table, append(rows, table.Kids...)
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	return t.choose(key, rows, f)
+}
+
+// parameterise hands a fixture that lists several values the one that this run is for.
+func (t *Tracer) parameterise(fixture *facts.Unit, f *frame) {
+	for _, mark := range fixture.At.Marks {
+		if table := mark.Field("params").Resolve(); table.Is(syntax.List) && len(table.Kids) > 0 {
+			row := t.choose(table, table.Kids, f)
+			if row.Is(syntax.Call) && row.Last() == "param" && row.Arg(0) != nil {
+				row = row.Arg(0)
+			}
+			f.names["request"] = syntax.New(syntax.List, "", syntax.New(syntax.Pair, "", syntax.New(syntax.String, "param"), row))
+		}
+	}
 }
 
 // functionOf returns the function that is a unit's code, or nil.
@@ -77,11 +158,32 @@ func (t *Tracer) eachCase(u *facts.Unit, f *frame, tables []*syntax.Node, run fu
 		inner := newFrame(f.outer, u)
 		maps.Copy(inner.names, f.names)
 		for i, cell := range t.cellsOf(row, len(names), isNamed, f) {
-			if t.rows[cell] = cell.Is(syntax.List); i < len(names) {
+			if t.markCell(cell); cell.Is(syntax.List) || len(names) == 1 {
+				t.markRow(cell)
+			}
+			if i < len(names) {
 				t.bind(names[i], cell, inner)
 			}
 		}
+		outer := t.row
+		t.row = row
 		t.eachCase(u, inner, rest, run)
+		t.row = outer
+	}
+}
+
+// returns records what a row says that its test returns.
+func (t *Tracer) returns(result *syntax.Node, f *frame) {
+	for _, link := range t.row.Chain(maxDepth) {
+		for _, part := range append([]*syntax.Node{link}, link.Args()...) {
+			name, expected := part.Last(), part.Arg(0)
+			if isPair(part) {
+				name, expected = part.Kids[0].Name, part.Kids[1]
+			}
+			if expected != nil && f.unit.File.Reader.Framework.Means(name, frameworks.Result) {
+				t.record(assertion.Predicate{Relation: assertion.Equal, Subject: result, Expected: t.value(expected, f), At: t.row}, f)
+			}
+		}
 	}
 }
 
@@ -103,10 +205,16 @@ func namedParameters(u *facts.Unit, table *syntax.Node) []*syntax.Node {
 
 // cellsOf returns a row's value for each parameter.
 func (t *Tracer) cellsOf(row *syntax.Node, parameters int, isNamed bool, f *frame) []*syntax.Node {
-	if isPair(row) {
+	if isPair(row) && parameters == 2 && row.End > 0 && strings.Contains(f.unit.File.Source(&syntax.Node{Start: row.Kids[0].End, End: row.Kids[1].Start}), " to") &&
+		!strings.Contains(f.unit.File.Source(f.unit.At), "mapOf") {
+		return t.all(syntax.List, "", row.Kids, f).Kids
+	} else if isPair(row) {
 		row = row.Kids[1] // it has a title
 	}
-	wraps := row.Is(syntax.Call) && (parameters > 1 || slices.Contains(f.unit.At.Marks, row) || slices.Contains([]string{"param", "arguments", "of"}, row.Last()))
+	for parameters > 0 && row.Is(syntax.Call) && row.Receiver().Is(syntax.Call) && (parameters > 1 || strings.HasSuffix(row.Receiver().Last(), "Data")) {
+		row = row.Receiver() // what follows names the row
+	}
+	wraps := row.Is(syntax.Call) && (parameters > 1 || slices.Contains(f.unit.At.Marks, row) || slices.Contains([]string{"param", "arguments", "of", "TestCaseData"}, row.Last()))
 	switch {
 	case wraps:
 		return t.all(syntax.List, "", row.Args(), f).Kids

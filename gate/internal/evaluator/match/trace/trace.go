@@ -4,10 +4,12 @@
 package trace
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -22,27 +24,51 @@ const (
 type Tracer struct {
 	// ByDeclaration makes a function of the product read the same however it is imported, at the cost of a look-up for each call.
 	ByDeclaration bool
-	// IsHelper reports whether a method of a value may be test code, and MayAssert whether a function that cannot be read asserts.
+	// IsHelper reports whether test code declares a name, and MayAssert whether a function that cannot be read asserts.
 	IsHelper  func(from *facts.Unit, name string) bool
 	MayAssert func(name string) bool
 	// Renamed gives the name that a function or a type of the product goes by from now on. It may be nil.
 	Renamed func(from *facts.Unit, name string) string
-	Checks  []*Check
+	// Shared finds the shared set-up that has a title. It may be nil.
+	Shared func(title string) *facts.Unit
+	Checks []*Check
 
 	work  int
 	parts map[*facts.Unit]*parts
 	// functions holds the code behind each value that is a function, and rows the values that are cases of a table.
 	functions map[*syntax.Node]closure
 	rows      map[*syntax.Node]bool
+	// cells marks the values that a row or an argument spells out, and keys the names that a record's elements are short for.
+	cells map[*syntax.Node]bool
+	keys  map[*syntax.Node][]*syntax.Node
+	// calls finds the action that made a value.
+	calls map[*syntax.Node]*action
+	// objects holds the class of each value that test code constructs, and layouts the fields of the classes of each file.
+	objects map[*syntax.Node]*facts.Unit
+	layouts map[*facts.TestFile][]layout
+	// borrowed marks the assertions of the tests that another group runs as its own.
+	borrowed map[*syntax.Node]bool
 	state
 }
 
 // state is what one run of a test has come to. Each test starts from a copy of its group's.
 type state struct {
 	test  *facts.Unit
+	run   *Run
 	hooks []hook
+	// methods holds those of the test's class and its bases, and borrows marks a group that has tests from elsewhere.
+	methods map[string]*facts.Unit
+	borrows bool
+	// includes marks a test that stands for the shared ones which it names.
+	includes bool
+	// row is the innermost row that is being run, and choices picks those that the test asks for as it goes.
+	row     *syntax.Node
+	choices *choices
+	actions []*action
+	// assertion is the one whose operands are being read.
+	assertion *facts.Assertion
 	// fields holds what set-up assigns, and declared the variables of the groups, which are worked out on first use.
-	fields   map[string]*syntax.Node
+	fields   map[slot]*syntax.Node
 	declared map[string]closure
 	// steps holds what has been done to each value, and history is the hash of all that has been done.
 	steps   map[*syntax.Node][]*syntax.Node
@@ -51,8 +77,16 @@ type state struct {
 	via []*syntax.Node
 	// conditions counts what may keep the code from running, or from failing the test.
 	conditions, depth int
+	// sketching counts the functions that are being read for their value.
+	sketching int
 	// muted marks code that is read for its value, and has not been called.
 	muted bool
+}
+
+// slot is a field of an object or, if of is nil, of the test.
+type slot struct {
+	of   *syntax.Node
+	name string
 }
 
 // frame is one call of a function.
@@ -65,10 +99,20 @@ type frame struct {
 	result  *syntax.Node
 	// inHook marks set-up, whose variables the tests see.
 	inHook bool
+	// defines is the variable whose value the code gives.
+	defines string
+	// self is the value that the function is a method of, unless that is the test, and block the function that it may yield to.
+	self, block *syntax.Node
+	// awaited is the condition on which a loop, or the function, has been left.
+	awaited *syntax.Node
 }
 
 func newFrame(outer *frame, u *facts.Unit) *frame {
-	return &frame{outer: outer, unit: u, names: map[string]*syntax.Node{}}
+	f := &frame{outer: outer, unit: u, names: map[string]*syntax.Node{}}
+	if outer != nil {
+		f.self, f.block = outer.self, outer.block
+	}
+	return f
 }
 
 // closure is code with the frame that it was written in.
@@ -97,7 +141,15 @@ func (t *Tracer) partsOf(u *facts.Unit) *parts {
 	}
 	p := &parts{map[*syntax.Node][]*facts.Assertion{}, map[*syntax.Node]*facts.Unit{}, map[*syntax.Node]bool{}}
 	for _, a := range u.Assertions {
-		p.assertions[a.At] = append(p.assertions[a.At], a)
+		at := a.At
+		for i := 0; a.ExpectsError() && a.Subject == nil && u.Body.Is(syntax.Block) && i < min(len(u.Body.Kids), maxActions); i++ { // it may be made of several statements
+			if n := u.Body.Kids[i]; anchor(n) == anchor(a.At) {
+				at = n
+			} else if n.End > 0 && n.Within(a.At) && !a.At.Within(n) {
+				p.declarations[n] = true
+			}
+		}
+		p.assertions[at] = append(p.assertions[at], a)
 	}
 	for _, child := range u.Children {
 		p.children[anchor(child.At)] = child
@@ -121,8 +173,10 @@ func anchor(declaration *syntax.Node) *syntax.Node {
 func (t *Tracer) Add(f *facts.TestFile) {
 	if t.parts == nil {
 		t.parts, t.functions, t.rows = map[*facts.Unit]*parts{}, map[*syntax.Node]closure{}, map[*syntax.Node]bool{}
+		t.cells, t.keys, t.calls = map[*syntax.Node]bool{}, map[*syntax.Node][]*syntax.Node{}, map[*syntax.Node]*action{}
+		t.objects, t.layouts, t.borrowed = map[*syntax.Node]*facts.Unit{}, map[*facts.TestFile][]layout{}, map[*syntax.Node]bool{}
 	}
-	t.state = state{fields: map[string]*syntax.Node{}, declared: map[string]closure{}, steps: map[*syntax.Node][]*syntax.Node{}}
+	t.state = state{fields: map[slot]*syntax.Node{}, declared: map[string]closure{}, steps: map[*syntax.Node][]*syntax.Node{}}
 	t.enter(f.Units[0], nil)
 }
 
@@ -133,22 +187,53 @@ func (t *Tracer) Complete() bool { return t.work <= maxWork }
 func (t *Tracer) enter(u *facts.Unit, outer *frame) {
 	before := t.state
 	t.eachCase(u, newFrame(outer, u), declaredTables(u), func(f *frame) {
-		t.work += (len(before.fields) + len(before.steps)) / 8
-		t.test, t.via = u, append(slices.Clip(before.via), u.At)
-		t.fields, t.steps = maps.Clone(before.fields), maps.Clone(before.steps)
-		if u.Role == facts.Group {
-			t.group(u, f)
-		} else {
-			t.runTest(u, f)
+		row := t.row
+		for picks := new(choices); picks != nil && t.Complete(); picks = picks.next() {
+			t.work += (len(before.fields) + len(before.steps)) / 8
+			t.test, t.via, t.row, t.choices = u, append(slices.Clip(before.via), u.At), row, picks
+			t.fields, t.steps, t.actions = maps.Clone(before.fields), maps.Clone(before.steps), slices.Clip(before.actions)
+			t.includes = u.File.Reader.Framework.Means(u.At.Last(), frameworks.Inclusion)
+			t.borrows = t.borrows || t.includes
+			t.run = &Run{tracer: t, Borrowed: t.borrows}
+			if inner := f.clone(); u.Role == facts.Group {
+				t.group(u, inner)
+			} else {
+				t.runTest(u, inner)
+			}
+			t.run.actions = t.actions
+			t.state = before
 		}
-		t.state = before
 	})
 }
 
+func (f *frame) clone() *frame {
+	copied := *f
+	copied.names = maps.Clone(f.names)
+	return &copied
+}
+
+// group runs a group's own tests, and those that it inherits.
 func (t *Tracer) group(u *facts.Unit, f *frame) {
-	t.work += len(t.declared) / 8
-	t.declared = maps.Clone(t.declared)
+	t.work += (len(t.declared) + len(t.methods)) / 8
+	t.declared, t.methods = maps.Clone(t.declared), maps.Clone(t.methods)
+	bases := basesOf(u.At, u.File, 0)
+	for _, base := range bases {
+		t.open(base, newFrame(nil, base))
+	}
+	t.open(u, f)
+	t.value(u.Body, f)
+	t.inherit(u, bases)
+}
+
+// open takes in a group's hooks, methods and variables.
+func (t *Tracer) open(u *facts.Unit, f *frame) {
+	if t.methods == nil {
+		t.methods = map[string]*facts.Unit{}
+	}
 	for _, child := range u.Children {
+		if t.work++; child.Role == facts.Helper && u.Parent != nil {
+			t.methods[child.Name] = child
+		}
 		if child.Role == facts.Hook {
 			last := slices.ContainsFunc(child.At.Marks, func(n *syntax.Node) bool { return tearDown.MatchString(n.Last()) })
 			t.hooks = append(slices.Clip(t.hooks), hook{closure{child.Body, newFrame(f, child)}, last || tearDown.MatchString(child.Name)})
@@ -164,7 +249,6 @@ func (t *Tracer) group(u *facts.Unit, f *frame) {
 		}
 	}
 	t.declare(u.Body, f)
-	t.value(u.Body, f)
 }
 
 // declare reads a group's variables and hooks. Code that cannot be seen may use any variable, so they are a part of the history.
@@ -179,8 +263,7 @@ func (t *Tracer) declare(block *syntax.Node, f *frame) {
 		case n.Is(syntax.Assign) && len(n.Kids[0].Kids) == 1 && n.Kids[0].Kids[0].Is(syntax.Ident):
 			t.partsOf(f.unit).declarations[n] = true
 			if name := n.Kids[0].Kids[0].Name; !n.Kids[1].Is(syntax.Func) {
-				t.declared[name] = closure{n.Kids[1], f}
-				delete(t.fields, name)
+				t.redeclare(name, closure{n.Kids[1], f})
 			}
 			if f.unit.Parent != nil {
 				t.note(n)
@@ -189,12 +272,27 @@ func (t *Tracer) declare(block *syntax.Node, f *frame) {
 	}
 }
 
+// outerPrefix names the value that a variable has in the group round its own.
+const outerPrefix = "outer "
+
+func (t *Tracer) redeclare(name string, c closure) {
+	if outer, ok := t.declared[name]; ok {
+		t.declared[outerPrefix+name] = outer
+	}
+	t.declared[name] = c
+	delete(t.fields, slot{name: name})
+}
+
 var (
 	hookName = lazy.Compile(`^(?i:before|after|set_?up$|tear_?down$)`)
 	tearDown = lazy.Compile(`(?i)after|tear_?down|dispose|clean_?up`)
 )
 
 func (t *Tracer) runTest(u *facts.Unit, f *frame) {
+	if block := u.At.Kid(len(u.At.Kids) - 1); t.includes && block.Is(syntax.Func) {
+		t.declared = maps.Clone(t.declared)
+		t.declare(block.Kids[1], f)
+	}
 	hooks := t.hooks
 	t.hooks = nil
 	runHooks := func(last bool) {
@@ -209,7 +307,9 @@ func (t *Tracer) runTest(u *facts.Unit, f *frame) {
 	runHooks(false)
 	t.note(setUpMarks(u, f)...)
 	t.fixtures(u, f)
+	t.selectAttribute(u.At, f)
 	last := t.value(ownSteps(u), f)
+	t.returns(cmp.Or(f.result, last), f)
 	for _, mark := range u.At.Marks {
 		if all := t.partsOf(u).assertions[mark]; len(all) > 0 && all[0].ExpectsError() && f.unit == u {
 			t.assert(mark, f, last) // an annotation expects the error of the test's last step
@@ -246,7 +346,7 @@ func ownSteps(u *facts.Unit) *syntax.Node {
 // fixtures gives a value to each parameter that asks for one. A fixture runs once for a test.
 func (t *Tracer) fixtures(u *facts.Unit, f *frame) {
 	for _, p := range u.Fixtures() {
-		key := "fixture " + p.Name
+		key := slot{name: "fixture " + p.Name}
 		if !p.Is(syntax.Ident) || isSelf(p) || f.names[p.Name] != nil {
 			continue
 		}
@@ -255,6 +355,7 @@ func (t *Tracer) fixtures(u *facts.Unit, f *frame) {
 			if helper := u.File.Follow(p).Helper; helper != nil && t.depth < maxDepth {
 				inner := newFrame(nil, helper)
 				t.depth++
+				t.parameterise(helper, inner)
 				t.fixtures(helper, inner)
 				t.fields[key] = t.invoke(helper.At, inner)
 				t.depth--

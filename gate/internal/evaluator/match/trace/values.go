@@ -1,10 +1,15 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -20,6 +25,16 @@ func unknown(name *syntax.Node) *syntax.Node {
 
 // IsUnsetField reports whether a value is a field of the test that no set-up in sight assigns, or the test itself.
 func IsUnsetField(n *syntax.Node) bool { return isSelf(n) || n.Is(syntax.Member) && isSelf(n.Kids[0]) }
+
+// isConstant reports whether a value is a name with a capital, such as that of a constant or a type.
+func isConstant(n *syntax.Node) bool {
+	hasCapital := func(n *syntax.Node) bool { return n.Name != "" && unicode.IsUpper(rune(n.Name[0])) }
+	named := false
+	for ; n.Is(syntax.Member); n = n.Kids[0] {
+		named = named || hasCapital(n)
+	}
+	return n.Is(syntax.Ident) && !isSelf(n) && (hasCapital(n) || named && !n.Local)
+}
 
 func isSelf(n *syntax.Node) bool {
 	return n.Named(syntax.Ident, "self") || n.Named(syntax.Ident, "this")
@@ -52,14 +67,14 @@ func (t *Tracer) expression(n *syntax.Node, f *frame) *syntax.Node {
 	case syntax.Ident:
 		return t.variable(n, f)
 	case syntax.Member:
-		if isSelf(n.Kids[0]) {
-			if value := t.shared(n.Name); value != nil {
+		if namesSelf(n.Kids[0], f) && f.self == nil {
+			if value := cmp.Or(t.shared(n.Name), t.property(n.Name)); value != nil {
 				return value
 			}
 		}
-		return t.field(t.value(n.Kids[0], f), t.current(n.Name, f))
+		return t.field(t.value(n.Kids[0], f), t.current(n.Name, f), f)
 	case syntax.Index:
-		return t.index(t.value(n.Kids[0], f), t.value(n.Kid(1), f))
+		return t.index(t.value(n.Kids[0], f), t.value(n.Kid(1), f), f)
 	case syntax.Call:
 		return t.call(n, f)
 	case syntax.Func:
@@ -73,16 +88,54 @@ func (t *Tracer) expression(n *syntax.Node, f *frame) *syntax.Node {
 		}
 		return syntax.New(syntax.Pair, "", key, t.value(n.Kids[1], f))
 	case syntax.List:
-		return withFieldNames(n, t.all(syntax.List, "", n.Kids, f))
+		if kind := declaredType.FindStringSubmatch(f.unit.File.Source(&syntax.Node{Start: n.Start - nearby, End: n.Start})); kind != nil && !t.IsHelper(f.unit, kind[1]) {
+			return t.value(syntax.NewCall(syntax.New(syntax.Ident, kind[1]).Over(n), n.Kids), f)
+		}
+		list := withFieldNames(n, overridden(t.all(syntax.List, "", n.Kids, f)))
+		if len(list.Kids) == len(n.Kids) {
+			t.keys[list] = n.Kids
+		}
+		return list
 	}
 	if len(n.Kids) == 0 {
 		return n
 	}
+	if list := t.comprehension(n, f); list != nil {
+		return list
+	}
 	value := t.all(n.Kind, n.Name, n.Kids, f)
 	if n.Is(syntax.Other) && strings.HasPrefix(n.Name, "yield") {
+		if c, ok := t.functions[f.block]; ok {
+			return t.apply(c, syntax.Elements(value.Kid(0)))
+		}
 		f.result = value.Kid(0)
 	}
+	if left, right := value.Kid(0), value.Kid(1); value.Is(syntax.Binary) && t.cells[left] && right.Named(syntax.Const, "null") && strings.HasSuffix(value.Name, "=") {
+		return syntax.New(syntax.Const, strconv.FormatBool(value.Name == "!="))
+	}
 	return bounded(folded(value))
+}
+
+// nearby is how much text before a node is read for what the tree leaves out.
+const nearby = 48
+
+// declaredType matches the type and the name of a variable whose constructor's arguments follow as a list.
+var declaredType = lazy.Compile(`[\s;{:]([A-Z]\w*) \w+$`)
+
+// overridden drops each entry of a record that a later one replaces.
+func overridden(list *syntax.Node) *syntax.Node {
+	if !isRecord(list.Kids) {
+		return list
+	}
+	at, entries := map[string]int{}, make([]*syntax.Node, 0, len(list.Kids))
+	for _, pair := range list.Kids {
+		if i, seen := at[pair.Kids[0].Name]; seen {
+			entries[i] = pair
+		} else {
+			at[pair.Kids[0].Name], entries = len(entries), append(entries, pair)
+		}
+	}
+	return syntax.New(syntax.List, list.Name, entries...)
 }
 
 func (t *Tracer) variable(n *syntax.Node, f *frame) *syntax.Node {
@@ -91,8 +144,15 @@ func (t *Tracer) variable(n *syntax.Node, f *frame) *syntax.Node {
 			return value
 		}
 	}
+	if f.self != nil && isSelf(n) {
+		return f.self
+	} else if value := t.fields[slot{f.self, n.Name}]; value != nil && f.self != nil {
+		return value
+	} else if class := t.objects[f.self]; class != nil && slices.ContainsFunc(fieldsOf(class.At), func(own field) bool { return own.name == n.Name }) {
+		return member(f.self, n.Name)
+	}
 	if f.unit.File == t.test.File || n.Value == nil {
-		if value := t.shared(n.Name); value != nil {
+		if value := cmp.Or(t.shared(n.Name), t.property(n.Name)); value != nil {
 			return value
 		}
 	}
@@ -104,7 +164,30 @@ func (t *Tracer) variable(n *syntax.Node, f *frame) *syntax.Node {
 	if n.Local {
 		return unknown(n)
 	}
+	if value := t.imported(n, f); value != nil {
+		return value
+	}
+	if f.self != nil && t.objects[f.self] == nil && !isConstant(n) {
+		if _, origin := f.unit.File.Lookup(n); origin == facts.Unknown {
+			return member(f.self, n.Name)
+		}
+	}
 	return syntax.New(syntax.Ident, t.current(n.Name, f))
+}
+
+// imported returns the value of a constant or a table that another file of the tests declares, or nil.
+func (t *Tracer) imported(n *syntax.Node, f *frame) *syntax.Node {
+	if t.depth >= maxDepth || !t.IsHelper(f.unit, n.Last()) {
+		return nil
+	}
+	found, _ := f.unit.File.Lookup(n)
+	if len(found) != 1 || !found[0].File.Kind.IsForTests() || !found[0].Node.Is(syntax.Assign) || found[0].Func() != nil ||
+		len(found[0].Node.Kids[0].Kids) != 1 || found[0].Node.Kids[1].Is(syntax.Block) || found[0].File.AsTests() == nil {
+		return nil
+	}
+	t.depth++
+	defer func() { t.depth-- }()
+	return t.value(found[0].Node.Kids[1], newFrame(nil, found[0].File.AsTests().Units[0]))
 }
 
 // current returns what a name of the product is after the change.
@@ -117,13 +200,17 @@ func (t *Tracer) current(name string, f *frame) string {
 
 // shared returns the value of a field, or of a group's variable, or nil.
 func (t *Tracer) shared(name string) *syntax.Node {
-	if c, ok := t.declared[name]; ok && t.fields[name] == nil {
-		t.fields[name] = syntax.New(syntax.Ident, name) // ends a recursion
+	key := slot{name: name}
+	if c, ok := t.declared[name]; ok && t.fields[key] == nil {
+		t.fields[key] = syntax.New(syntax.Ident, name) // ends a recursion
 		if !c.code.Is(syntax.Block) || len(c.code.Kids) > 0 {
-			t.fields[name] = t.value(c.code, newFrame(c.in, c.in.unit))
+			inner, asserting, muted := newFrame(c.in, c.in.unit), t.assertion, t.muted
+			inner.defines, t.assertion, t.muted = name, nil, false
+			t.fields[key] = t.value(c.code, inner)
+			t.assertion, t.muted = asserting, muted
 		}
 	}
-	return t.fields[name]
+	return t.fields[key]
 }
 
 // isData reports whether a value is a list or a record that still is as it was written.
@@ -145,23 +232,49 @@ func partsOf(n *syntax.Node) []*syntax.Node {
 }
 
 // field reads x.name, x["name"] and x.getName() alike.
-func (t *Tracer) field(of *syntax.Node, name string) *syntax.Node {
-	if parts := partsOf(of); t.isData(of) && isRecord(parts) {
-		t.work += len(parts) / 8
-		for _, pair := range slices.Backward(parts) {
-			if pair.Kids[0].Name == name {
-				return pair.Kids[1]
-			}
-		}
-		if of.Is(syntax.List) && (t.rows[of] || of.Name == "") {
-			return syntax.New(syntax.Const, "null")
-		}
+func (t *Tracer) field(of *syntax.Node, name string, f *frame) *syntax.Node {
+	if value := t.knownField(of, name, f); value != nil {
+		return value
+	} else if f.unit.File.Reader.Framework.Means(name, frameworks.Length) {
+		return assertion.LengthOf(of)
 	}
 	return member(of, name)
 }
 
+// knownField returns the value of a field if the test has given it one, or nil.
+func (t *Tracer) knownField(of *syntax.Node, name string, f *frame) *syntax.Node {
+	if value := t.fields[slot{of, name}]; value != nil || !t.isData(of) {
+		return value
+	}
+	if of.Is(syntax.List) && t.cells[of] && !slices.ContainsFunc(of.Kids, isPair) && f.unit.File.Reader.Framework.Means(name, frameworks.Length) {
+		return number(len(of.Kids))
+	}
+	parts := partsOf(of)
+	t.work += len(parts) / 8
+	for i, part := range slices.Backward(parts) {
+		if isPair(part) && part.Kids[0].Name == name {
+			return part.Kids[1]
+		} else if keys := t.keys[of]; keys != nil && keys[i].Named(syntax.Ident, name) {
+			return part
+		}
+	}
+	if value := t.byLayout(of, name, f); value != nil {
+		return value
+	}
+	if isRecord(parts) && of.Is(syntax.List) && (t.rows[of] || of.Name == "") {
+		return Omitted
+	}
+	return nil
+}
+
+// Omitted is the value of a field that a record leaves out.
+var Omitted = syntax.New(syntax.Const, "null")
+
 func member(of *syntax.Node, name string) *syntax.Node {
-	if name != "" {
+	if of.Last() == "require" && of.Arg(0).Is(syntax.String) {
+		return syntax.New(syntax.Ident, name) // as if it were imported by its name
+	}
+	if name != "" && (!of.Is(syntax.Ident) || of.Local || isSelf(of)) {
 		name = strings.ToLower(name[:1]) + name[1:]
 	}
 	return bounded(syntax.New(syntax.Member, name, of))
@@ -169,6 +282,9 @@ func member(of *syntax.Node, name string) *syntax.Node {
 
 func (t *Tracer) element(of *syntax.Node, i int) *syntax.Node {
 	if parts := partsOf(of); (t.isData(of) || isPair(of)) && !of.Literal() && i >= 0 && i < len(parts) {
+		if isPair(parts[i]) && !isPair(of) && of.Is(syntax.Call) {
+			return parts[i].Kids[1]
+		}
 		return parts[i]
 	}
 	return item(of, i)
@@ -178,12 +294,12 @@ func item(of *syntax.Node, i int) *syntax.Node {
 	return bounded(syntax.New(syntax.Index, "", of, syntax.New(syntax.Number, strconv.Itoa(i))))
 }
 
-func (t *Tracer) index(of, key *syntax.Node) *syntax.Node {
+func (t *Tracer) index(of, key *syntax.Node, f *frame) *syntax.Node {
 	if i, err := strconv.Atoi(key.Name); err == nil && key.Is(syntax.Number) {
 		return t.element(of, i)
 	}
 	if key.Is(syntax.String) && key.Literal() {
-		return t.field(of, key.Name)
+		return t.field(of, key.Name, f)
 	}
 	return bounded(syntax.New(syntax.Index, "", of, key))
 }
@@ -227,10 +343,28 @@ func folded(n *syntax.Node) *syntax.Node {
 		return syntax.New(syntax.String, placeholder.ReplaceAllStringFunc(n.Name, func(string) string { i++; return n.Kids[i].Name }))
 	case n.Named(syntax.Binary, "+") && left.Is(syntax.String) && right.Is(syntax.String):
 		return syntax.New(syntax.String, left.Name+right.Name)
+	case n.Is(syntax.Binary) && left.Is(syntax.Number) && right.Is(syntax.Number):
+		return arithmetic(n)
 	case n.Named(syntax.Binary, "=="), n.Named(syntax.Binary, "!="):
 		// A field that a row leaves out is empty.
 		same := left.Hash == right.Hash || (left.Name == "null" || right.Name == "null") && isBlank(left) && isBlank(right)
 		return syntax.New(syntax.Const, strconv.FormatBool(same == (n.Name == "==")))
+	}
+	return n
+}
+
+// arithmetic works out an operation on two whole numbers.
+func arithmetic(n *syntax.Node) *syntax.Node {
+	a, badA := strconv.Atoi(n.Kids[0].Name)
+	b, badB := strconv.Atoi(n.Kids[1].Name)
+	if badA != nil || badB != nil {
+		return n
+	}
+	if holds, ok := map[string]bool{"==": a == b, "!=": a != b, "<": a < b, "<=": a <= b, ">": a > b, ">=": a >= b}[n.Name]; ok {
+		return syntax.New(syntax.Const, strconv.FormatBool(holds))
+	}
+	if value, ok := map[string]int{"+": a + b, "-": a - b, "*": a * b}[n.Name]; ok {
+		return syntax.New(syntax.Number, strconv.Itoa(value))
 	}
 	return n
 }

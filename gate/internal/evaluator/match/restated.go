@@ -1,0 +1,305 @@
+package match
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/trace"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// A check can be written in more ways than can be listed: of a fake or a mock, field by field or whole, with a
+// matcher of the project's own. What all of them keep is the inputs, the code that those go through, and the values that come out.
+
+// maxRestated bounds the checks of each side that are compared in this way.
+const maxRestated = 400
+
+// looser is a check of the head that asks less of the same thing.
+type looser struct {
+	next *trace.Check
+	how  assertion.Loss
+}
+
+// pairRestated finds the checks that are left in those of the head that say the same in another form.
+func (c *checks) pairRestated() {
+	olds := slices.DeleteFunc(slices.Clone(c.olds), func(old *trace.Check) bool { return c.kept[old] != nil })
+	c.fresh = slices.DeleteFunc(slices.Clone(c.news), func(next *trace.Check) bool { return c.spent[next] || isIdle(next) })
+	if c.compared = len(olds) <= maxRestated && len(c.fresh) <= maxRestated; !c.compared {
+		return
+	}
+	c.findUnreadCode()
+	for _, old := range olds {
+		c.kept[old] = cmp.Or(c.restated(old), c.inUnreadCode(old))
+	}
+	// The length of a list goes with its elements.
+	for _, old := range olds {
+		for _, other := range olds {
+			if next := c.kept[other]; c.kept[old] == nil && next != nil && old.Run == other.Run && isLengthOf(old, other) && next.Relation != assertion.Contains &&
+				(next.Variant != frameworks.Arguments || old.Subject.Arg(0).Is(syntax.Index)) {
+				c.kept[old] = next
+			}
+		}
+	}
+}
+
+// isIdle reports whether a check compares a literal with itself.
+func isIdle(k *trace.Check) bool {
+	return k.Exact() && k.Subject.Literal() && syntax.Same(k.Subject, k.Expected)
+}
+
+func isLengthOf(length, element *trace.Check) bool {
+	return length.Exact() && length.Subject.Last() == "len" && length.Subject.Arg(0) != nil && length != element &&
+		slices.ContainsFunc(slices.Collect(element.Subject.All()), func(n *syntax.Node) bool { return n != element.Subject && n.Hash == length.Subject.Arg(0).Hash })
+}
+
+// restated returns a new check that demands what an old one did, alone or with its neighbours, or nil.
+func (c *checks) restated(old *trace.Check) *trace.Check {
+	var found *trace.Check
+	missing := maps.Clone(old.Sketch().Outputs)
+	for _, next := range c.fresh {
+		if !c.runsAsSurely(old, next) {
+			continue
+		}
+		how := weaker(old, next)
+		if bare := *old; how != "" && old.Detail != nil && next.Detail == nil && old.ExpectsError() && c.goesThroughSame(old, next) {
+			bare.Detail, c.looser[old] = nil, looser{next, how} // unless the message has a check of its own
+			how = weaker(&bare, next)
+		}
+		if next.Sketch().Open && c.isAmongRows(old, next) {
+			if how == "" {
+				return next
+			}
+			c.looser[old] = looser{next, how}
+		}
+		if next.Conditions > old.Conditions || !c.goesThroughSame(old, next) {
+			continue
+		} else if prints(next, old) {
+			return next
+		} else if !c.looksAtSame(old, next) {
+			continue
+		}
+		offered := slices.DeleteFunc(slices.Collect(maps.Keys(missing)), func(value string) bool { return !c.offers(old, next, value) })
+		switch {
+		case how == "" && implies(next, old):
+			return next
+		case len(offered) == 0 && !syntax.Same(old.Subject, next.Subject):
+		case how != "" && (old.Exact() || old.Relation == next.Relation):
+			c.looser[old] = looser{next, how}
+		case how != "":
+		case len(offered) > 0:
+			for _, value := range offered {
+				delete(missing, value)
+			}
+			if found == nil {
+				found = next
+			}
+		}
+	}
+	if len(missing) > 0 {
+		return nil
+	}
+	return found
+}
+
+// prints reports whether a check holds a whole value to a text, in which stand the name and the value of the part that an old one looked at.
+func prints(next, old *trace.Check) bool {
+	if !next.Exact() || next.Variant != "" || !next.Expected.Is(syntax.String) || !old.Expected.Literal() || old.Negated || holdsSame(old, next) || old.Subject.Last() == "len" {
+		return false
+	}
+	text, was := strings.ToLower(next.Expected.Name), old.Sketch()
+	isPrinter := next.Sketch().Leaf == "" || printer.MatchString(next.Subject.Last())
+	return isPrinter && len(text) > len(old.Expected.Name) && spells(text, strings.ToLower(old.Expected.Name)) && !was.OnDouble &&
+		(len(was.Fields) > 0 || old.Subject.Is(syntax.Index) || examined(old) != examined(next)) && next.Subject.Hash != examined(old)
+}
+
+var printer = lazy.Compile(`(?i)html|json|string|inspect|repr|dump|format|print`)
+
+// goesThroughSame reports whether a check gives the inputs of an old one to the same code.
+func (c *checks) goesThroughSame(old, next *trace.Check) bool {
+	was, is := old.Sketch(), next.Sketch()
+	// With no input to tell it by, another test must do nothing more.
+	if len(was.Inputs) == 0 && c.successor[old.Test] != next.Test && (len(was.Names) == 0 || len(is.Inputs) > 0 || len(absent(is.Names, was.Mentions)) > 0) {
+		return false
+	}
+	return len(absent(was.Inputs, is.Around)) == 0 && !differInArguments(was, is) && len(c.lostNames(old, is)) == 0 && (was.OnDouble || keepsFields(old, next))
+}
+
+func absent(wanted, have trace.Atoms) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), func(atom string) bool { return have[atom] })
+}
+
+// lostNames returns the functions of an old check that a new one does not go through, less those that the change takes from the tests with an edit of the product.
+func (c *checks) lostNames(old *trace.Check, is *trace.Sketch) []string {
+	return slices.DeleteFunc(absent(old.Sketch().Names, is.Mentions), func(name string) bool {
+		return len(old.Sketch().Inputs) > 0 && c.product.editsCodeOf(old.Test) && !c.mentioned()[name] && c.product.losesName(old.Test, name)
+	})
+}
+
+// differInArguments reports whether a function that both checks call is given other literals in the same places.
+func differInArguments(was, is *trace.Sketch) bool {
+	for _, call := range was.Calls[:min(len(was.Calls), maxTries)] {
+		rivals, agrees := 0, false
+		for _, other := range is.Calls[:min(len(is.Calls), maxTries)] {
+			if other.Last() == call.Last() && len(other.Args()) == len(call.Args()) {
+				rivals++
+				agrees = agrees || slices.EqualFunc(call.Args(), other.Args(), trace.MayBeSame)
+			}
+		}
+		if rivals > 0 && !agrees && was.Takes(call) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksAtSame reports whether a check names the fields that an old one looked at, or looks at the whole that has them.
+func (c *checks) looksAtSame(old, next *trace.Check) bool {
+	was, is := old.Sketch(), next.Sketch()
+	lost, isSameLeaf := absent(was.Fields, is.Own), is.Leaf == "" || was.Own[is.Leaf] || old.Subject.Last() == next.Subject.Last()
+	switch definition := c.definitionOf(next); {
+	case was.OnDouble:
+		return is.OnDouble || len(is.Fields) > 0
+	case definition != nil && len(was.Fields) > 0:
+		// A matcher that names some of the fields that it is given compares only those.
+		return len(absent(was.Fields, definition)) == 0 || len(lost) == 0 && !namesAnyKey(definition, next.Expected)
+	case len(lost) == 0:
+		// A part of a value stands for the whole only together with the others.
+		return isSameLeaf || was.OfError || !old.Expected.Literal() && old.Expected != nil || old.Whole != nil ||
+			old.ExpectsError() || c.product.editsCodeOf(old.Test)
+	}
+	isWhole := next.Whole != nil || next.Expected != nil && !next.Expected.Literal() || next.Subject.Is(syntax.Index) || next.ExpectsError()
+	return isWhole && isSameLeaf && !namesAnyKey(nil, next.Expected)
+}
+
+// namesAnyKey reports whether a value has a key that is among some names or, if those are nil, any key.
+func namesAnyKey(names trace.Atoms, value *syntax.Node) bool {
+	for n := range value.All() {
+		if n.Is(syntax.Pair) && (names == nil || names[trace.Plain(n.Kids[0].Name)]) {
+			return true
+		}
+	}
+	return false
+}
+
+// offers reports whether a check demands one of the values that an old one did.
+func (c *checks) offers(old, next *trace.Check, value string) bool {
+	is := next.Sketch()
+	isCustom := next.Relation == assertion.Custom
+	switch {
+	case next.Negated != old.Negated && next.Expected != nil && old.Expected != nil && !isCustom:
+		return false
+	case holdsSame(old, next) && len(absent(is.Outputs, old.Sketch().Outputs)) > 0 && old.Expected.Kind == next.Expected.Kind:
+		return false
+	case is.Outputs[value]:
+		return value != trace.Nothing || !isNeverWith(next)
+	case value == trace.Failure:
+		return next.Token() || next.Relation == assertion.Type || len(old.Sketch().Outputs) > 1
+	case value == trace.Nothing:
+		return is.Outputs["0"] || is.Outputs[""] || isCustom && (denies(next.Variant) || next.Negated || strings.Contains(next.Variant, "Zero"))
+	case value == "0", value == "", value == "false":
+		return is.Outputs[trace.Nothing] && (value != "false" || next.Expected == trace.Omitted) || value == "false" && c.definitionOf(next) != nil
+	case value == "true":
+		return isCustom && !next.Negated
+	}
+	if old.ExpectsError() && next.ExpectsError() && len(value) > 2 && spells(syntax.Plain(next.In.File.Source(next.At)), value) {
+		return true // the tree leaves type arguments out
+	}
+	offered := words{}
+	for atom := range is.Outputs {
+		offered.addText(atom)
+		if old.ExpectsError() && strings.HasSuffix(atom, value) {
+			return true
+		}
+	}
+	if isCustom && is.OnDouble {
+		for atom := range is.Around { // a mock may be told beforehand what to expect
+			offered.addText(atom)
+		}
+	}
+	wanted := words{}
+	wanted.addText(value)
+	return (old.Sketch().OnDouble || old.ExpectsError() || next.ExpectsError() || isCustom || next.Whole == nil && next.Expected.Is(syntax.String) && !old.Exact()) &&
+		wanted.shared(offered) == len(wanted)
+}
+
+// holdsSame reports whether two checks hold the same subject to a value.
+func holdsSame(old, next *trace.Check) bool {
+	return old.Exact() && next.Exact() && old.Expected != nil && next.Expected != nil && syntax.Same(old.Subject, next.Subject)
+}
+
+// isNeverWith reports whether a check rules out only the calls of a mock that have certain arguments.
+func isNeverWith(k *trace.Check) bool {
+	return k.Counts() && k.At.Last() == k.Subject.Last() && slices.ContainsFunc(k.At.Args(), (*syntax.Node).Literal)
+}
+
+// implies reports whether a check leaves nothing of an old one about the same thing to be asked, whatever that one's values.
+func implies(next, old *trace.Check) bool {
+	switch {
+	case old.Token():
+		return !next.Sketch().Outputs[trace.Nothing] && !next.Incidental && !next.ExpectsError()
+	case !next.Exact() || old.Subject == nil || old.Subject.Hash != next.Subject.Hash:
+		return false
+	case old.Exact():
+		return old.Expected.Literal() && isLibraryConstant(next) || next.Expected.Literal() && isLibraryConstant(old)
+	}
+	return meets(next.Expected, old.Predicate)
+}
+
+// isLibraryConstant reports whether a check expects a value by the name that a library gives it.
+func isLibraryConstant(k *trace.Check) bool {
+	return k.Expected.Is(syntax.Member) && k.Expected.Kids[0].Is(syntax.Ident) && k.In.File.Imports() != nil && isImportedFromOutside(k.In.File, k.Expected.Kids[0].Name)
+}
+
+var (
+	// partly matches the names of matchers that look at a part of a value, and disorders those of functions that lose a list's order.
+	partly    = lazy.Compile(`^(?i:(?:to_?)?(?:contains?|includes?)(?:_?(?:sub)?sequence|_?any|$))|(?i:any_?order|ignoring)`)
+	disorders = lazy.Compile(`^(?:set|frozenset|Set|HashSet|toSet|to_set|ToHashSet|toSorted|OrderBy)$`)
+)
+
+// alters reports whether a check compares a result only after sorting, rounding or the like, where an old one took it as it was.
+func alters(old, next *trace.Check) bool {
+	reader := next.In.File.Reader
+	return old.Exact() && !old.Sketch().Outputs[trace.Nothing] && old.Subject.Last() != "len" && !old.Sketch().Mentions[trace.Plain(next.Subject.Last())] && next.Subject.Is(syntax.Call) &&
+		(reader.Framework.Mocking(reader.Callee(next.Subject), frameworks.Alters) || disorders.MatchString(next.Subject.Last()))
+}
+
+// weaker says how a check asks less than an old one about the same thing.
+func weaker(old, next *trace.Check) assertion.Loss {
+	isMessage := old.ExpectsError() || next.ExpectsError() || old.Sketch().OfError
+	switch {
+	case assertion.Coerces(old.Predicate, next.Predicate):
+		return assertion.LooseEquality
+	case old.Exact() && next.Relation == assertion.Custom && next.Variant != old.Variant && partly.MatchString(next.Variant) && !next.Sketch().OnDouble, alters(old, next):
+		return assertion.LooserMatcher
+	case next.Relation == assertion.Custom, isMessage && old.Relation != next.Relation:
+		return ""
+	case next.Exact() && (next.Variant == frameworks.Lenient || next.Variant == frameworks.Unordered):
+		isOrdered := old.Subject.Is(syntax.Index) && len(next.Expected.Kids) > 1 && !next.Expected.Kids[0].Is(syntax.Pair)
+		if old.Exact() && old.Variant == "" && (isOrdered || next.Variant == frameworks.Lenient && next.Expected.Is(syntax.String) && !old.Subject.Is(syntax.Index)) {
+			return assertion.LooserMatcher
+		}
+		return ""
+	case next.Exact() && !holdsSame(old, next):
+		return ""
+	case old.Exact() && next.Relation == assertion.Contains && !old.Subject.Is(syntax.Index) && (next.Expected.Is(syntax.List) || next.Expected.Is(syntax.Pair) || !next.Expected.Literal() && next.Sketch().Open):
+		return "" // it lists some fields with their values
+	case old.Exact() && old.Sketch().Outputs[trace.Nothing]:
+		return ""
+	}
+	a, b := old.Predicate, next.Predicate
+	if b.Expected == nil && a.ExpectsError() && a.Expected.Last() != "" && spells(next.In.File.Source(next.At), a.Expected.Last()) {
+		b.Expected = a.Expected
+	}
+	if a.Variant == frameworks.Strict {
+		a.Variant = "" // the two are compared part by part
+	}
+	if b.Subject = a.Subject; next.Sketch().Open && !b.Expected.Literal() {
+		b.Expected = a.Expected
+	}
+	return next.In.File.Reader.Weaker(a, b)
+}
