@@ -39,7 +39,7 @@ func (c *checks) pairRestated() {
 	// The length of a list goes with its elements.
 	for _, old := range olds {
 		for _, other := range olds {
-			if next := c.kept[other]; c.kept[old] == nil && next != nil && old.Run == other.Run && isLengthOf(old, other) && next.Relation != assertion.Contains &&
+			if next := c.kept[other]; c.kept[old] == nil && next != nil && old.Run == other.Run && isLengthOf(old, other) && next.Relation != assertion.Contains && !next.RunsOver(old.Subject.Arg(0)) &&
 				(next.Variant != frameworks.Arguments || old.Subject.Arg(0).Is(syntax.Index)) {
 				c.kept[old] = next
 			}

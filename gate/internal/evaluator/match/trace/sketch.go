@@ -55,6 +55,16 @@ func (c *Check) StandsAlone() bool {
 
 func (c *Check) isOtherRow(a *action) bool { return a.row != nil && c.Row != nil && a.row != c.Row }
 
+// RunsOver reports whether a check is made for each element of a value, and so not at all for one that is missing.
+func (c *Check) RunsOver(value *syntax.Node) bool {
+	for n := range syntax.New(syntax.List, "", c.Operands()...).All() {
+		if n.Named(syntax.Other, each) && slices.ContainsFunc(slices.Collect(n.All()), func(part *syntax.Node) bool { return part.Hash == value.Hash }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Atoms is a set of values or names, each in one spelling.
 type Atoms map[string]bool
 
@@ -375,7 +385,7 @@ func (s sketcher) isOpen(n *syntax.Node) bool {
 	case n.Is(syntax.Member), n.Is(syntax.Index):
 		return n.Kids[0].Is(syntax.String) || s.rows[n.Kids[0]]
 	}
-	return n.Named(syntax.Other, each) || n.Is(syntax.Block) && len(n.Kids) == 0 && s.check.Subject != nil && !s.OnDouble
+	return n.Named(syntax.Other, each) || n.Is(syntax.Other) && strings.HasSuffix(n.Name, "=") || n.Is(syntax.Block) && len(n.Kids) == 0 && s.check.Subject != nil && !s.OnDouble
 }
 
 // expect finds the values that the check demands.
