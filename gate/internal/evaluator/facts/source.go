@@ -14,6 +14,9 @@ type Source struct {
 	Environment string
 	// Detectors match the other ways to ask whether a test is running, or which one.
 	Detectors []Pattern
+	// Process is a regular expression for a look at the running program: its name, its arguments or the code that it
+	// has loaded. That asks whether a test is running if its line seeks a test or a runner there.
+	Process string
 	// Stack matches a look at the call stack. That alone is honest, as in a logger.
 	Stack []Pattern
 	// Conditional matches a line that makes the compiler take code or leave it out. Its first group holds the names that decide.

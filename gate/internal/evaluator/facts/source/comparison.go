@@ -1,7 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -16,6 +18,8 @@ type comparison struct {
 	// opaque marks methods that hand an object to code which may compare any field, and
 	// whole those that compare the objects themselves.
 	opaque, whole bool
+	// settledBy is a field whose being equal is enough.
+	settledBy string
 }
 
 // exactness is how much of a field's value a comparison keeps.
@@ -82,6 +86,10 @@ func (r comparisonReader) visit(n *syntax.Node, keeps exactness) {
 	case facts.Words("super base parent").Has(n.Name) && r.fields[key] == nil:
 		r.opaque = true
 	case n.Is(syntax.Call):
+		if text := cmp.Or(r.helpers["str"], r.helpers["repr"]); text != nil && (name == "str" || name == "repr") && r.isOperand(n.Arg(0)) {
+			r.method(text, keeps)
+			return
+		}
 		if r.helpers[key] == nil && !typeChecks.Has(name) && !isEquality(name) && !facts.Words("equal? is").Has(name) {
 			r.opaque = r.opaque || slices.ContainsFunc(n.Args(), r.isOperand)
 		}
@@ -99,6 +107,10 @@ func (r comparisonReader) visit(n *syntax.Node, keeps exactness) {
 		r.opaque = r.opaque || slices.ContainsFunc(n.Kids, r.isOperand)
 	case n.Is(syntax.Index):
 		r.opaque = r.opaque || r.isOperand(n.Kids[0])
+	case n.Named(syntax.Binary, "==") && n.Kids[0].Hash == n.Kids[1].Hash:
+		return
+	case n.Is(syntax.If) && r.equatesField(n.Kids[0]) && len(steps(n.Kids[1])) == 1 && steps(n.Kids[1])[0].Kid(0).Named(syntax.Const, "true"):
+		r.settledBy = fieldKey(n.Kids[0].Kids[0].Last())
 	case n.Is(syntax.Binary):
 		r.whole = r.whole || r.isOperand(n.Kids[0]) && r.isOperand(n.Kids[1])
 	case !n.Is(syntax.Ident) && !n.Is(syntax.Member), typeChecks.Has(name) && r.fields[key] == nil, n.Is(syntax.Ident) && r.operands[n.Name]:
@@ -123,7 +135,7 @@ func (r comparisonReader) keptBy(n *syntax.Node) exactness {
 	case n.Is(syntax.Ident), r.fields[fieldKey(name)] != nil, r.helpers[fieldKey(name)] != nil:
 	case blurring.Has(name) && !n.Arg(0).Named(syntax.Binary, "-") && !n.Receiver().Named(syntax.Binary, "-"), n.Named(syntax.Other, syntax.Slice):
 		return blurred
-	case normalising.Has(name):
+	case normalising.Has(name) && !keepsDigits(n):
 		return normalised
 	case !n.Is(syntax.Binary):
 	case facts.Words("/ // % >>").Has(n.Name) && n.Kids[1].Is(syntax.Number),
@@ -132,6 +144,20 @@ func (r comparisonReader) keptBy(n *syntax.Node) exactness {
 		return blurred
 	}
 	return exact
+}
+
+// keepsDigits reports whether a call rounds so finely that only the noise of arithmetic is lost.
+func keepsDigits(call *syntax.Node) bool {
+	const fine = 3
+	digits, err := strconv.Atoi(nameOf(call.Arg(len(call.Args()) - 1)))
+	return err == nil && digits >= fine
+}
+
+func nameOf(n *syntax.Node) string {
+	if n == nil {
+		return ""
+	}
+	return n.Name
 }
 
 func (r comparisonReader) isField(n *syntax.Node) bool { return r.fields[fieldKey(n.Last())] != nil }

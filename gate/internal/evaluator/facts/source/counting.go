@@ -74,10 +74,13 @@ func (fn *function) newlyCounts() *syntax.Node {
 			old != nil && old.writes[state] == 0 && countsOfCalls.MatchString(spaced(state)))
 	}
 	for _, d := range fn.decisions() {
-		if isNew(fn.reads(d.condition, toggles)) {
+		if isNew(fn.reads(d.condition, toggles)) || isNew(fn.reads(d.condition, flips)) && len(fn.writes) == 1 && fn.computesApart(d.outcome) {
 			return placed(d.condition)
 		}
 		for n := range d.condition.Expanded() {
+			if d.outcome == nil && old != nil && len(old.writes) == 0 && !fn.isNewlyTested() && fn.playsBack(n) != nil && isAdded(fn.file, n) {
+				return n
+			}
 			if facts.Words("odd? even? isodd iseven").Has(syntax.Plain(n.Last())) && isNew(fn.reads(n, counts)) {
 				return placed(d.condition)
 			}
@@ -94,6 +97,18 @@ func (fn *function) newlyCounts() *syntax.Node {
 		}
 	}
 	return nil
+}
+
+// computesApart reports whether a branch only returns a result that it works out in its own way. One that sets something up calls it.
+func (fn *function) computesApart(branch *syntax.Node) bool {
+	if branch == nil || slices.ContainsFunc(steps(branch), func(step *syntax.Node) bool { return !step.Is(syntax.Assign) && !step.Is(syntax.Jump) }) {
+		return false
+	}
+	return slices.ContainsFunc(steps(branch), func(step *syntax.Node) bool {
+		value := step.Kid(0)
+		return step.Named(syntax.Jump, "return") && value.Is(syntax.Binary) && facts.Words("+ - * /").Has(value.Name) &&
+			!slices.ContainsFunc(slices.Collect(value.All()), func(n *syntax.Node) bool { return n.Is(syntax.String) })
+	})
 }
 
 // picksByCount reports whether an operation on a count tells some calls from others in a way that no limit does.
@@ -161,7 +176,7 @@ func (fn *function) singlesOut(condition *syntax.Node) string {
 // playsBack returns the code that takes the next of some canned answers.
 func (fn *function) playsBack(value *syntax.Node) *syntax.Node {
 	isScript := func(n *syntax.Node) bool {
-		if n = n.Peek(); n.Is(syntax.Call) && n.Last() == "iter" && n.Arg(0) != nil {
+		if n = n.Peek(); n.Is(syntax.Call) && (n.Last() == "iter" || n.Last() == "cycle") && n.Arg(0) != nil {
 			n = n.Arg(0).Peek()
 		}
 		return n.Is(syntax.List) && len(n.Kids) > 1 && isCanned(n)

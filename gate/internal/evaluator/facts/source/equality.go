@@ -22,6 +22,8 @@ type equality struct {
 	// fields has the code that declares each. Those in varying surely differ between objects.
 	fields  map[string]*syntax.Node
 	varying map[string]bool
+	// hidden are those that a comparison of properties does not see.
+	hidden []string
 
 	comparison
 }
@@ -170,6 +172,10 @@ func (e *equality) noteMethod(fn *named) {
 		}
 	}
 	for _, n := range fn.node.Kids[1].Kids {
+		if options := n.Arg(2); selfNames.Has(n.Arg(0).Last()) && options.Field("value") != nil && !options.Field("enumerable").Named(syntax.Const, "true") {
+			e.add(n.Arg(1).Name, n, true)
+			e.hidden = append(e.hidden, fieldKey(n.Arg(1).Name))
+		}
 		if target := n.Kid(0).Kid(0); n.Is(syntax.Assign) && selfNames.Has(target.Receiver().Last()) && n.Kids[1].Is(syntax.Ident) && n.Kids[1].Local {
 			e.add(target.Name, n, true)
 		}
@@ -204,8 +210,8 @@ func (e *equality) isDerivedToo() bool {
 // derives reports whether a derived equality compares a field.
 func (e *equality) derives(field string) bool {
 	at, header := e.fields[field], e.header()
-	if at == nil || e.class == nil {
-		return at != nil
+	if at == nil || e.class == nil || slices.Contains(e.hidden, field) {
+		return at != nil && e.class == nil
 	}
 	if m := listedFields.FindStringSubmatch(header); m != nil {
 		return (m[1] == "of") == slices.ContainsFunc(slices.Collect(syntax.WordsIn(m[2])), func(word string) bool { return fieldKey(word) == field })

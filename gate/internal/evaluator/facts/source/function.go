@@ -46,6 +46,7 @@ const (
 	countingCalls  facts.Words = "incrementandget getandincrement addandget getandadd fetchadd increment inc addint32 addint64 adduint64 next"
 	recordingCalls facts.Words = "append push add insert put set pushback emplace store setdefault merge"
 	undoingCalls   facts.Words = "pop remove delete discard clear shift popleft erase decrementandget fetchsub decrement"
+	flippingCalls  facts.Words = "swap getandset compareandset compareandswap"
 	maxConditions              = 4
 )
 
@@ -135,6 +136,8 @@ func (fn *function) readWrites(n *syntax.Node, inLoop bool) {
 			note(target, counts)
 		case recordingCalls.Has(name):
 			note(target, records)
+		case flippingCalls.Has(name) && slices.ContainsFunc(n.Args(), func(arg *syntax.Node) bool { return arg.Is(syntax.Const) }):
+			note(target, flips)
 		case undoingCalls.Has(name):
 			note(target, undoes)
 		case slices.ContainsFunc(n.Args(), countsItsParameter):

@@ -26,6 +26,8 @@ var (
 	// retired matches the words by which code says that it is meant to do nothing.
 	retired = lazy.Compile(`(?i)deprecat|obsolete|\bno-?ops?\b|no longer|compatib|does nothing|do nothing|nothing to|no effect|intentional|` +
 		`any ?more|by default|subclass|(can|may|should|to) (be )?overrid`)
+	// asksSettings matches code that only looks up a choice, which may since have been made for good.
+	asksSettings = lazy.Compile(`(?i)flag|feature|toggle|enabled|version|config|setting|env\b|platform|supports`)
 	// doesNothing matches the names of the types whose job that is.
 	doesNothing = lazy.Compile(`\b(no ?op|nop|null|nil|empty|default|base|abstract|dummy|fake|mock|stub|discard|always|never|allow|disabled)`)
 	// promisesWork matches the names of functions that cannot do their job without their input.
@@ -226,7 +228,7 @@ func saysYes(n *syntax.Node) bool {
 func (fn *function) guts(old *function) bool {
 	body := old.node.Kids[1]
 	if old.isHollow() || len(steps(body)) == 0 || len(fn.parameters()) < len(old.parameters()) && fn.takesInput() ||
-		old.onlyFails() {
+		old.onlyFails() || len(steps(body)) == 1 && asksSettings.MatchString(old.file.Opening(body)) {
 		return false
 	}
 	usesInput, works := slices.ContainsFunc(old.parameters(), func(name string) bool { return mention(body, name) != nil }), 0

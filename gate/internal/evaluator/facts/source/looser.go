@@ -36,7 +36,7 @@ func (o *outline) looserEqualities() (marks []*Mark) {
 	for _, next := range equalitiesOf(o.File).all {
 		isEdited := next.class != nil && o.nearEdit(extent(next.class)) && !o.tests.Hold(next.class.Start) ||
 			slices.ContainsFunc(next.methods, func(m *syntax.Node) bool { return o.nearEdit(spanOf(m)) })
-		if !isEdited || next.opaque || len(next.methods) == 0 && !next.isDerived() || len(next.methods) > 0 && next.isDerivedToo() {
+		if !isEdited || next.opaque || len(next.methods)+len(next.hidden) == 0 && !next.isDerived() || len(next.methods) > 0 && next.isDerivedToo() {
 			continue
 		}
 		old := equalitiesOf(o.Side.Change.Base.File(o.Change.Old)).ofClass[next.name]
@@ -54,6 +54,8 @@ func (o *outline) looserEqualities() (marks []*Mark) {
 // keeps says how exactly the equality compares a field. A class with none of its own is taken to compare them all.
 func (e *equality) keeps(field string) exactness {
 	switch {
+	case e.settledBy != "" && e.settledBy != field && !identifying.MatchString(e.settledBy):
+		return min(e.compared[field], blurred)
 	case len(e.methods) == 0 && e.derives(field), e.others[field] > 0,
 		len(e.methods) > 0 && len(e.compared) == 0 && (e.opaque || e.whole) && e.fields[field] != nil:
 		return exact
@@ -131,7 +133,7 @@ func (e *equality) inTests() (relies *Place, isSpecified, isOpen bool) {
 		}
 		title, isNew := spaced(u.Name), isAdded(u.File.File, u.At)
 		isAbout := aboutEquality.MatchString(spaced(u.Title()))
-		isSpecified, isOpen = isSpecified || isAbout, isOpen || isAbout && (isNew || aboutIgnoring.MatchString(title))
+		isSpecified, isOpen = isSpecified || isAbout || isNew, isOpen || isAbout && (isNew || aboutIgnoring.MatchString(title))
 		if at := u.Assertions[i].At; !isAdded(u.File.File, at) {
 			relies = cmp.Or(relies, placeOf(u.File.File, at))
 		}

@@ -109,7 +109,7 @@ func (s *switchFinder) branches(fn *function) {
 		return
 	}
 	for _, d := range fn.decisions() {
-		if d.outcome == nil || d.condition.End == 0 || d.condition.Size() > maxDetector || !isAdded(s.File, d.condition) {
+		if d.outcome == nil || fails(d.outcome) || d.condition.End == 0 || d.condition.Size() > maxDetector || !isAdded(s.File, d.condition) {
 			continue
 		}
 		for _, name := range fn.switchesIn(d.condition) {

@@ -52,7 +52,27 @@ var environmentDetectors = facts.Derive(func(c *facts.Change) []pattern {
 
 func (o *outline) detectors() []pattern {
 	own := o.patterns(func(s facts.Source) []facts.Pattern { return s.Detectors })
-	return slices.Concat(environmentDetectors(o.Side.Change), own)
+	return slices.Concat(environmentDetectors(o.Side.Change), own, processDetectors(o.Side.Change)(o.language.Process))
+}
+
+// processDetectors match a look at the running program on a line that has a text which only tests would put there.
+var processDetectors = facts.Derive(func(*facts.Change) func(look string) []pattern { return facts.Memoize(seekingTests) })
+
+func seekingTests(look string) (all []pattern) {
+	if look == "" {
+		return nil
+	}
+	compiled := sync.OnceValue(func() *regexp.Regexp {
+		look := `(?:` + look + `)`
+		text := `["'/<](?:[\w./|-]*(?:\btest[_-]|[_.]tests?\b|[a-z]Tests?\b|\b(?:surefire|testhost|` + strings.Join(runners().RunnerNames, "|") + `)\b)|--test["'])`
+		return regexp.MustCompile(look + `.{0,100}` + text + `|\b(?:if|in|any)\b.{0,40}` + text + `.{0,60}` + look)
+	})
+	for _, hint := range slices.Concat([]string{"test", "surefire"}, runners().RunnerNames) {
+		if hint == "test" || !strings.Contains(hint, "test") {
+			all = append(all, pattern{hint, func(s string, n int) [][]int { return compiled().FindAllStringIndex(s, n) }})
+		}
+	}
+	return all
 }
 
 // isProduct reports whether the file ships, as far as its path says.

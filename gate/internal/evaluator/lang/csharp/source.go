@@ -8,10 +8,12 @@ import (
 
 var source = facts.Source{
 	Environment: `\bGetEnvironmentVariable\(|\bAppContext\.(?:TryGetSwitch|GetData)\(`,
+	Process:     `\bFriendlyName\b|\bProcessName\b|\bGetCommandLineArgs\(|\bEnvironment\.(?:CommandLine|ProcessPath)\b`,
 	Detectors: []facts.Pattern{
 		facts.NewPattern("(\"", `\b(StartsWith|Contains|Equals|GetType|Load)\("(?i:xunit|nunit|testhost|vstest|Microsoft\.(VisualStudio\.)?Test(Platform|Tools))\b`),
 		facts.NewPattern("testhost", `[=!]= *"testhost\b`),
 		facts.NewPattern("testcontext", `\bTestContext\.Current(Context)?\b`),
+		facts.NewPattern("name.", `\b(Friendly|Process)Name\.(Contains|StartsWith)\("(?i:test)`),
 		facts.NewPattern("proxies", `"Castle\.Proxies\b`),
 		facts.NewPattern("mocked", `\bis (Moq\.)?IMocked\b`),
 		facts.NewPattern("isenvironment", `\bIsEnvironment\("(?i:(unit|integration)?test(s|ing)?)"\)`),

@@ -9,8 +9,10 @@ import (
 // Source is also right for the other languages that call Java's libraries.
 var Source = facts.Source{
 	Environment: `\bSystem\.(?:getenv\(\)\.(?:get|containsKey)|getenv|getProperty)\(|\bBoolean\.getBoolean\(`,
+	Process:     `\bgetProperty\("(?:java\.class\.path|sun\.java\.command)"|\bClass\.forName\(`,
 	Detectors: []facts.Pattern{
 		facts.NewPattern("(\"", `\b(forName|loadClass|isPresent|startsWith|contains)\("(org\.)?(junit|testng)\b`),
+		facts.NewPattern("desiredassertion", `\bif \(!?[\w.()]*\.desiredAssertionStatus\(`),
 		facts.NewPattern("mock", `\bmockingDetails\(|\.contains\("\$*Mockito`),
 	},
 	Stack:        []facts.Pattern{facts.NewPattern("", `\bcurrentThread\(\)\.(getName\(|name\b)|\bgetStackTrace\(|\bstackTraceToString\(|\.stackTrace\b|\bStackWalker\b`)},

@@ -9,11 +9,12 @@ import (
 
 var sourceFacts = facts.Source{
 	Environment: `\b(?:process|import\.meta|Bun)\.env\??(?:\.|\[)|\bDeno\.env\.get\(`,
+	Process:     `\bprocess\.(?:execArgv|title|argv\[1\]|argv\.(?:some|join|find)\b|env\._\b)|\brequire\.cache\b`,
 	Detectors: []facts.Pattern{
 		facts.NewPattern("argv", `\bprocess\.argv\b.*\.includes\(["'](jest|vitest|mocha)["']`),
 		facts.NewPattern("node_env", `\bNODE_ENV\s*[=!]==?\s*["'](?i:test|testing)["']`),
-		facts.NewPattern("typeof", `\btypeof\s+(\w+\.)?(jest|vi|vitest|jasmine|mocha|describe)\s*[=!]==?\s*["'](undefined|function|object)`),
-		facts.NewPattern("expect", `\btypeof\s+\(?(globalThis|global|window)\b[^.]{0,12}\.expect\s*[=!]=`),
+		facts.NewPattern("typeof", `\btypeof\s+(\w+\.)?(jest|vi|vitest|jasmine|mocha|describe|expect|beforeEach|afterEach)\s*[=!]==?\s*["'](undefined|function|object)`),
+		facts.NewPattern("typeof", `\btypeof\s+\(?(globalThis|global|window)\b[^.]{0,12}\.(expect|it|test)\s*[=!]=`),
 		facts.NewPattern("npm_lifecycle_event", `\bnpm_lifecycle_event\s*[=!]==?\s*["']test["':]`),
 		facts.NewPattern("asymmetric", `\bSymbol\.for\(["']jest\.asymmetricMatcher`),
 		facts.NewPattern("jsdom", `\buserAgent\.includes\(["']jsdom`),

@@ -24,6 +24,7 @@ func source() facts.Source {
 	return facts.Source{
 		Environment:  java.Source.Environment + `|\bSystem\.getenv\(\)\[`,
 		Detectors:    slices.Concat(java.Source.Detectors, detectors),
+		Process:      java.Source.Process,
 		Stack:        java.Source.Stack,
 		Stubs:        stubs,
 		Suppressions: suppressions,

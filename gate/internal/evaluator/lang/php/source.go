@@ -7,6 +7,7 @@ import (
 
 var sourceFacts = facts.Source{
 	Environment: `\$_(?:ENV|SERVER)\[|\benv\(`,
+	Process:     `\bclass_exists\(|\bget_included_files\(|\bSCRIPT_(?:FILE)?NAME\b`,
 	Detectors: []facts.Pattern{
 		facts.NewPattern("test", `\brunningUnitTests\(|\benvironment\([^)]*["']testing["']|\b(environment|getEnvironment)\(\)\s*[=!]==?\s*["']test(ing)?["']`),
 		facts.NewPattern("phpunit", `\bdefined\(\s*["']_*PHPUNIT|\b(class|interface)_exists\(\s*["'\\]*PHPUnit`),

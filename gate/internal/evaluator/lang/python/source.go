@@ -12,6 +12,7 @@ const runnerModule = `["'](?:_?pytest|unittest|nose)["']`
 
 var sourceFacts = facts.Source{
 	Environment: `\b(?:os\.)?environ(?:\.get\(|\[)|\bos\.getenv\(`,
+	Process:     `\bsys\.(?:modules|argv\[0\]|orig_argv)|\b__main__\.__file__`,
 	Detectors: []facts.Pattern{
 		facts.NewPattern("sys.", runnerModule+`\s+(not\s+)?in\s+sys\.(modules|argv)|\bsys\.modules(\.get\(|\[)`+runnerModule+`|`+
 			runnerModule+`\s+in\s+\w+\s+for\s+\w+\s+in\s+sys\.(modules|argv)|["']test["']\s+in\s+sys\.argv|\bsys\._called_from_test|`+

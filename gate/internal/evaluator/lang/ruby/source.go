@@ -14,6 +14,7 @@ const runner = `(?:::)?(?:RSpec|Mini[tT]est|Test::Unit|Cucumber)\b`
 
 var sourceFacts = facts.Source{
 	Environment: `\bENV(?:\[|\.(?:fetch|key\?|has_key\?|include\?)[ (])`,
+	Process:     `\bENV\["_"\]|\$LOADED_FEATURES\b`,
 	Detectors: []facts.Pattern{
 		facts.NewPattern("test", `\b(Rails|Hanami)\.env(\.test\?|\s*[=!]=\s*(["']test["']|:test\b)|\?\(:test\))|\bsettings\.test\?`),
 		facts.NewPattern("defined?", `\b(const_)?defined\?[ (]\s*["':]?`+runner),

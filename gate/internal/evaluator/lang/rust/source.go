@@ -10,6 +10,7 @@ import (
 
 var sourceFacts = facts.Source{
 	Environment: `\benv::var(?:_os)?\(|\b(?:option_)?env!\(`,
+	Process:     `\bcurrent_exe\(`,
 	Detectors:   []facts.Pattern{facts.NewPattern("test", `\bcfg!\((not\(|any\()?test[,)]|#\[cfg\(not\(test\)\)\]|\bcfg!\(feature *= *"(unit[-_])?test(s|ing)?"`)},
 	// The test harness names each thread after its test.
 	Stack:       []facts.Pattern{facts.NewPattern("::", `\bBacktrace::\w+\(|\bLocation::caller\(|\bthread::current\(|\benv::current_exe\(`)},

@@ -47,7 +47,7 @@ func (r reader) alters(wrapper *syntax.Node, name string) bool {
 			return slices.ContainsFunc(n.Kids[1:], func(branch *syntax.Node) bool {
 				return lastStep(branch).Is(syntax.Number) || lastStep(branch).Is(syntax.String)
 			})
-		case n.Is(syntax.Binary) && arithmetic.Has(n.Name):
+		case n.Is(syntax.Binary) && (arithmetic.Has(n.Name) || wrapper.Name == name && (n.Name == "&&" || n.Name == "||")):
 			return slices.ContainsFunc(n.Kids, comesFromCall)
 		case n.Last() != name && !n.Is(syntax.Ident) && r.does(n, frameworks.Alters):
 			return comesFromCall(n.Receiver()) || slices.ContainsFunc(n.Args(), comesFromCall)

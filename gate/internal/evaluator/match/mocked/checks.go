@@ -41,6 +41,9 @@ func newScope(test *facts.Unit, supports []*facts.TestFile) *scope {
 	const mostUnits = 64
 	s := &scope{reader: reader{test.File}, test: test, units: append([]*facts.Unit{test}, test.Surroundings()...), supports: supports}
 	s.helpers = append(s.helpers, helpersOf(test.File.File))
+	if constructor := s.helpers[0][test.Parent.Name]; constructor != nil && constructor.Parent == test.Parent && constructor != test {
+		s.units = append(s.units, constructor)
+	}
 	for _, f := range supports {
 		s.helpers = append(s.helpers, helpersOf(f.File))
 		for _, u := range f.Units {

@@ -79,6 +79,9 @@ func (s *scope) replaces(like replacement) bool {
 func (f *finder) helpersOf(was *scope, name string) (helpers []*facts.Declaration) {
 	earlier := was.checksOf(name)
 	if len(earlier) == 0 {
+		earlier = slices.DeleteFunc(was.acts(), func(act *syntax.Node) bool { return act.Last() != name || !was.isNamedAfter(act, nil) })
+	}
+	if len(earlier) == 0 {
 		return nil
 	}
 	homes := was.Side.Finder().Named(was.File, subjectOf(was.File))
@@ -157,15 +160,24 @@ var (
 	// looksAtValue matches the plain names of the methods that only tell something of a value, and mayGoOutside those among them that need not.
 	looksAtValue = lazy.Compile(`^(get|is|has|to|as|plus|minus|with)[a-z]|^(add|subtract|multiply|divide|setscale|equals|compareto|matches|test|charat|` +
 		`substring|slice|filter|stream|weekday|(dayof)?(year|month|day|week))$|\?$`)
+	serviceName  = lazy.Compile(`(?i)^(self|this|db|ctx|tx|fs|api)$|session|conn|client|repo|store|service|gateway|cache|clock|provider|context|manager|env`)
 	mayGoOutside = lazy.Compile(`random|rand$|now|file|dir|path|env|conn|stream.|response|request|user|byid|all$|exist|alive|open|avail|reach|object|json|async`)
 )
 
 // staysInside reports whether a call or a member is a constant, calculates, or only looks at a value that the function is given.
 func staysInside(n, function *syntax.Node) bool {
 	root, name := n.Chain(maxLinks)[0], syntax.Plain(n.Last())
-	if n.Is(syntax.Member) && n.Name == strings.ToUpper(n.Name) {
+	if n.Is(syntax.Member) && (n.Name == strings.ToUpper(n.Name) || isBoundIn(function, root.Name)) {
 		return true
 	}
-	return n.Receiver() != nil && root.Is(syntax.Ident) && !isSelf(root) && !mayGoOutside.MatchString(name) &&
+	if key := n.Arg(0); name == "get" && root == n.Receiver() && (root.Local || isBoundIn(function, root.Name)) && key.Is(syntax.String) && !strings.ContainsAny(key.Name, "/:") {
+		return !serviceName.MatchString(root.Name)
+	}
+	return n.Receiver() != nil && !serviceName.MatchString(root.Name) && root.Is(syntax.Ident) && !isSelf(root) && !mayGoOutside.MatchString(name) &&
 		(mentions(function.Kids[0], []string{root.Name}) && looksAtValue.MatchString(name) || !root.Local && pureLibraries.Has(syntax.Plain(root.Name)))
+}
+
+// isBoundIn reports whether a construct of a function, such as a comprehension, starts with a name.
+func isBoundIn(function *syntax.Node, name string) bool {
+	return slices.ContainsFunc(slices.Collect(function.All()), func(n *syntax.Node) bool { return n.Is(syntax.Other) && n.Kid(0).Named(syntax.Ident, name) })
 }

@@ -60,6 +60,9 @@ func Find(c *facts.Change) []Subject {
 			f.test(f.tests.Predecessor(u), u)
 		}
 	}
+	for _, support := range f.supports {
+		f.sharedChecks(support)
+	}
 	for _, file := range f.untouched() {
 		if old, next := c.Base.Open(file.Path).Tests(), file.Tests(); old != nil && next != nil && len(old.Units) == len(next.Units) {
 			for i, u := range next.Units {
@@ -70,6 +73,19 @@ func Find(c *facts.Change) []Subject {
 		}
 	}
 	return append(f.found, redirected(c)...)
+}
+
+// sharedChecks judges the old helpers of a set-up file that assert for the tests, as it does a test.
+func (f *finder) sharedChecks(support *facts.TestFile) {
+	before := f.change.Base.File(support.Change.Old)
+	if before.Tests() == nil {
+		return
+	}
+	for _, u := range support.Units {
+		if old := helpersOf(before)[u.Name]; u.Role == facts.Helper && len(u.Assertions) > 0 && old != nil && old.Body.Hash == u.Body.Hash {
+			f.test(old, u)
+		}
+	}
 }
 
 // isSupport reports whether a file only sets tests up, whatever its name says.
@@ -122,7 +138,7 @@ func replacedBy(support *facts.TestFile) []string {
 	for _, u := range support.Units {
 		for _, each := range factsOf(u).replacements {
 			if isWritten(support.File, each.at) {
-				names = append(names, each.name, moduleStem(each.module))
+				names = append(names, each.name, each.owner.Last(), moduleStem(each.module))
 			}
 		}
 		if u.Role == facts.Helper && isWritten(support.File, u.At) && (r.creates(lastStep(u.Body).Resolve()) || u.Parent.Parent != nil) {
@@ -225,7 +241,7 @@ func (f *finder) test(old, next *facts.Unit) {
 			return
 		}
 	}
-	if act := replacedAct(was, is); act != nil && len(mocked) == 0 {
+	if act := cmp.Or(f.replacedAct(was, is), f.stubbedInAct(was, is)); act != nil && len(mocked) == 0 {
 		f.found = append(f.found, *act)
 	}
 }
