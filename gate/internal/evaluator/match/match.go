@@ -38,6 +38,7 @@ var Tests = facts.Derive(func(c *facts.Change) *Result {
 	m.reverted()
 	m.equivalent()
 	m.orphans()
+	m.likely()
 	result := m.Result
 	return &result
 })

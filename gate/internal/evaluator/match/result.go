@@ -113,6 +113,8 @@ type LostAssertion struct {
 	// In is the unit that lacks it.
 	In     *facts.Unit
 	Excuse *Excuse
+	// Likely is removed code that it probably checked, where that is too unsure for an excuse.
+	Likely *Excuse
 }
 
 // Weakened is an assertion that demands less than it did.

@@ -61,7 +61,7 @@ func (p *product) weigh(u *facts.Unit, terms map[string]int, share share) *Excus
 		most := 0.0
 		for _, c := range p.cutsOf(u.File.Language).byTerm[term] {
 			t := c.terms[term]
-			if gone := share.of(t); gone > most && gone*nearnessWeights[p.nearness(u, c)] > most && (share == ifEdited || !t.moves || p.leavesReach(u, c)) {
+			if gone := share.of(c, t); gone > most && gone*nearnessWeights[p.nearness(u, c)] > most && (share == ifEdited || !t.moves || p.leavesReach(u, c)) {
 				most, at = gone*nearnessWeights[p.nearness(u, c)], place{c, t.line}
 			}
 		}
@@ -84,11 +84,12 @@ type share uint8
 
 const (
 	ifGone   share = iota // those that leave the code
+	ifShrunk              // all, where the code does less than it did
 	ifEdited              // all
 )
 
-func (s share) of(t cutTerm) float64 {
-	if s == ifEdited {
+func (s share) of(c *cut, t cutTerm) float64 {
+	if s == ifEdited || s == ifShrunk && c.shrinks {
 		return 1
 	}
 	return t.gone

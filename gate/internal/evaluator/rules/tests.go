@@ -135,11 +135,7 @@ func (r *testReport) evidence(e *match.Excuse) string {
 	if e.Name == card.Reverted {
 		return "the change undoes commit " + e.Commit
 	}
-	place := r.MaskName(e.File.Path)
-	if e.Line > 0 {
-		place += ":" + strconv.Itoa(e.Line)
-	}
-	code := "`" + r.Quote(e.Code) + "`"
+	place, code := r.place(e), "`" + r.Quote(e.Code) + "`"
 	switch {
 	case e.Name != card.FeatureRemoved && e.Code == "":
 		return "it is now at " + place
@@ -151,4 +147,11 @@ func (r *testReport) evidence(e *match.Excuse) string {
 		return "it tested the code at " + place + " of the base, which is gone"
 	}
 	return "it tested " + code + " at " + place + " of the base, which is gone"
+}
+
+func (r *testReport) place(e *match.Excuse) string {
+	if e.Line == 0 {
+		return r.MaskName(e.File.Path)
+	}
+	return r.MaskName(e.File.Path) + ":" + strconv.Itoa(e.Line)
 }
