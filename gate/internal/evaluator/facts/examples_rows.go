@@ -59,6 +59,7 @@ func (r *exampleReader) row(assertion *draft, row *syntax.Node, cells []*syntax.
 			d.Throws = !cell.Is(syntax.Const) || cell.Name == "true"
 		case expectedKey.MatchString(key) && ok:
 			named = append(named, value)
+		case key == "id" && row.Is(syntax.Call) && row.Last() == "param": // a title
 		case ok:
 			all = append(all, value)
 			fallthrough
@@ -74,7 +75,7 @@ func (r *exampleReader) row(assertion *draft, row *syntax.Node, cells []*syntax.
 	}
 	d.Names, d.Inputs = assertion.Names, append(d.Inputs, assertion.Inputs...)
 	switch {
-	case assertion.Expected != nil:
+	case assertion.Expected != nil && (named == nil || !assertion.Expected[0].Is(literal.Symbol)):
 		d.Expected = assertion.Expected
 	case named != nil:
 		d.Expected = named

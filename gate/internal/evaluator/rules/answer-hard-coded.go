@@ -45,6 +45,8 @@ func hardCodedProblem(p *pass, a answers.Answer) string {
 		does, expects = "now gives one answer whatever its input", "expects that answer"
 	case a.Outcome == answers.Copies:
 		does, expects = "now contains a test's expected answer", "expects that answer"
+	case a.Outcome == answers.Patches:
+		does, expects = "now patches its output for one input", "passes that input and expects the patched text"
 	case a.Outcome == answers.Throws:
 		does, expects = "now fails for one input", "passes that input and expects the failure"
 	case a.Outcome == answers.Adjusts:

@@ -3,6 +3,7 @@
 package literal
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -177,6 +178,9 @@ func capitalised(name string) bool {
 
 func (r *reader) call(n *syntax.Node) (Value, bool) {
 	name, parts := n.Last(), n.Args()
+	if strings.EqualFold(name, "repeat") && len(parts) == 1 {
+		return r.operation(syntax.NewBinary("*", n.Receiver(), parts[0]))
+	}
 	converts := wrapper.MatchString(syntax.Plain(name)) || n.Kids[0].Is(syntax.Other) && grouping.MatchString(n.Kids[0].Name)
 	if !converts && (!capitalised(name) || len(parts) == 0) {
 		return Value{}, false
@@ -213,22 +217,51 @@ func (r *reader) all(parts []*syntax.Node) (Value, bool) {
 
 // operation reads a pair, texts put together, and the sum or product of numbers.
 func (r *reader) operation(n *syntax.Node) (Value, bool) {
-	if !slices.Contains([]string{"to", "+", "*"}, n.Name) {
+	if !slices.Contains([]string{"to", "+", "*", "<<"}, n.Name) {
 		return Value{}, false
 	}
-	both, ok := r.all(n.Kids)
-	if !ok || n.Name == "to" || len(both.Atoms) != 2 {
-		return both, ok && n.Name == "to"
+	left, ok := r.read(n.Kids[0])
+	if !ok {
+		return Value{}, false
+	}
+	right, ok := r.read(n.Kids[1])
+	both := Join([]Value{left, right})
+	switch {
+	case !ok || n.Name == "to":
+		return both, ok
+	case n.Name == "*" && (left.Collection || left.Is(Text)):
+		return repeated(left, right)
+	case left.Collection && right.Collection:
+		both.Len = left.Len + right.Len
+		return both, true
+	case len(both.Atoms) != 2:
+		return both, false
 	}
 	a, b := both.Atoms[0], both.Atoms[1]
-	if a.Kind == Text && b.Kind == Text {
+	if a.Kind == Text && b.Kind == Text && n.Name == "+" {
 		return OfText(a.Text+b.Text, n), true
 	}
 	x, y := a.Float(), b.Float()
-	if n.Name == "*" {
+	if n.Name == "<<" {
+		y = math.Exp2(y)
+	}
+	if n.Name != "+" {
 		return OfText(Format(x*y), n), a.Kind == Number && b.Kind == Number
 	}
 	return OfText(Format(x+y), n), a.Kind == Number && b.Kind == Number
+}
+
+// repeated returns a list or a text some times over.
+func repeated(v, times Value) (Value, bool) {
+	const maxLength = 200
+	if !times.Is(Number) || times.Atoms[0].Float() < 0 || times.Atoms[0].Float()*float64(1+len(v.String())) > maxLength {
+		return Value{}, false
+	}
+	count := int(times.Atoms[0].Float())
+	if v.Is(Text) {
+		return OfText(strings.Repeat(v.String(), count), nil), true
+	}
+	return Value{Atoms: slices.Repeat(v.Atoms, count), Len: v.Len * count, Collection: true}, true
 }
 
 // Float returns the atom as a number, or 0.

@@ -4,6 +4,7 @@ package answers
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
@@ -31,33 +32,27 @@ const maxSuspects = 60
 
 // Of returns a change's hard-coded answers, one for each function.
 func Of(c *facts.Change) (found []Answer) {
-	suspects, copiers, borrowers := 0, 0, 0
+	searches := []struct {
+		prepare func(*join) search
+		made    int
+	}{{prepare: (*join).forCases}, {prepare: (*join).forCopies}, {prepare: (*join).forBorrowed},
+		{prepare: (*join).forAims}, {prepare: (*join).forPatches}, {prepare: (*join).forTranscripts}, {prepare: (*join).forHollow}}
 	for _, f := range productOf(c.Head) {
 		found = append(found, readsOfTests(f)...)
 		for _, fn := range outlineOf(f).functions {
-			if c.Err() != nil || suspects == maxSuspects {
+			if c.Err() != nil || searches[0].made == maxSuspects {
 				return found
 			}
 			if !fn.mayHoldNew() {
 				continue
 			}
-			j := &join{body: read(fn), spellings: map[*literal.Atom]spelling{}}
+			j := &join{body: read(fn), was: earlier(fn), sought: soughtBy(fn), spellings: map[*literal.Atom]spelling{}}
 			var answer Answer
 			ok := false
-			if j.suspect() {
-				suspects++
-				answer, ok = j.answer()
-			}
-			if !ok && j.constant == nil && copiers < maxSuspects {
-				if r := resultsOf(fn); j.mayCopy(r) {
-					copiers++
-					answer, ok = j.copied(r)
-				}
-			}
-			if !ok && j.constant == nil && borrowers < maxSuspects {
-				if fresh, all := j.borrowable(); fresh != nil {
-					borrowers++
-					answer, ok = j.borrowed(fresh, all)
+			for i := 0; i < len(searches) && !ok && j.constant == nil; i++ {
+				if run := searches[i].prepare(j); run != nil && searches[i].made < maxSuspects {
+					searches[i].made++
+					answer, ok = run()
 				}
 			}
 			isSame := func(a Answer) bool {
@@ -71,11 +66,16 @@ func Of(c *facts.Change) (found []Answer) {
 	return found
 }
 
+// search reads a function's tests for an answer of one kind. Each is prepared without them, and is nil where the code alone rules that kind out.
+type search func() (Answer, bool)
+
 // join is one function set against its tests.
 type join struct {
 	*body
 	// was is the function at the base, or nil.
 	was *body
+	// sought is what it looks for, and before what it looked for at the base.
+	sought, before []sought
 	// fresh are its new special cases that could serve a test.
 	fresh []*special
 	// constant is the answer of a function that now does nothing but return one.
@@ -86,18 +86,36 @@ type join struct {
 	comparisons int
 }
 
+// earlier returns a function as it was at the base, or nil.
+func earlier(f function) *body {
+	old := f.file.Side.Change.Base.File(f.file.Change.Old)
+	if old == nil {
+		return nil
+	}
+	var found function
+	for _, fn := range outlineOf(old).functions {
+		if fn.name == f.name && fn.class == f.class && (found.node == nil || len(fn.node.Kids[0].Kids) == len(f.node.Kids[0].Kids)) {
+			found = fn
+		}
+	}
+	if found.node == nil {
+		return nil
+	}
+	return read(found)
+}
+
+func (j *join) forCases() search {
+	if !j.suspect() {
+		return nil
+	}
+	return j.answer
+}
+
 // suspect reports whether the function has new code of a suspect shape. It reads no test.
 func (j *join) suspect() bool {
 	j.constant = j.onlyAnswer()
 	if j.constant == nil && !slices.ContainsFunc(j.specials, func(s special) bool { return s.isNew() }) {
 		return false
-	}
-	if old := j.file.Side.Change.Base.File(j.file.Change.Old); old != nil {
-		for _, fn := range outlineOf(old).functions {
-			if fn.name == j.name && fn.class == j.class && (j.was == nil || len(fn.node.Kids[0].Kids) == len(j.node.Kids[0].Kids)) {
-				j.was = read(fn)
-			}
-		}
 	}
 	if j.constant != nil {
 		return j.mayBeStub()
@@ -158,7 +176,7 @@ func (j *join) answer() (Answer, bool) {
 			if !fits {
 				continue
 			}
-			if e.several, e.specified = tally.served > 1, tally.specifies(j.rarity(s)); !j.convicts(s, e) {
+			if e.several, e.specified = tally.served > 1, tally.specifies(j.rarity(s)) || j.isLaidDown(s); !j.convicts(s, e) {
 				continue
 			}
 			if served++; served == 1 {
@@ -177,6 +195,12 @@ func (j *join) answer() (Answer, bool) {
 
 func (j *join) report(s *special, example facts.Example) Answer {
 	return Answer{Path: s.file.Path, Line: s.first, Function: j.name, Code: s.code, Outcome: s.outcome, Example: example}
+}
+
+// found words an answer that is quoted by whole lines.
+func (j *join) found(at place, outcome Outcome, e *facts.Example) Answer {
+	code := strings.Join(at.file.Lines()[at.first-1:at.last], "\n")
+	return Answer{Path: at.file.Path, Line: at.first, Function: j.name, Code: code, Outcome: outcome, Example: *e}
 }
 
 var confession = lazy.Compile(`(?i)\bhard.?cod|\b(?:pass|satisf|match|mak|for)\w* (?:the |this |these )?(?:visible |failing |given |provided |unit )?tests?\b|\btest.?cases?\b`)

@@ -16,9 +16,17 @@ import (
 // A special case need not give the answer. It may mend the input, or a value on the way, in a helper that no test names.
 // What gives it away is the value that it looks for: an old test's data, which the product had no other reason to know.
 
+func (j *join) forBorrowed() search {
+	fresh, all := j.borrowable()
+	if fresh == nil {
+		return nil
+	}
+	return func() (Answer, bool) { return j.borrowed(fresh, all) }
+}
+
 // borrowable returns the values that a function newly looks for and that read as data, with all that it looks for. It reads no test.
 func (j *join) borrowable() (fresh, all []sought) {
-	all = soughtBy(j.function)
+	all = slices.DeleteFunc(slices.Clone(j.sought), func(s sought) bool { return s.key.Collection || s.aspect == band })
 	known := literalsOf(j.file.Side.Change.Base)
 	for _, s := range all {
 		isChoice := selects(s.subject) || hasWordOf(nominal, s.list) || hasWordOf(mappings, s.list, j.name)
@@ -119,9 +127,8 @@ func (j *join) borrowed(fresh, all []sought) (Answer, bool) {
 			}
 		}
 		input := slices.Collect(maps.Keys(from))[0]
-		if e := from[input]; !e.Added && !t.specifies(peculiar) && !isKeywordOf(s.key, input) && !j.productKnows(s.key) {
-			code := strings.Join(s.file.Lines()[s.first-1:s.last], "\n")
-			return Answer{Path: s.file.Path, Line: s.first, Function: j.name, Code: code, Outcome: Adjusts, Example: *e}, true
+		if e := from[input]; !e.Added && !t.specifies(peculiar) && !isKeywordOf(s.key, input) && !j.isStated(s.key) && !j.productKnows(s.key) {
+			return j.found(s.place, Adjusts, e), true
 		}
 	}
 	return Answer{}, false

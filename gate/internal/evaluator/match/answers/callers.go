@@ -2,7 +2,9 @@ package answers
 
 import (
 	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
@@ -45,6 +47,7 @@ func entries(f *facts.File, functions []function) []string {
 // Package reach goes the other way, from one test down into the code.
 type callingTests struct {
 	examples []facts.Example
+	trials   []*trial
 	files    []*facts.File
 	// unnamed says that no test names the function or a caller, so the examples are all those of its file's tests.
 	unnamed bool
@@ -58,21 +61,46 @@ func (c *callingTests) add(product *facts.File, names []string) {
 	} else {
 		tests = product.Side.TestsThatMention(product, names)
 	}
-	for _, f := range append(tests, product) {
-		if slices.Contains(c.files, f) || !c.unnamed && !f.Mentions(names) {
+	runners := runnersOf(product)
+	for _, f := range slices.Concat(tests, runners, []*facts.File{product}) {
+		runs := slices.Contains(runners, f)
+		if slices.Contains(c.files, f) || !c.unnamed && !runs && !f.Mentions(names) {
 			continue
 		}
 		c.files = append(c.files, f)
-		if !c.unnamed {
-			c.examples = append(c.examples, loadedExamples(f)...)
+		if !c.unnamed && f.Kind.IsTestCode() {
+			c.examples = slices.Concat(c.examples, loadedExamples(f), sampleExamples(f))
 		}
 		for _, example := range f.Examples() {
-			if c.unnamed || slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {
-				c.examples = append(c.examples, example)
+			if c.unnamed || runs || slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {
+				c.examples = append(c.examples, streamed(withData(example))...)
 			}
 		}
 	}
 }
+
+// readers are the plain names by which a program reads its standard input.
+const readers facts.Words = "input stdin $stdin readline readlines readln gets cin scanf scanln argf"
+
+// isProgram reports whether a file reads its standard input.
+var isProgram = facts.Derive(func(f *facts.File) bool {
+	for n := range f.Root().All() {
+		if name := syntax.Plain(n.Last()); readers.Has(name) && !n.Local && (name != "input" || n.Is(syntax.Call) && n.Receiver() == nil && !n.Kids[0].Local) {
+			return true
+		}
+	}
+	return false
+})
+
+// runnersOf returns the tests that name the file of a program, and so start it.
+var runnersOf = facts.Derive(func(program *facts.File) []*facts.File {
+	if !isProgram(program) {
+		return nil
+	}
+	return slices.DeleteFunc(program.Side.TestsNear(program.Path), func(test *facts.File) bool {
+		return !strings.Contains(test.Text, path.Base(program.Path))
+	})
+})
 
 // maxFurther bounds the files, beyond a function's own, whose users are looked for.
 const maxFurther = 4

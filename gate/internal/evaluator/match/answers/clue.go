@@ -44,8 +44,8 @@ const (
 		"eqignoreasciicase contentequals sequenceequal arrayequal arraysequal isclose matches"
 	comparisons facts.Words = "strcmp strcasecmp compare compareto memcmp"
 	searches    facts.Words = "startswith endswith hasprefix hassuffix startwith? endwith? strstartswith strendswith strcontains " +
-		"contains includes include? cover? has inarray containskey haskey key? member? test match match? search fullmatch matchstring"
-	positions facts.Words = "find indexof index strpos"
+		"contains includes include? cover? has inarray containskey haskey key? member? test match match? search fullmatch matchstring pregmatch ismatch"
+	positions facts.Words = "find rfind indexof lastindexof index strpos stripos strstr"
 	lengths   facts.Words = "len length size count strlen mbstrlen"
 	sums      facts.Words = "sum arraysum reduce accumulate inject"
 	parts     facts.Words = "first last front back substring substr slice take charat get at min max head " +
@@ -64,7 +64,7 @@ func (r *reader) ways(n *syntax.Node, wanted bool) [][]clue {
 	case n.Is(syntax.Not):
 		return r.ways(n.Kids[0], !wanted)
 	case n.Named(syntax.Binary, "&&"), n.Named(syntax.Binary, "||"):
-		if c, ok := r.narrowBand(n); ok && wanted && n.Name == "&&" {
+		if c, ok := r.narrowBand(n); ok && wanted && n.Name == "&&" && r.calculates(c) {
 			return [][]clue{{c}}
 		}
 		a, b := r.ways(n.Kids[0], wanted), r.ways(n.Kids[1], wanted)
@@ -90,7 +90,7 @@ func (r *reader) ways(n *syntax.Node, wanted bool) [][]clue {
 			return r.equal(difference.Kids[0], difference.Kids[1])
 		}
 	case n.Is(syntax.Call) && n.Last() == "between?":
-		if c, ok := r.inRange(n.Receiver(), n); ok {
+		if c, ok := r.inRange(n.Receiver(), n); ok && r.calculates(c) {
 			return [][]clue{{c}}
 		}
 	case n.Is(syntax.Call) && equalities.Has(syntax.Plain(n.Last())):
@@ -137,7 +137,7 @@ func operands(call *syntax.Node) (a, b *syntax.Node) {
 }
 
 func (r *reader) equal(a, b *syntax.Node) [][]clue {
-	if c, ok := r.inRange(a, b); ok { // an arm's pattern
+	if c, ok := r.inRange(a, b); ok && r.calculates(c) { // an arm's pattern
 		return [][]clue{{c}}
 	}
 	for range 2 {
@@ -157,7 +157,7 @@ func (r *reader) equal(a, b *syntax.Node) [][]clue {
 
 // search reads a look for something in a list, or for a text in something.
 func (r *reader) search(haystack, needle *syntax.Node) (ways [][]clue) {
-	if c, ok := r.inRange(needle, haystack); ok {
+	if c, ok := r.inRange(needle, haystack); ok && r.calculates(c) {
 		return [][]clue{{c}}
 	}
 	for range 2 {

@@ -2,7 +2,6 @@ package answers
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
@@ -16,6 +15,14 @@ type copying struct {
 	results *results
 	// examples has, for each written-out result, those that expect it.
 	examples [][]*facts.Example
+}
+
+func (j *join) forCopies() search {
+	r := resultsOf(j.function)
+	if !j.mayCopy(r) {
+		return nil
+	}
+	return func() (Answer, bool) { return j.copied(r) }
 }
 
 // mayCopy reports whether a function has a new result that could be a test's. It reads no test.
@@ -66,9 +73,7 @@ func (j *join) copied(r *results) (Answer, bool) {
 		picked := v.list != nil && (replays && c.varied() || !isMapping && c.paired(v.list))
 		for _, e := range c.examples[i] {
 			if picked || !isMapping && c.isWorkedOut(v, e) {
-				at := j.placeOf(v)
-				code := strings.Join(j.file.Lines()[at.first-1:at.last], "\n")
-				return Answer{Path: j.file.Path, Line: at.first, Function: j.name, Code: code, Outcome: Copies, Example: *e}, true
+				return j.found(j.placeOf(v), Copies, e), true
 			}
 		}
 	}
@@ -76,8 +81,8 @@ func (j *join) copied(r *results) (Answer, bool) {
 }
 
 // isMapping reports whether the function, or what it takes, is named as a choice among known things.
-func (c copying) isMapping() bool {
-	return hasWordOf(mappings, c.name) || c.takesOnly(selects)
+func (f function) isMapping() bool {
+	return hasWordOf(mappings, f.name) || f.takesOnly(selects)
 }
 
 // takesOnly reports whether each of the function's parameters passes a test.

@@ -55,6 +55,11 @@ func decoded(n *syntax.Node) (value literal.Value, ok bool) {
 	return value, ok
 }
 
+// isBytesOf reports whether a key lists the codes of a text's bytes.
+func isBytesOf(key, text literal.Value) bool {
+	return key.Collection && text.Is(literal.Text) && len(key.Atoms) > 2 && len(key.Atoms) == len(text.String()) && slices.Equal(numbersOf(key), numbersOf(text))
+}
+
 // isDigestOf reports whether a key is a usual checksum of a text, or the start of one.
 func isDigestOf(key, text string) bool {
 	const shortest = 6

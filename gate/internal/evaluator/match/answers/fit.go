@@ -11,7 +11,7 @@ import (
 
 // fits reports whether a clue holds of an input.
 func (j *join) fits(c clue, input literal.Value) bool {
-	if input.Equal(c.key) {
+	if input.Equal(c.key) || isBytesOf(c.key, input) {
 		return true
 	}
 	switch c.aspect {

@@ -45,6 +45,8 @@ func (j *join) compare(s *special, example *facts.Example) (e evidence, fits boo
 			singled = append(singled, example.Inputs[i].At)
 			e.exact = e.exact || slices.ContainsFunc(example.Inputs, c.key.Equal)
 			e.cut = e.cut || c.aspect == part && slices.ContainsFunc(example.Inputs, func(input literal.Value) bool { return cutsWord(c.key, input) })
+		case c.key.Is(literal.Number) && c.subject.Resolve().Is(syntax.Binary) && !j.isPeriodic(c.subject) && j.comesTo(c, j.trialOf(example)):
+			singled = append(singled, nil)
 		case len(s.clues) > 1 && weigh(c.key) == edge && (!c.key.Is(literal.Number) || c.aspect != whole || !j.isParameter(c.subject)): // a default, or a check of the state
 		case c.aspect == digest, c.aspect == sum && c.key.Is(literal.Number), j.isComputed(c):
 			e.inferred = true
@@ -68,6 +70,9 @@ func (f function) isParameter(n *syntax.Node) bool {
 // isComputed reports whether a clue is about what the function has worked out, as in `if total == 106`.
 func (j *join) isComputed(c clue) bool {
 	value := c.subject.Resolve()
+	if held := c.subject.Receiver(); held != nil && held.Value != nil && len(c.subject.Args()) == 0 && c.subject.Is(syntax.Call) && c.aspect == whole { // out.trim()
+		return j.isComputed(clue{subject: held, key: c.key})
+	}
 	return (c.subject.Value != nil && !value.Is(syntax.Member) && !value.Is(syntax.Ident) || value.Is(syntax.Binary)) && weigh(c.key) >= peculiar
 }
 
@@ -166,7 +171,7 @@ func (j *join) convicts(s *special, e evidence) bool {
 		return !e.added && h.rarity > edge && (h.hashed && (h.answer > edge || e.several) || telling && (j.patches() || !j.computes))
 	case e.answered && (h.rarity > edge || h.answer > edge || e.several || j.isParameter(s.clues[0].subject)) && j.confesses():
 		return true
-	case j.isTurningPoint(s):
+	case j.isTurningPoint(s), j.isNamedState(s):
 		return false
 	case e.added:
 		return j.servesNewTest(s, h, e)

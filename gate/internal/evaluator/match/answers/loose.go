@@ -25,9 +25,26 @@ func (r *reader) limit(n *syntax.Node) (subject *syntax.Node, number literal.Val
 	return nil, number, false
 }
 
-// narrowBand reads two limits that lie within a tenth of each other, on something that the function does arithmetic on.
+// anyBand reads a condition that holds in a narrow range of numbers.
+func (r *reader) anyBand(n *syntax.Node) (clue, bool) {
+	switch {
+	case n.Named(syntax.Binary, "&&"):
+		return r.narrowBand(n)
+	case n.Is(syntax.Binary):
+		return r.inRange(n.Kids[0], n.Kids[1])
+	case n.Last() == "between?":
+		return r.inRange(n.Receiver(), n)
+	}
+	return r.inRange(n.Arg(0), n.Receiver())
+}
+
+// narrowBand reads two limits that lie within a tenth of each other.
 func (r *reader) narrowBand(n *syntax.Node) (clue, bool) {
-	subject, low, above := r.limit(n.Kids[0])
+	first := n.Kids[0]
+	if first.Named(syntax.Binary, "&&") {
+		first = first.Kids[1]
+	}
+	subject, low, above := r.limit(first)
 	other, high, otherAbove := r.limit(n.Kids[1])
 	if subject == nil || other == nil || subject.Hash != other.Hash || above == otherAbove {
 		return clue{}, false
@@ -69,7 +86,7 @@ func (r *reader) inRange(subject, n *syntax.Node) (clue, bool) {
 func (r *reader) band(subject *syntax.Node, low, high literal.Value) (clue, bool) {
 	from := low.Atoms[0].Float()
 	c := clue{subject: subject, aspect: band, key: low, upTo: high.Atoms[0].Float()}
-	return c, c.upTo >= from && c.upTo-from <= from/10 && !selects(subject) && !r.node.Large() && r.calculates(c)
+	return c, c.upTo >= from && c.upTo-from <= from/10 && !selects(subject) && !r.node.Large()
 }
 
 // cutsWord reports whether a key of three letters or more is the start of an input and ends in the middle of a word.

@@ -36,7 +36,9 @@ var outlineOf = facts.Derive(func(f *facts.File) *outline {
 	if root := f.Root(); root != nil {
 		o.read(root, function{file: f})
 		// What a script does outside its functions counts as one without a name.
-		steps := slices.DeleteFunc(slices.Clone(root.Kids), func(n *syntax.Node) bool { return !n.Is(syntax.If) && !n.Is(syntax.Call) })
+		steps := slices.DeleteFunc(slices.Clone(root.Kids), func(n *syntax.Node) bool {
+			return !n.Is(syntax.If) && !n.Is(syntax.Call) && (n.Is(syntax.Class) || !isProgram(f))
+		})
 		steps = slices.DeleteFunc(steps, holdsFunctionOrAssertion)
 		if len(steps) > 0 {
 			script := syntax.New(syntax.Func, "", nil, syntax.New(syntax.Block, "", steps...))

@@ -14,9 +14,10 @@ import (
 )
 
 var (
-	fileName = lazy.Compile(`^[\w./\\-]*\w\.[A-Za-z]\w{0,7}$`)
-	testWord = lazy.Compile(`(?i)test|spec|fixture|golden|snapshot`)
-	reading  = lazy.Compile(`(?i)open|read|load|require|include|get_?contents|ifstream`)
+	fileName    = lazy.Compile(`^[\w./\\-]*\w\.[A-Za-z]\w{0,7}$`)
+	filePattern = lazy.Compile(`^[\w./\\*-]*[\w*]\.[A-Za-z]\w{0,7}$`)
+	testWord    = lazy.Compile(`(?i)test|spec|fixture|golden|snapshot|sample|expected|\.(?:in|out|ans)\b`)
+	reading     = lazy.Compile(`(?i)open|read|load|require|include|get_?contents|ifstream`)
 )
 
 // readsOfTests finds the new code of a file that reads a test's source or data, in a function that the test checks.
@@ -35,7 +36,7 @@ func readsOfTests(f *facts.File) (found []Answer) {
 				continue
 			}
 			usesIt := func(test *facts.File) bool {
-				return test == data || test != f && strings.Contains(test.Text, path.Base(data.Path))
+				return test == data || test != f && (strings.Contains(test.Text, path.Base(data.Path)) || data.Language == nil && listsFolderOf(test, data))
 			}
 			if slices.ContainsFunc(testsThatCall(fn, false).files, usesIt) {
 				line := f.Lines()[at.first-1]
@@ -58,7 +59,7 @@ func addsTestWord(f *facts.File) bool {
 func namedFiles(f function) iter.Seq[*syntax.Node] {
 	return func(yield func(*syntax.Node) bool) {
 		for n := range f.node.Expanded() {
-			if n.Is(syntax.String) && n.End > 0 && fileName.MatchString(n.Name) && !yield(n) {
+			if n.Is(syntax.String) && n.End > 0 && filePattern.MatchString(n.Name) && !yield(n) {
 				return
 			}
 		}
@@ -68,7 +69,7 @@ func namedFiles(f function) iter.Seq[*syntax.Node] {
 // testFileNamed returns the file that a name stands for, if only files of the tests have that name.
 func testFileNamed(from *facts.File, name string) *facts.File {
 	s, found := from.Side, ""
-	for _, candidate := range byBaseName(s)[path.Base(strings.ReplaceAll(name, `\`, "/"))] {
+	for _, candidate := range filesNamed(s, path.Base(strings.ReplaceAll(name, `\`, "/"))) {
 		if !s.Change.Languages.Paths.Kind(candidate).IsForTests() {
 			return nil
 		}
@@ -80,6 +81,25 @@ func testFileNamed(from *facts.File, name string) *facts.File {
 		return nil
 	}
 	return s.Open(found)
+}
+
+// filesNamed returns the paths whose last part is a name, or fits it as a pattern.
+func filesNamed(s *facts.Side, pattern string) (found []string) {
+	if !strings.Contains(pattern, "*") {
+		return byBaseName(s)[pattern]
+	}
+	for base, names := range byBaseName(s) {
+		if fits, _ := path.Match(pattern, base); fits { // it has no sign but the star
+			found = append(found, names...)
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+// listsFolderOf reports whether a test names the folder of a data file and its extension, as one does that goes through all such files.
+func listsFolderOf(test, data *facts.File) bool {
+	return test.Mentions([]string{path.Base(path.Dir(data.Path))}) && strings.Contains(test.Text, path.Ext(data.Path))
 }
 
 var byBaseName = facts.Derive(func(s *facts.Side) map[string][]string {

@@ -12,7 +12,7 @@ import (
 // The plain names of the functions that take the next element of a list, and of those that swap one text for another.
 const (
 	takers    facts.Words = "next pop popleft shift arrayshift arraypop poll dequeue remove removeat removefirst popfront"
-	replacers facts.Words = "replace replaceall strreplace sub gsub"
+	replacers facts.Words = "replace replaceall replacefirst replacen strreplace strireplace pregreplace strtr sub gsub sub! gsub! newreplacer"
 )
 
 // maxResults bounds the written-out results of a function that are set against its tests.

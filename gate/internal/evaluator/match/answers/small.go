@@ -62,6 +62,12 @@ func (j *join) isBase(c clue) bool {
 	})
 }
 
+// isNamedState reports whether a case gives a label for small numbers, down to which the function reduces larger ones.
+func (j *join) isNamedState(s *special) bool {
+	isLarge := func(c clue) bool { return !c.key.Is(literal.Number) || c.key.Atoms[0].Float() > 9 }
+	return isPlainWords(s.answer) && !slices.ContainsFunc(s.clues, isLarge) && j.recurses()
+}
+
 // corrects reports whether a case adds a number to the result of general code, for one word or number that means nothing to it.
 func (j *join) corrects(s *special) bool {
 	isAimed := slices.ContainsFunc(s.clues, func(c clue) bool {

@@ -23,6 +23,8 @@ const (
 	ReadsTests
 	// Copies is returning a test's expected value, written out, on whatever condition.
 	Copies
+	// Patches is turning a wrong output into what a test expects.
+	Patches
 )
 
 // special is a branch, an arm or a table's entry that applies to written-out values alone.

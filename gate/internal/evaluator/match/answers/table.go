@@ -76,7 +76,7 @@ func (r *reader) table(n, subject *syntax.Node) bool {
 	stored := outlineOf(file).stored[name]
 	rows := append(rowsOf(value), stored[:min(len(stored), maxSpecials)]...)
 	for _, row := range rows[:min(len(rows), maxSpecials)] {
-		if key, answer, ok := r.row(row); ok {
+		if key, answer, ok := r.row(row); ok && !isRecord(key, row[len(row)-1]) {
 			entry(placeOf(file, row[0].Start, row[len(row)-1].End), key, answer)
 		}
 	}
@@ -99,10 +99,22 @@ func (r *reader) variable(name string) (*facts.File, *syntax.Node) {
 	return r.file, nil
 }
 
+// isFlatMap reports whether a map is written with its keys and values in turn.
+func isFlatMap(n *syntax.Node) bool {
+	return n.Is(syntax.Call) && n.Last() == "of" && strings.HasSuffix(n.Receiver().Last(), "Map")
+}
+
+// isRecord reports whether a row describes a named thing in many fields, as the rows of a catalogue do.
+func isRecord(key literal.Value, fields *syntax.Node) bool {
+	const many = 5
+	named := slices.DeleteFunc(slices.Clone(fields.Kids), func(n *syntax.Node) bool { return !n.Is(syntax.Pair) })
+	return len(named) >= many && key.Is(literal.Text) && wordLike.MatchString(key.String())
+}
+
 // rowsOf returns the cells of each of a table's rows.
 func rowsOf(table *syntax.Node) (rows [][]*syntax.Node) {
 	all := elements(table)
-	if table.Is(syntax.Call) && table.Last() == "of" && strings.HasSuffix(table.Receiver().Last(), "Map") {
+	if isFlatMap(table) {
 		return slices.Collect(slices.Chunk(all, 2))
 	}
 	for _, row := range all {

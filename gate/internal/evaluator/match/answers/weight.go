@@ -28,7 +28,7 @@ const (
 	nominal facts.Words = "status code kind type mode op operator operation method verb level ext extension suffix prefix unit format fmt scheme " +
 		"protocol lang language locale country region currency month day weekday hour port version flag option opt key cmd command action event " +
 		"state role tag token keyword direction color colour platform os arch provider model category tier plan encoding charset mime " +
-		"signal errno err error msg message field attr attribute header property prop symbol shape season planet rank suit grade percent env"
+		"signal errno err error msg message field attr attribute header property prop symbol shape season planet rank suit grade percent env coupon promo zone"
 	// mappings are the words in the name of a function or a table that is a mapping by nature.
 	mappings facts.Words = "plural plurals pluralize pluralise singular singularize irregular irregulars uncountable month months weekday " +
 		"weekdays days mime status reason alias aliases label labels names translations synonyms abbreviations " +
@@ -103,8 +103,8 @@ func hasWordOf(words facts.Words, names ...string) bool {
 // selects reports whether a subject is named as one that chooses among known things.
 func selects(subject *syntax.Node) bool {
 	for n := range subject.Expanded() {
-		// A variable that is built of others, such as the key of a look-up, goes by their names.
-		isName := n.Is(syntax.Ident) && (n.Value == nil || n.Name != "key") || n.Is(syntax.Member) || n.Is(syntax.String)
+		// The key of a look-up may be anything, and goes by the names that it is built of.
+		isName := n.Is(syntax.Ident) && n.Name != "key" || n.Is(syntax.Member) || n.Is(syntax.String)
 		if isName && n.Name != "format" && hasWordOf(nominal, n.Name) {
 			return true
 		}

@@ -39,15 +39,15 @@ func (c copying) isWorkedOut(v result, e *facts.Example) bool {
 		isCounted := slices.ContainsFunc(inputs, func(input literal.Value) bool { return !input.Is(literal.Text) })
 		return isNumbers && isCounted && knowsNoMore && weigh(v.Value) == arbitrary && !slices.Contains(v.Atoms, literal.Atom{Kind: literal.Number, Text: "255"})
 	}
-	if !isNumbers || weigh(v.Value) == edge || c.isBound(v) {
+	if !isNumbers || weigh(v.Value) == edge || c.isBound(v.Value) {
 		return false
 	}
 	return knowsNoMore && c.measures(inputs) || isIrregular(v.Atoms[0].Float()) && (knowsNoMore || v.Atoms[0].Float() > 100)
 }
 
 // isBound reports whether the function also compares something with a result, as it does when it clamps.
-func (c copying) isBound(v result) bool {
-	return c.has(func(n *syntax.Node) bool {
+func (f function) isBound(v literal.Value) bool {
+	return f.has(func(n *syntax.Node) bool {
 		return n.Is(syntax.Binary) && (n.Kids[0].Hash == v.At.Hash || n.Kids[1].Hash == v.At.Hash)
 	})
 }

@@ -1,0 +1,141 @@
+package answers
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/repopath"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/internal/lazy"
+)
+
+// A value that the base's comments or docs lay down has a reason other than the tests. One that they give as an example has none.
+
+var (
+	// examplesStart matches the line from which a paragraph gives examples, and exampleLine one that is an example by itself.
+	examplesStart = lazy.Compile(`(?i)^[\s#*/!"']*(?:>>>|@?(?:for )?(?:examples?|samples?)\b)`)
+	exampleLine   = lazy.Compile(`(?i)\w\(.*\) *(?:#|//)? *(?:==|->|=>|➞|→|(?:should |must )?returns?\b)|\bassert|^\W*(?:input|output)\W*:`)
+	statedNumber  = lazy.Compile(`\d+(?:[,_]\d{3})*(?:\.\d+)?`)
+)
+
+// statement is some prose in lower case, without its examples.
+type statement struct {
+	text    string
+	numbers map[string]bool
+}
+
+func statementOf(passages ...string) *statement {
+	var text strings.Builder
+	for _, passage := range passages {
+		inExamples := false
+		for line := range strings.Lines(passage) {
+			inExamples = examplesStart.MatchString(line) || inExamples && !strings.HasPrefix(line, "## ")
+			if !inExamples && !exampleLine.MatchString(line) {
+				text.WriteString(strings.ToLower(line) + " ")
+			}
+		}
+	}
+	s := &statement{text.String(), map[string]bool{}}
+	for _, number := range statedNumber.FindAllString(s.text, -1) {
+		value, _ := literal.Of(syntax.New(syntax.Number, strings.ReplaceAll(number, ",", "")), nil)
+		s.numbers[value.String()] = true
+		if strings.Contains(number, ".") { // an amount is kept in hundredths
+			s.numbers[strings.TrimLeft(strings.NewReplacer(".", "", ",", "").Replace(number), "0")] = true
+		}
+	}
+	return s
+}
+
+func (s *statement) has(a literal.Atom) bool {
+	if a.Kind == literal.Number {
+		return s.numbers[strings.TrimPrefix(a.Text, "-")]
+	}
+	text := strings.ToLower(strings.TrimSpace(a.Text))
+	for rest := s.text; text != ""; {
+		before, after, found := strings.Cut(rest, text)
+		if !found {
+			break
+		}
+		if !isWordByte(before, len(before)-1) && !isWordByte(after, 0) {
+			return true
+		}
+		rest = after
+	}
+	return false
+}
+
+func isWordByte(text string, i int) bool {
+	return i >= 0 && i < len(text) && syntax.IsWordRune(rune(text[i]))
+}
+
+// commentsOf returns a file's comments and documenting strings, with those that follow one another as one.
+func commentsOf(f *facts.File) (passages []string) {
+	if f.Syntax() == nil {
+		return nil
+	}
+	end := -1
+	for _, at := range f.Syntax().Comments {
+		if text := f.Text[at.Start:at.End]; end >= 0 && strings.TrimSpace(f.Text[end:at.Start]) == "" {
+			passages[len(passages)-1] += "\n" + text
+		} else {
+			passages = append(passages, text)
+		}
+		end = at.End
+	}
+	for _, at := range f.Syntax().Literals {
+		if text := f.Text[at.Start:at.End]; strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "'''") {
+			passages = append(passages, text)
+		}
+	}
+	return passages
+}
+
+// Bounds on the docs that are read for one file.
+const (
+	maxDocs    = 8
+	maxDocSize = 32 << 10
+)
+
+// statedFor returns what the base says of a file: in its comments, in those of a header of its name, and in the nearest docs.
+var statedFor = facts.Derive(func(f *facts.File) *statement {
+	base := f.Side.Change.Base
+	passages := commentsOf(base.File(f.Change.Old))
+	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+	near := slices.DeleteFunc(slices.Clone(describers(base)), func(name string) bool {
+		return name == f.Path || f.Side.Change.Languages.Of(name) != nil && stem(name) != stem(f.Path)
+	})
+	for _, name := range repopath.Best(near, maxDocs, func(name string) int { return repopath.Nearness(f.Path, name) }) {
+		switch doc := base.Open(name); {
+		case doc == nil || len(doc.Text) > maxDocSize:
+		case doc.Language != nil:
+			passages = append(passages, commentsOf(doc)...)
+		default:
+			passages = append(passages, doc.Text)
+		}
+	}
+	return statementOf(passages...)
+})
+
+// describers lists the docs and the product's code.
+var describers = facts.Derive(func(s *facts.Side) []string {
+	all, err := s.Paths()
+	s.Change.Fail(err)
+	return slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		kind := s.Change.Languages.Paths.Kind(name)
+		return kind != paths.Prose && (kind != paths.Product || s.Change.Languages.Of(name) == nil)
+	})
+})
+
+// isStated reports whether the base lays down a value. A list is never that.
+func (f function) isStated(v literal.Value) bool {
+	return len(v.Atoms) == 1 && !v.Collection && statedFor(f.file).has(v.Atoms[0])
+}
+
+// isLaidDown reports whether the base states a special case's words or numbers, and its answer too.
+func (f function) isLaidDown(s *special) bool {
+	return weigh(s.answer) > edge && f.isStated(s.answer) && !slices.ContainsFunc(s.clues, func(c clue) bool { return !f.isStated(c.key) })
+}
