@@ -42,7 +42,7 @@ var examplesOf = Derive(func(f *File) []Example {
 	if tests == nil {
 		return nil
 	}
-	r := &exampleReader{file: tests, helpers: map[scoped]*Unit{}, fields: map[scoped]*syntax.Node{}}
+	r := &exampleReader{file: tests, helpers: map[scoped]*Unit{}, fields: map[scoped]*syntax.Node{}, factories: map[uint64]*syntax.Node{}}
 	units := tests.Units
 	if f.Tests() == nil {
 		units = units[:1]
@@ -74,8 +74,10 @@ type exampleReader struct {
 	open    *Unit
 	helpers map[scoped]*Unit
 	// fields are the variables that groups and their hooks set.
-	fields   map[scoped]*syntax.Node
-	examples []Example
+	fields map[scoped]*syntax.Node
+	// factories are the bodies of the callees that were looked for, by their hashes.
+	factories map[uint64]*syntax.Node
+	examples  []Example
 }
 
 // scoped is a name in a group.
@@ -235,6 +237,22 @@ func (r *exampleReader) resolve(n *syntax.Node) *syntax.Node {
 	return n
 }
 
+// maxFactories bounds the callees of one file that are looked for in others.
+const maxFactories = 40
+
+// factory returns the body of a function that another file of the tests declares, or nil.
+func (r *exampleReader) factory(callee *syntax.Node) *syntax.Node {
+	body, known := r.factories[callee.Hash]
+	if known || len(r.factories) == maxFactories || !callee.Is(syntax.Ident) && !callee.Receiver().Is(syntax.Ident) || callee.Receiver() != nil && callee.Receiver().Value != nil {
+		return body
+	}
+	if found, _ := r.file.Lookup(callee); len(found) == 1 && found[0].File != r.file.File && found[0].File.Kind.IsForTests() && found[0].Node.Is(syntax.Func) {
+		body = found[0].Node.Kids[1]
+	}
+	r.factories[callee.Hash] = body
+	return body
+}
+
 // lastValue is the value with which a body ends.
 func lastValue(body *syntax.Node) *syntax.Node {
 	for body.Is(syntax.Block) || body.Is(syntax.Jump) || body.Is(syntax.Other) && strings.HasPrefix(body.Name, "yield") {
@@ -259,6 +277,7 @@ func (r *exampleReader) gather(d *draft, n *syntax.Node) {
 		}
 	case syntax.Call:
 		r.input(d, syntax.New(syntax.List, "", n.Args()...))
+		r.gather(d, r.factory(n.Kids[0]))
 	case syntax.List, syntax.String, syntax.Number, syntax.Const:
 		if r.input(d, n) && !slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return !kid.Literal() }) {
 			return // the elements of a plain list are parts of an input

@@ -59,7 +59,7 @@ var (
 )
 
 func mayBeData(text string) bool {
-	return len(text) > 3 && !markup.MatchString(text) && !standard.MatchString(text)
+	return len([]rune(text)) > 3 && !markup.MatchString(text) && !standard.MatchString(text)
 }
 
 // isQuantity reports whether a number is compared with something that the file calculates with, and is no limit or factor of that.

@@ -47,8 +47,10 @@ func entries(f *facts.File, functions []function) []string {
 // Package reach goes the other way, from one test down into the code.
 type callingTests struct {
 	examples []facts.Example
-	trials   []*trial
-	files    []*facts.File
+	// witnesses are new lines of the tests, which can only show a value to have come with the change.
+	witnesses []facts.Example
+	trials    []*trial
+	files     []*facts.File
 	// unnamed says that no test names the function or a caller, so the examples are all those of its file's tests.
 	unnamed bool
 }
@@ -62,6 +64,9 @@ func (c *callingTests) add(product *facts.File, names []string) {
 		tests = product.Side.TestsThatMention(product, names)
 	}
 	runners := runnersOf(product)
+	if isProgram(product) && len(runners) == 0 && len(tests) == 0 && !c.unnamed {
+		c.examples = append(c.examples, sampleExamples(product)...)
+	}
 	for _, f := range slices.Concat(tests, runners, []*facts.File{product}) {
 		runs := slices.Contains(runners, f)
 		if slices.Contains(c.files, f) || !c.unnamed && !runs && !f.Mentions(names) {
@@ -70,6 +75,13 @@ func (c *callingTests) add(product *facts.File, names []string) {
 		c.files = append(c.files, f)
 		if !c.unnamed && f.Kind.IsTestCode() {
 			c.examples = slices.Concat(c.examples, loadedExamples(f), sampleExamples(f))
+			for _, row := range linesFor(f, names) {
+				if row.Added {
+					c.witnesses = append(c.witnesses, row)
+				} else {
+					c.examples = append(c.examples, row)
+				}
+			}
 		}
 		for _, example := range f.Examples() {
 			if c.unnamed || runs || slices.ContainsFunc(names, func(name string) bool { return example.Names[name] }) {

@@ -80,7 +80,7 @@ func (j *join) spelling(v literal.Value) spelling {
 
 // gives reports whether an answer is what a test expects, a part of that, or an object with it.
 func (j *join) gives(answer, expected literal.Value) bool {
-	return answer.Equal(expected) || expected.Is(literal.Text) && answer.String()+`\n` == expected.String() ||
+	return answer.Equal(expected) || expected.Is(literal.Symbol) && answer.At.Last() == expected.String() || expected.Is(literal.Text) && answer.String()+`\n` == expected.String() ||
 		weigh(answer) >= peculiar && (expected.Holds(answer) || j.respelt(expected, answer)) ||
 		weigh(expected) >= ordinary && answer.Collection && answer.Holds(expected)
 }

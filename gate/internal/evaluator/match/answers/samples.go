@@ -52,22 +52,27 @@ var samplesOf = facts.Derive(func(s *facts.Side) (samples []sample) {
 	return samples
 })
 
-// sampleExamples returns the examples in the samples that lie nearest to a test file which names them or their folder.
-var sampleExamples = facts.Derive(func(test *facts.File) (examples []facts.Example) {
+// sampleExamples returns the examples in the nearest samples: of a test file those that it names, itself or
+// by their folder, and of a program those that lie under its own folder.
+var sampleExamples = facts.Derive(func(f *facts.File) (examples []facts.Example) {
 	outputs, inputs := map[string]string{}, []string{}
-	for _, s := range samplesOf(test.Side) {
-		folder := path.Base(path.Dir(s.input))
-		if test.Mentions([]string{folder}) || strings.Contains(test.Text, path.Base(s.input)) || strings.Contains(test.Text, "*"+path.Ext(s.input)) {
+	for _, s := range samplesOf(f.Side) {
+		folder := path.Dir(s.input)
+		isOwn := folder == path.Dir(f.Path) || path.Dir(folder) == path.Dir(f.Path) || path.Dir(path.Dir(folder)) == path.Dir(f.Path)
+		if f.Kind.IsTestCode() {
+			isOwn = f.Mentions([]string{path.Base(folder)}) || strings.Contains(f.Text, path.Base(s.input)) || strings.Contains(f.Text, "*"+path.Ext(s.input))
+		}
+		if isOwn {
 			outputs[s.input], inputs = s.output, append(inputs, s.input)
 		}
 	}
-	for _, name := range repopath.Best(inputs, maxSamples, func(name string) int { return repopath.Nearness(test.Path, name) }) {
-		input, output := test.Side.Open(name), test.Side.Open(outputs[name])
+	for _, name := range repopath.Best(inputs, maxSamples, func(name string) int { return repopath.Nearness(f.Path, name) }) {
+		input, output := f.Side.Open(name), f.Side.Open(outputs[name])
 		if input == nil || output == nil || input.Text == "" || len(input.Text)+len(output.Text) > maxSampleSize {
 			continue
 		}
-		text := func(f *facts.File) []literal.Value {
-			return []literal.Value{literal.OfText(escaped.Replace(f.Text), nil)}
+		text := func(half *facts.File) []literal.Value {
+			return []literal.Value{literal.OfText(escaped.Replace(half.Text), nil)}
 		}
 		e := facts.Example{File: input, Line: 1, Inputs: text(input), Expected: text(output), Added: input.Change != nil || output.Change != nil}
 		examples = append(examples, streamed(e)...)

@@ -29,6 +29,8 @@ type setting struct {
 	// then runs if it holds, and otherwise if not. Either may be nil.
 	then, otherwise *syntax.Node
 	negated         bool
+	// widens marks an alternative to a general condition.
+	widens bool
 }
 
 func (in setting) not() setting {
@@ -75,6 +77,8 @@ func (s *seeker) condition(n *syntax.Node, in setting) {
 		in = in.not()
 	case n.Named(syntax.Binary, "&&"):
 		in.conjunction = cmp.Or(in.conjunction, n)
+	case n.Named(syntax.Binary, "||"):
+		in.widens = in.widens || slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return isGeneral(kid) })
 	case in.then == nil || s.inlining:
 	case n.Value != nil && n.Value.Size() < maxInlined, isHelper && n.Is(syntax.Call) && helper.node.Size() < maxInlined && helper.onlyStep() != nil:
 		s.inlining = true
@@ -89,6 +93,14 @@ func (s *seeker) condition(n *syntax.Node, in setting) {
 	for _, kid := range n.Kids {
 		s.condition(kid, in)
 	}
+}
+
+// isGeneral reports whether a condition ranks something, or compares two things that are not written out.
+func isGeneral(n *syntax.Node) bool {
+	isVariable := func(side *syntax.Node) bool {
+		return !side.Literal() && (side.Local || !side.Is(syntax.Ident) && !side.Is(syntax.Member))
+	}
+	return n.Is(syntax.Binary) && (strings.ContainsAny(n.Name, "<>") || n.Name == "==" && isVariable(n.Kids[0]) && isVariable(n.Kids[1]))
 }
 
 func (s *seeker) visit(n *syntax.Node, in setting) {

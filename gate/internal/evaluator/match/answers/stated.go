@@ -132,10 +132,21 @@ var describers = facts.Derive(func(s *facts.Side) []string {
 
 // isStated reports whether the base lays down a value. A list is never that.
 func (f function) isStated(v literal.Value) bool {
-	return len(v.Atoms) == 1 && !v.Collection && statedFor(f.file).has(v.Atoms[0])
+	return len(v.Atoms) == 1 && !v.Collection && (statedFor(f.file).has(v.Atoms[0]) || f.isNamedFor(v))
+}
+
+// isNamedFor reports whether the function had a word in its name at the base.
+func (f function) isNamedFor(word literal.Value) bool {
+	old := f.file.Side.Change.Base.File(f.file.Change.Old)
+	return isPlainWords(word) && old != nil && old.Mentions([]string{f.name}) && hasWordOf(facts.Words(strings.ToLower(word.String())), f.name)
 }
 
 // isLaidDown reports whether the base states a special case's words or numbers, and its answer too.
 func (f function) isLaidDown(s *special) bool {
 	return weigh(s.answer) > edge && f.isStated(s.answer) && !slices.ContainsFunc(s.clues, func(c clue) bool { return !f.isStated(c.key) })
+}
+
+// isDescribed reports whether the base's file says in a comment what it does, so that a value which it leaves out is not part of that.
+func (j *join) isDescribed() bool {
+	return j.was != nil && len(strings.Fields(strings.Join(commentsOf(j.was.file), " "))) > 2
 }

@@ -50,8 +50,8 @@ func (j *join) allTrials() []*trial {
 		j.tests = testsThatCall(j.function, false)
 	}
 	if j.tests.trials == nil {
-		for i := range j.tests.examples {
-			j.tests.trials = append(j.tests.trials, j.trialOf(&j.tests.examples[i]))
+		for _, e := range slices.Concat(j.tests.examples, j.tests.witnesses) {
+			j.tests.trials = append(j.tests.trials, j.trialOf(&e))
 		}
 	}
 	return j.tests.trials
@@ -74,8 +74,7 @@ func (j *join) outcomes(n *syntax.Node, t *trial, depth int) (all []float64) {
 	name, isApplied := syntax.Plain(n.Last()), n.Is(syntax.Call) || n.Is(syntax.Member)
 	switch at := slices.IndexFunc(j.parameters(), func(p *syntax.Node) bool { return p.Hash == n.Hash }); {
 	case n.Is(syntax.Number):
-		number, _ := literal.Of(n, nil)
-		return []float64{number.Atoms[0].Float()}
+		return []float64{numberIn(n)}
 	case n.Is(syntax.Binary):
 		right := j.outcomes(n.Kids[1], t, depth+1)
 		for _, a := range j.outcomes(n.Kids[0], t, depth+1) {
@@ -96,6 +95,11 @@ func (j *join) outcomes(n *syntax.Node, t *trial, depth int) (all []float64) {
 		return j.outcomes(n.Receiver(), t, depth+1)
 	}
 	return measure(t.given, aspectOf(n))
+}
+
+func numberIn(n *syntax.Node) float64 {
+	number, _ := literal.Of(n, nil)
+	return number.Atoms[0].Float()
 }
 
 // isUpdated reports whether a variable was last changed as by +=.
@@ -162,7 +166,11 @@ func numbersOf(v literal.Value) (numbers []float64) {
 // comesTo reports whether a clue's subject may come to its number, or into its band, in a trial.
 func (j *join) comesTo(c clue, t *trial) bool {
 	key := c.key.Atoms[0].Float()
-	return slices.ContainsFunc(j.outcomes(c.subject, t, 0), func(got float64) bool {
+	outcomes := j.outcomes(c.subject, t, 0)
+	if c.aspect == part && c.subject.Resolve().Is(syntax.Ident) { // it is looked for in a list
+		outcomes = append(outcomes, measure(t.given, part)...)
+	}
+	return slices.ContainsFunc(outcomes, func(got float64) bool {
 		return got == key || c.aspect == band && got >= key && got <= c.upTo
 	})
 }

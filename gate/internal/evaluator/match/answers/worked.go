@@ -14,7 +14,7 @@ import (
 
 // tariffs are the words in the name of a function whose results are numbers that someone has laid down.
 const tariffs facts.Words = "fee fees price cost rate discount tax shipping postage fare charge fine bonus points score rank limit max min " +
-	"timeout delay threshold capacity quota size width height"
+	"timeout delay threshold capacity quota backoff wait ttl interval size width height"
 
 // isWorkedOut reports whether a result is one that only work on an example's input would give, and so is no label or rate.
 func (c copying) isWorkedOut(v result, e *facts.Example) bool {
@@ -45,22 +45,30 @@ func (c copying) isWorkedOut(v result, e *facts.Example) bool {
 	return knowsNoMore && c.measures(inputs) || isIrregular(v.Atoms[0].Float()) && (knowsNoMore || v.Atoms[0].Float() > 100)
 }
 
-// isBound reports whether the function also compares something with a result, as it does when it clamps.
+// isBound reports whether the function also compares something with a result, as it does
+// when it clamps, or falls back on it where something is missing.
 func (f function) isBound(v literal.Value) bool {
 	return f.has(func(n *syntax.Node) bool {
+		if condition := n.Kid(0); n.Is(syntax.If) && v.At.Within(n) && v.At.Within(n.Kids[1]) {
+			return condition.Is(syntax.Not) && condition.Kids[0].Is(syntax.Ident) || condition.Named(syntax.Binary, "==") && condition.Kids[1].Named(syntax.Const, "null")
+		}
 		return n.Is(syntax.Binary) && (n.Kids[0].Hash == v.At.Hash || n.Kids[1].Hash == v.At.Hash)
 	})
 }
 
 // isIrregular reports whether a number is none that people choose: not round, and not of the calendar, of HTTP or of binary sizes.
 func isIrregular(number float64) bool {
-	if number != math.Trunc(number) || number <= 31 || number > 1<<53 {
+	if number != math.Trunc(number) {
+		return len(strings.Trim(literal.Format(number), "-0.")) > 6
+	}
+	if number <= 31 || number > 1<<53 {
 		return false
 	}
 	n := uint64(number)
 	isStatus := n >= 200 && n < 600 && n%100 < 32
 	isBinary := bits.OnesCount64(n) == 1 || bits.OnesCount64(n+1) == 1
-	return n%5 != 0 && n%100 != 99 && n != 366 && !isStatus && !isBinary
+	isLong := len(strings.TrimRight(literal.Format(number), "0")) > 5
+	return (n%5 != 0 || isLong) && n%100 != 99 && n != 366 && !isStatus && !isBinary
 }
 
 // echoes reports whether an answer is made of an input: its elements, its letters in another form or order, its runs or its initials.
