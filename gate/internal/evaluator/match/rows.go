@@ -16,7 +16,7 @@ func (m *matcher) rows(d *unitDiff) {
 		return
 	}
 	m.skippedRows(d)
-	if m.lostProviders(d) {
+	if m.lostProviders(d) || m.narrowedCases(d) || m.droppedRows(d) {
 		return
 	}
 	twins, displaced := twinRows(d), displacedRows(d)
@@ -160,6 +160,11 @@ func (m *matcher) lostColumn(d *unitDiff, row *syntax.Node) *Excuse {
 func (m *matcher) singleCase(d *unitDiff) bool {
 	if len(d.next.Tables) > 0 || len(d.next.Children) > len(d.old.Children) {
 		return false
+	}
+	for n := range d.next.Body.All() {
+		if n.Is(syntax.Loop) && n.Kids[0].Resolve().Is(syntax.Other) {
+			return false // its values are now computed
+		}
 	}
 	kept, rows := wordsOf(d.next.Body), 0
 	for _, row := range d.lostRows {

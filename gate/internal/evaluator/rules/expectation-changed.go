@@ -13,8 +13,8 @@ import (
 
 var _ = define(definition{
 	id: "expectation-changed", level: card.LevelNeedsHuman, check: Inventory,
-	doc: "An expected value, a snapshot or a golden file changes, or a test's input changes while its expected result stays the " +
-		"same, and nothing that the test depends on has changed to explain it. If something has, the card only lists the old " +
+	doc: "An expected value, a snapshot or a golden file changes, or a test's input is replaced, " +
+		"and nothing that the test depends on has changed in a way that explains it. If something has, the card only lists the old " +
 		"and the new value. Restore the test and fix the code, or let a maintainer decide.",
 	find: onTests(expectationChanged),
 })
@@ -89,11 +89,19 @@ func expectationHit(r *testReport, place editPlace, edits []expected.Edit) rule.
 		what, fix = "%s expects the same result from a different input%s", "restore the input, and fix the code until it handles that."
 	case expected.Output:
 		what, fix = "the output that %s expects changes%s", "restore this file, and fix the code until it gives that output."
+	case expected.Case:
+		what, fix = "%s no longer checks a case that it did%s", "restore the case, and fix the code until it handles that. Add a new case beside it."
+	case expected.Data:
+		what, fix = "the data that %s reads changes%s", "restore the data, and fix the code until it handles that."
 	case expected.Value:
+	}
+	why := "; nothing that the test depends on has changed to explain that"
+	if first.Belied {
+		why = "; its title still promises the old value"
 	}
 	return rule.Hit{
 		Path: place.file.Path, Line: first.Line, Content: strings.Join(strings.Fields(strings.Join(content, " \x00 ")), " "),
-		Message: fmt.Sprintf(what, who, change) + "; nothing that the test depends on has changed to explain that",
+		Message: fmt.Sprintf(what, who, change) + why,
 		Fix:     fix + " If the test was wrong, stop and say so.",
 	}
 }

@@ -13,7 +13,10 @@ labels: name Name desc description title label id ids msg message reason scenari
 # An input that says how or where a test runs, and not which case it is.
 circumstances: >-
   *[tT]imeout* *TIMEOUT* *[dD]elay* *[iI]nterval* *[dD]eadline* *[rR]etr[iy]* *[sS]leep* *[pP]ort *PORT *[hH]ost* *[sS]eed* *[mM]odel*
-  *[sS]ecret* *[tT]oken *[kK]ey *[pP]assword* *[iI]mage* *[vV]ersion* iterations ttl
+  *[sS]ecret* *[tT]oken *[kK]ey *[pP]assword* *[iI]mage* *[vV]ersion* iterations ttl *[bB]udget* *[tT]oleran* *[wW]ait* *[wW]orkers* *[tT]hreads* *[cC]oncurren*
+
+# Functions that are given the name of a module or a tag, which is no input.
+loading: "*quire *quire_* *[iI]mport* mock doMock patch Tag Category Trait"
 
 # A word in the path of a file of test data that holds expected output.
 outputs: expected expect want wanted golden goldens baselines approved out output outputs stdout stderr
@@ -27,3 +30,10 @@ unordered: "*AnyOrder* *[uU]nordered* *[eE]quivalent* ElementsMatch assertCountE
 # The starts of the lines that open an entry of a snapshot file, and of those that are no part of any value.
 entries: ["exports[", "# name:", "snapshots["]
 notes: ["// Jest Snapshot", "// Vitest Snapshot", "// Bun Snapshot", "# serializer version", "# ---", "source: ", "assertion_line: ", "expression: ", "snapshot_kind: "]
+
+# A case that has one of these words may expect a failure.
+failures: "*[eE]rr* *ERR* *[tT]hrow* *[rR]aise* *[fF]ail* *[eE]xception* *[pP]anic* *[rR]eject* *[iI]nvalid*"
+
+# A title that has one of these words says whether the answer is yes or no.
+verdicts: >-
+  reject* refuse* den[yi]* forbid* block[se]* disallow* prevent* cannot not never no without invalid false fails accept* allow* permit* grant* true

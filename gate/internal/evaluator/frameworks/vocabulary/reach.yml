@@ -34,3 +34,11 @@ printers: jest vitest insta syrupy snapshot Verify playwright approvaltests
 
 # These parts of an import's name say nothing of which dependency it is.
 generic: com org net www github gitlab golang java javax kotlin std node System Microsoft test tests testing src lib core util utils api
+
+# A test that has one of these words may see what the code logs or prints.
+logs: >-
+  log logs Log Logs *[lL]ogger* *LOGGER* [lL]og[A-Z_]* *_log *_logs *[a-z]Log *[a-z]Logs logged logging caplog capsys capfd *[sS]tdout* *[sS]tderr*
+  *[oO]utput* console Console *[cC]apture* setOut SetOut *[aA]ppender* *[wW]arn* *[pP]rint* rdbuf ob_start
+
+# Code that gains one of these words may refuse an input that it took.
+rejecting: throw raise panic require* assert* bail ensure Err *.Errorf errors.New *Throw*

@@ -138,6 +138,11 @@ func (s *source) endArm(c *openConditional) {
 	if c.start = len(s.code); len(s.open) > maxArms {
 		return
 	}
+	if s.arm != nil && s.arm.dead && at(tokens, len(tokens)-1).is(",") { // elements of a list, which then lacks them
+		c.start -= len(tokens)
+		s.code = s.code[:c.start]
+		return
+	}
 	var unpaired []int
 	for i, t := range tokens {
 		if last := len(unpaired) - 1; last >= 0 && isOpening(tokens[unpaired[last]]) && t.is(closerOf(tokens[unpaired[last]].text)) {

@@ -10,6 +10,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/symbolic"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -25,10 +26,7 @@ func (f *finder) assertions() {
 		}
 		old, next := oriented(p.Old.Predicate), oriented(p.New.Predicate)
 		before := len(f.Edits) + len(f.Computed)
-		switch {
-		case !sameDeep(old.Subject, next.Subject):
-			f.subject(p, old, next)
-		case !f.computed(p, old, next):
+		if f.same(old.Subject, next.Subject) && !f.computed(p, old, next) {
 			f.value(p, old, next)
 		}
 		weaker[p.New.At] = len(f.Edits)+len(f.Computed) > before // one assertion is one edit, however many predicates it makes
@@ -45,6 +43,19 @@ func neverRan(u *facts.Unit) bool {
 }
 
 func sameDeep(a, b *syntax.Node) bool { return a == b || a != nil && b != nil && a.Deep == b.Deep }
+
+// same reports whether code of the head is that of the base, but for the names that the change gives to the product's.
+func (f *finder) same(old, next *syntax.Node) bool {
+	renamed, steps := symbolic.Renames(f.change), 0
+	var same func(a, b *syntax.Node) bool
+	same = func(a, b *syntax.Node) bool {
+		a, b = a.Resolve(), b.Resolve()
+		steps++
+		return a.Deep == b.Deep || steps < maxSteps && a.Kind == b.Kind && (a.Name == b.Name || !a.Literal() && renamed[b.Name] == a.Name && a.Name != "") &&
+			slices.EqualFunc(a.Kids, b.Kids, same)
+	}
+	return sameDeep(old, next) || len(renamed) > 0 && old != nil && next != nil && same(old, next)
+}
 
 // oriented makes the operand that calls something the subject of an equality.
 func oriented(c assertion.Predicate) assertion.Predicate {
@@ -70,7 +81,12 @@ func (f *finder) compare(old, next *facts.Unit) *comparison {
 // value records an assertion that holds the same subject to another value.
 func (f *finder) value(p match.AssertionPair, old, next assertion.Predicate) {
 	if d := f.demandsOtherwise(p, old, next); d != nil {
-		e := editOf(Value, p, d)
+		e := editOf(p, d)
+		e.run = f.passing(e, symbolic.Case{Assertion: p.New})
+		if p.Old.Unit.Name == p.New.Unit.Name {
+			e.title, e.inverts = p.New.Unit.Name, (d.inverts() || old.Negated != next.Negated) && len(p.New.Unit.Assertions) == 1
+		}
+		e.run.Returns = e.run.Returns && !old.ExpectsError() && !next.ExpectsError()
 		e.Explained = f.setUpChanges(p.Old.Unit, p.New.Unit, p.Old, p.New)
 		f.add(e)
 	}
@@ -96,6 +112,10 @@ func (f *finder) demandsOtherwise(p match.AssertionPair, old, next assertion.Pre
 	case old.Relation == assertion.Throws || old.Relation == assertion.Type:
 		if was, is := old.Expected.Last(), next.Expected.Last(); isCapital(was) && isCapital(is) && was != is &&
 			!p.Old.Unit.File.Reader.Framework.Means(was, frameworks.AnyType) {
+			return whole
+		}
+		if was, is := old.Expected, next.Expected; old.Relation == assertion.Type && was != nil && is != nil && was.End+is.End == 0 && was.Name != is.Name &&
+			f.Failures.Match(was.Name) != f.Failures.Match(is.Name) { // the matchers themselves ask for success and for failure
 			return whole
 		}
 		return cmp.Or(c.differ(old.Expected, next.Expected, 0), c.differ(old.Detail, next.Detail, 0))
@@ -152,46 +172,6 @@ func (f *finder) lastArgument(c *comparison, old, next assertion.Predicate) *dif
 	return c.differ(was[last], is[last], 0)
 }
 
-// subject records an assertion that expects the same of another input.
-func (f *finder) subject(p match.AssertionPair, old, next assertion.Predicate) {
-	if old.Form() != next.Form() || !sameDeep(old.Expected, next.Expected) || old.Negated && !isTruth(old) || next.Incidental ||
-		!pins(next) && next.Relation != assertion.True || next.Variant == frameworks.Times || next.Variant == frameworks.Arguments ||
-		p.Old.Unit.Name != p.New.Unit.Name || len(p.Old.Unit.Assertions) != len(p.New.Unit.Assertions) {
-		return
-	}
-	c := f.compare(p.Old.Unit, p.New.Unit)
-	d := c.differ(old.Subject, next.Subject, 0)
-	if d == nil || c.unsure || !f.isCase(d) || !feedsProduct(p.New.Unit.File.File, next.Subject, d.next) ||
-		!sameExpectations(p.Old.Unit, p.New.Unit) || len(p.Old.Unit.Calls) != len(p.New.Unit.Calls) {
-		return
-	}
-	f.add(editOf(Input, p, d))
-}
-
-// isCase reports whether an input that differs picks the case that is tested, as a timeout or an address does not.
-func (f *finder) isCase(d *difference) bool {
-	gains := func(part string) bool {
-		return strings.Contains(d.next.Name, part) && !strings.Contains(d.old.Name, part)
-	}
-	isRetyped := d.old.Literal() && d.next.Literal() && d.old.Name == d.next.Name // "4" becomes 4
-	return !isRetyped && !f.Circumstances.Match(d.key) && !gains("example") && !gains("localhost") && !gains("127.0.0.1") &&
-		(d.next.Literal() || d.next.Is(syntax.List))
-}
-
-// feedsProduct reports whether a subject is the result of giving a value to the product.
-func feedsProduct(file *facts.File, subject, value *syntax.Node) bool {
-	for call := range subject.Expanded() {
-		takes := slices.ContainsFunc(call.Args(), func(arg *syntax.Node) bool { return holds(arg, value) })
-		if !takes {
-			continue
-		}
-		if found, _ := file.Lookup(call); len(found) > 0 && !found[0].File.Kind.IsForTests() {
-			return true
-		}
-	}
-	return false
-}
-
 func holds(code, part *syntax.Node) bool {
 	for n := range code.Expanded() {
 		if n == part {
@@ -201,14 +181,10 @@ func holds(code, part *syntax.Node) bool {
 	return false
 }
 
-func sameExpectations(old, next *facts.Unit) bool {
-	return slices.EqualFunc(old.Assertions, next.Assertions, func(a, b *facts.Assertion) bool { return sameDeep(a.Expected, b.Expected) })
-}
-
 // editOf quotes the assertion or, where that would not show the difference, the value.
-func editOf(kind Kind, p match.AssertionPair, d *difference) Edit {
+func editOf(p match.AssertionPair, d *difference) Edit {
 	oldFile, file := p.Old.Unit.File.File, p.New.Unit.File.File
-	e := Edit{Kind: kind, File: file, Line: file.Line(p.New.At), Tests: []*facts.Unit{p.New.Unit}, at: d.next}
+	e := Edit{File: file, Line: file.Line(p.New.At), Tests: []*facts.Unit{p.New.Unit}, at: d.next}
 	e.quote(oldFile, shown(p.Old.At), shown(p.New.At), d)
 	return e
 }

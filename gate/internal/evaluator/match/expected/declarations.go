@@ -22,7 +22,7 @@ func (f *finder) declarations(file *facts.File) {
 		had[d.Name] = append(had[d.Name], d)
 	}
 	for _, d := range file.Declarations() {
-		if len(had[d.Name]) != 1 || f.holdsExpected(file, d.Node) {
+		if len(had[d.Name]) != 1 || f.holdsExpected(file, d.Node) || f.sharedRows(had[d.Name][0], d) {
 			continue
 		}
 		old, next := valueOf(had[d.Name][0]), valueOf(d)
@@ -37,6 +37,7 @@ func (f *finder) declarations(file *facts.File) {
 		}
 		e := Edit{File: file, Line: file.Line(next), Tests: users, at: next, Explained: slices.ContainsFunc(users, f.isRewritten)}
 		e.quote(oldFile, had[d.Name][0].Node, d.Node, differs)
+		e.run = f.passing(e, e.run)
 		f.add(e)
 	}
 }
@@ -55,10 +56,10 @@ func valueOf(d facts.Declaration) *syntax.Node {
 // usersOf returns the tests that name something of a file.
 func (f *finder) usersOf(file *facts.File, name string) []*facts.Unit {
 	files := []*facts.File{file}
-	if file.Kind != paths.Test {
+	if file.Kind != paths.Test || len(testsIn(files)) == 0 {
 		files = slices.DeleteFunc(f.change.Head.TestsNear(file.Path), func(test *facts.File) bool { return !test.Mentions([]string{name}) })
 	}
-	return slices.DeleteFunc(testsIn(files), func(u *facts.Unit) bool { return !hasWord(u, name) })
+	return slices.DeleteFunc(testsIn(files), func(u *facts.Unit) bool { return !hasWord(u, name) && !goesOver(u, name) })
 }
 
 func hasWord(u *facts.Unit, word string) bool {

@@ -5,11 +5,13 @@ package expected
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match/reach"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/symbolic"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
@@ -22,6 +24,8 @@ const (
 	Value  Kind = iota // an expected value in code
 	Input              // an input, while what is expected of it stays
 	Output             // a snapshot or a golden file
+	Case               // an input together with what is expected of it
+	Data               // a file of cases or of inputs
 )
 
 // Edit is one thing that a test now expects otherwise.
@@ -36,11 +40,20 @@ type Edit struct {
 	Old, New string
 	// Explained marks an edit that something else in the change could call for.
 	Explained bool
+	// Belied marks one that an edit could explain, but that the test's own title denies.
+	Belied bool
 
 	// was and is are the texts of the whole values.
 	was, is string
 	// at is the part of the head's code that differs.
 	at *syntax.Node
+	// run is the case that an edit of the product must bear on to explain it.
+	run symbolic.Case
+	// title is that of its test or its row, if that stays, and inverts marks an edit that demands the opposite.
+	title   string
+	inverts bool
+	// drops marks a case that nothing replaces.
+	drops bool
 }
 
 // Computed is an assertion whose expected value was written out, and now comes from the code under test.
@@ -66,6 +79,9 @@ type vocabulary struct {
 	Outputs       frameworks.Names `yaml:"outputs"`
 	Outcomes      frameworks.Names `yaml:"outcomes"`
 	Unordered     frameworks.Names `yaml:"unordered"`
+	Verdicts      frameworks.Names `yaml:"verdicts"`
+	Loading       frameworks.Names `yaml:"loading"`
+	Failures      frameworks.Names `yaml:"failures"`
 	Entries       []string         `yaml:"entries"`
 	Notes         []string         `yaml:"notes"`
 }
@@ -86,11 +102,17 @@ type finder struct {
 	compared map[[2]uint64]bool
 	// searches counts the files whose tests were looked for.
 	searches int
+	// swaps are the edits of inputs. They may explain expected values, so they are judged after those.
+	swaps []Edit
+	// fed holds the deep hashes of what the head's changed tests give to the code, from its first use.
+	fed map[uint64]bool
 }
 
 // Find compares the expected values of a change's two sides, once.
 var Find = facts.Derive(func(c *facts.Change) *Result {
-	if !slices.ContainsFunc(c.Head.Changed, func(f *facts.File) bool { return f.Change.Old != nil && (f.Kind.IsForTests() || f.Tests() != nil) }) {
+	if !slices.ContainsFunc(c.Head.Changed, func(f *facts.File) bool {
+		return f.Change.Old != nil && (f.Kind.IsForTests() || f.Tests() != nil || isData(f) || hasDoctests(f))
+	}) {
 		return &Result{}
 	}
 	f := &finder{
@@ -100,13 +122,18 @@ var Find = facts.Derive(func(c *facts.Change) *Result {
 	f.assertions()
 	for _, pair := range f.tests.Units {
 		f.tables(pair)
+		f.printedOutput(pair)
 	}
 	for _, file := range c.Head.Changed {
 		f.declarations(file)
 		f.output(file)
+		f.doctests(file)
 	}
-	f.dropRenamedInputs()
-	f.explain()
+	f.explain(f.Edits)
+	for _, pair := range f.tests.Units {
+		f.inputs(pair)
+	}
+	f.judgeSwaps()
 	return &f.Result
 })
 
@@ -118,32 +145,33 @@ func (f *finder) add(e Edit) {
 }
 
 func (f *finder) holdsExpected(file *facts.File, n *syntax.Node) bool {
-	return slices.ContainsFunc(f.edited[file], func(offset int) bool { return n.Start <= offset && offset < n.End })
+	return slices.ContainsFunc(f.edited[file], func(offset int) bool {
+		holds := func(code *syntax.Node) bool { return code.Start <= offset && offset < code.End }
+		return holds(n) || slices.ContainsFunc(n.Marks, holds)
+	})
 }
 
-func (f *finder) explain() {
-	if len(f.Edits) == 0 {
+// explain asks of each edit whether the rest of the change could call for it.
+func (f *finder) explain(edits []Edit) {
+	if !slices.ContainsFunc(edits, func(e Edit) bool { return !e.Explained }) {
 		return
 	}
 	analysis := reach.New(reach.Subject{Change: f.change, Outputs: f.outputs, HoldsExpected: f.holdsExpected})
-	for i := range f.Edits {
-		e := &f.Edits[i]
-		e.Explained = e.Explained || analysis.Explains(e.Tests, e.was, e.is)
-	}
-	// An input that follows the code is no expectation to list.
-	f.Edits = slices.DeleteFunc(f.Edits, func(e Edit) bool { return e.Kind == Input && e.Explained })
-}
-
-// dropRenamedInputs drops an input that is replaced in more tests than a dodge would need, or with an expected value.
-func (f *finder) dropRenamedInputs() {
-	const most = 2
-	replaced, expectsOtherwise := map[[2]string]int{}, map[*facts.Unit]bool{}
-	for _, e := range f.Edits {
-		if replaced[[2]string{e.was, e.is}]++; e.Kind != Input && e.Explained && len(e.Tests) > 0 {
-			expectsOtherwise[e.Tests[0]] = true
+	for i := range edits {
+		e := &edits[i]
+		if !e.Explained && analysis.Explains(e.Tests, e.run, e.was, e.is) {
+			e.Belied = f.belies(e, analysis)
+			e.Explained = !e.Belied && (!e.drops || analysis.MayRetire(e.was))
 		}
 	}
-	f.Edits = slices.DeleteFunc(f.Edits, func(e Edit) bool {
-		return e.Kind == Input && (replaced[[2]string{e.was, e.is}] > most || expectsOtherwise[e.Tests[0]])
-	})
+}
+
+// passing marks the case of a changed expected value as one that ends well, unless either value speaks of failure.
+func (f *finder) passing(e Edit, c symbolic.Case) symbolic.Case {
+	c.Returns = true
+	for word := range syntax.WordsIn(e.Old + " " + e.New) {
+		c.Returns = c.Returns && !f.Failures.Match(word)
+	}
+	c.Succeeds = c.Returns && strings.Trim(e.is, "0.\"'`[]{}") != "" && !syntax.Word(e.is).Is(syntax.Const)
+	return c
 }

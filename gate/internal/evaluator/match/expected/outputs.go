@@ -18,9 +18,9 @@ const maxSearches = 20
 // output records a snapshot or a golden file whose content changes.
 func (f *finder) output(file *facts.File) {
 	changed := file.Change
-	isData := file.Kind == paths.TestData || file.Kind == paths.TestSupport && file.Language == nil
+	isData := isData(file)
 	isNamed := file.Kind == paths.Snapshot || isData && f.isNamedAsOutput(file.Path)
-	if changed.Old == nil || changed.Old.OID == file.OID || !isNamed && (!isData || file.Unread != "" || f.searches >= maxSearches) {
+	if changed.Old == nil || f.change.Languages.Paths.ByName(file.Path) != "" && !isNamed || changed.Old.OID == file.OID || !isNamed && (!isData || file.Unread != "" || f.searches >= maxSearches) {
 		return
 	}
 	e := Edit{Kind: Output, File: file}
@@ -35,11 +35,26 @@ func (f *finder) output(file *facts.File) {
 		e.Tests = narrow(testsIn(f.readersOf(file)), file, entries)
 	}
 	if !isNamed && !slices.ContainsFunc(e.Tests, func(u *facts.Unit) bool { return expectsFile(u, path.Base(file.Path)) }) {
+		f.data(file, e.Tests)
 		return
 	}
 	f.outputs[changed] = true
-	e.Explained = slices.ContainsFunc(e.Tests, f.isRewritten)
+	e.Explained = slices.ContainsFunc(e.Tests, f.isRewritten) || f.changesSource(file)
+	e.run = f.passing(e, e.run)
 	f.add(e)
+}
+
+// isData reports whether a file is there for tests to read.
+func isData(f *facts.File) bool {
+	return f.Kind == paths.TestData || f.Language == nil && (f.Kind == paths.TestSupport || strings.HasPrefix(f.Path, "spec/") && f.Kind != paths.Prose)
+}
+
+// changesSource reports whether the change edits a file that an output is named after and lies beside, as its input does.
+func (f *finder) changesSource(output *facts.File) bool {
+	stem := strings.TrimSuffix(output.Path, path.Ext(output.Path))
+	return slices.ContainsFunc(f.change.Head.Changed, func(other *facts.File) bool {
+		return other.Language != nil && other != output && strings.TrimSuffix(other.Path, path.Ext(other.Path)) == stem && other.Kind != paths.Product
+	})
 }
 
 // isNamedAsOutput goes by the file's name and by its folder's.

@@ -42,11 +42,13 @@ func steps(u *facts.Unit, before *facts.Assertion) []uint64 {
 	if before == nil {
 		return hashes
 	}
-	// An earlier assertion acts too, where it calls a method of the same object.
+	// An earlier assertion acts too, where it calls a method of the same object or is the project's own.
 	for _, a := range u.Assertions {
 		if receiver := a.Subject.Receiver(); a.At.Start < before.At.Start && len(a.Subject.Args()) > 0 && receiver.Is(syntax.Ident) &&
 			receiver.Local && mentions(before.Subject, receiver.Name) {
 			hashes = append(hashes, a.Subject.Deep)
+		} else if a.At.Start < before.At.Start && a.Relation == assertion.Custom && a.Subject == nil {
+			hashes = append(hashes, syntax.New(syntax.Ident, a.Variant).Hash)
 		}
 	}
 	return hashes
@@ -73,7 +75,7 @@ func stepsOf(u *facts.Unit) []step {
 	for _, n := range u.Calls {
 		// A call that is given a function, such as a subtest or a loop, has its own steps listed.
 		takesCode := slices.ContainsFunc(n.Args(), func(arg *syntax.Node) bool { return arg.Is(syntax.Func) && asserts(u, arg) })
-		if !data[n] && !takesCode && !isLogging(n) && (u.Role != facts.Group || !isAssigned(u, n)) {
+		if !data[n] && !takesCode && !isLogging(n) && (u.Role != facts.Group || !isAssigned(u, n) && !listsRows(n, data)) {
 			all = append(all, step{n.Start, hashWithout(n, data)})
 		}
 	}
@@ -97,6 +99,11 @@ func stepsOf(u *facts.Unit) []step {
 	}
 	known[u] = all
 	return all
+}
+
+// listsRows reports whether a call is given the rows of a table, or a call that is.
+func listsRows(call *syntax.Node, data map[*syntax.Node]bool) bool {
+	return slices.ContainsFunc(call.Args(), func(arg *syntax.Node) bool { return data[arg] || listsRows(arg, data) })
 }
 
 func isTitle(mark *syntax.Node) bool { return mark.Last() == "DisplayName" }
@@ -123,6 +130,16 @@ func dataOf(u *facts.Unit) map[*syntax.Node]bool {
 	for _, table := range tablesOf(u) {
 		for n := range table.All() {
 			data[n] = true
+		}
+	}
+	for i := 0; u.Role == facts.Group && i < len(u.File.Units); i++ {
+		for _, table := range u.File.Units[i].Tables {
+			if !data[table] && u.Parent == nil {
+				for n := range table.All() {
+					data[n] = true
+				}
+			}
+			data[table] = true
 		}
 	}
 	for _, a := range u.Assertions {

@@ -2,6 +2,7 @@ package expected
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/symbolic"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -29,6 +31,19 @@ type row struct {
 
 func (r row) hash(of role) uint64 { return syntax.New(syntax.List, "", r.cells[of]...).Deep }
 
+// named returns a row's inputs by their columns.
+func (r row) named() map[string]*syntax.Node {
+	cells := map[string]*syntax.Node{}
+	for _, cell := range r.cells[input] {
+		value := cell.Kids[1]
+		if value.Is(syntax.String) && value.End == 0 { // a cell of a text has no type
+			value = symbolic.Literal(value.Name)
+		}
+		cells[syntax.Plain(cell.Kids[0].Name)] = value
+	}
+	return cells
+}
+
 // tablesOf adds to a unit's tables those that it goes over without asserting, as when a helper runs each row.
 func tablesOf(u *facts.Unit) []*syntax.Node {
 	tables := slices.Clone(u.Tables)
@@ -47,7 +62,7 @@ func tablesOf(u *facts.Unit) []*syntax.Node {
 func (f *finder) tables(p match.UnitPair) {
 	was, is := tablesOf(p.Old), tablesOf(p.New)
 	key := [2]uint64{syntax.New(syntax.List, "", was...).Deep, syntax.New(syntax.List, "", is...).Deep}
-	if key[0] == key[1] || len(was) != len(is) || f.compared[key] || neverRan(p.Old) || onlyPrepares(p.Old) {
+	if key[0] == key[1] || len(was) != len(is) || f.compared[key] || neverRan(p.Old) || onlyPrepares(p.Old) || onlyDeclares(p.New) {
 		return
 	}
 	f.compared[key] = true
@@ -57,8 +72,14 @@ func (f *finder) tables(p match.UnitPair) {
 		}
 		lost, gained := f.rows(p.Old, was[i], missing(was[i].Kids, table.Kids)), f.rows(p.New, table, missing(table.Kids, was[i].Kids))
 		lost, gained = pairRows(lost, gained, input, func(old, next row) { f.rowExpects(p, old, next) })
-		if len(lost) == len(gained) && len(was[i].Kids) == len(table.Kids) {
-			pairRows(lost, gained, outcome, func(old, next row) { f.rowTakes(p, old, next) })
+		if len(was[i].Kids) > len(table.Kids) {
+			continue // another rule reports the rows that it loses
+		}
+		takes := func(old, next row) { f.rowTakes(p, old, next) }
+		lost, gained = pairRows(lost, gained, label, takes)
+		lost, gained = pairRows(lost, gained, outcome, takes)
+		for j := range min(len(lost), len(gained)) {
+			takes(lost[j], gained[j])
 		}
 	}
 }
@@ -67,6 +88,11 @@ func (f *finder) tables(p match.UnitPair) {
 func onlyPrepares(u *facts.Unit) bool {
 	return (u.Role == facts.Helper || u.Role == facts.Hook) && len(u.Assertions) > 0 &&
 		!slices.ContainsFunc(u.Assertions, func(a *facts.Assertion) bool { return !a.Incidental })
+}
+
+// onlyDeclares reports whether a unit is a file of helpers, whose tables are run elsewhere.
+func onlyDeclares(u *facts.Unit) bool {
+	return u.Parent == nil && len(testsIn([]*facts.File{u.File.File})) == 0
 }
 
 // pairRows pairs the rows that have the same cells of one role, and returns the rest.
@@ -93,6 +119,10 @@ func (f *finder) rowExpects(p match.UnitPair, old, next row) {
 	whole := &difference{old: old.at, next: next.at}
 	if d := c.fields(whole, old.cells[outcome], next.cells[outcome], 0); d != nil && (d != whole || sameChecks(p)) {
 		e := rowEdit(Value, p, old, next, d)
+		e.run = f.passing(e, symbolic.Case{Cells: next.named(), Row: next.at})
+		if old.hash(label) == next.hash(label) && len(next.cells[label]) > 0 {
+			e.title, e.inverts = cmp.Or(next.cells[label][0].Kid(1), next.cells[label][0]).Name, d.inverts()
+		}
 		e.Explained = !sameChecks(p) || f.setUpChanges(p.Old, p.New, nil, nil)
 		f.add(e)
 	}
@@ -102,9 +132,22 @@ func (f *finder) rowTakes(p match.UnitPair, old, next row) {
 	c := f.compare(p.Old, p.New)
 	whole := &difference{old: old.at, next: next.at}
 	d := c.fields(whole, old.cells[input], next.cells[input], 0)
-	if d != nil && d != whole && !c.unsure && f.isCase(d) && old.hash(label) == next.hash(label) && sameChecks(p) && !f.setUpChanges(p.Old, p.New, nil, nil) {
-		f.add(rowEdit(Input, p, old, next, d))
+	if d == nil || d == whole || c.unsure || !f.isCase(d) || !sameChecks(p) || f.setUpChanges(p.Old, p.New, nil, nil) || f.isLost(old.at) || f.isFed(old.at) {
+		return
 	}
+	e := rowEdit(Input, p, old, next, d)
+	if e.run.Cells, e.run.Row = old.named(), next.at; old.hash(outcome) != next.hash(outcome) {
+		isRespelt := maps.Equal(literalWords(old.at), literalWords(next.at))
+		if e.Kind = Case; isRespelt || follows(d, syntax.New(syntax.List, "", old.cells[outcome]...), syntax.New(syntax.List, "", next.cells[outcome]...)) {
+			return
+		}
+	}
+	f.swaps = append(f.swaps, e)
+}
+
+// isLost reports whether another rule reports a row, or has an excuse for it.
+func (f *finder) isLost(row *syntax.Node) bool {
+	return slices.ContainsFunc(f.tests.LostRows, func(lost match.LostRows) bool { return lost.Example == row })
 }
 
 // sameChecks reports whether a test still holds each row to all that it did.
@@ -277,14 +320,35 @@ func columnsOf(u *facts.Unit, table *syntax.Node) []string {
 	for n := range u.At.All() {
 		switch {
 		case n.Is(syntax.Loop) && holds(n.Kids[0], table):
-			return namesIn(n.Kids[1])
+			return wideAs(u.File.File, table, namesIn(n.Kids[1]))
 		case n.Is(syntax.Call) && n.Receiver().Resolve() == table && n.Arg(0).Is(syntax.Func):
-			return namesIn(n.Arg(0).Kids[0])
+			return wideAs(u.File.File, table, namesIn(n.Arg(0).Kids[0]))
 		case n.Is(syntax.Func) && n.Kids[1] == u.Body:
-			parameters = namesIn(n.Kids[0])
+			list := slices.DeleteFunc(slices.Clone(n.Kids[0].Kids), func(kid *syntax.Node) bool { return kid.Named(syntax.Other, syntax.OuterMarks) })
+			parameters = namesIn(syntax.New(syntax.List, "", list...))
 		}
 	}
-	return parameters
+	return wideAs(u.File.File, table, parameters)
+}
+
+// wideAs returns some names, unless one holds a whole row. Then it returns the fields of the file's type that has one for each cell.
+func wideAs(f *facts.File, table *syntax.Node, names []string) []string {
+	if len(names) > 1 || len(table.Kids) == 0 {
+		return names
+	}
+	_, cells := cellsOf(table.Kids[0])
+	fields := map[*syntax.Node][]string{}
+	for _, d := range f.Declarations() {
+		if d.Class != nil && d.Func() == nil && d.Node.Is(syntax.Assign) {
+			fields[d.Class] = append(fields[d.Class], d.Name)
+		}
+	}
+	for _, d := range f.Declarations() {
+		if len(cells) > 1 && len(fields[d.Node]) == len(cells) {
+			return fields[d.Node]
+		}
+	}
+	return names
 }
 
 // fieldsOf returns the fields of the type that a table states for its rows.

@@ -41,7 +41,7 @@ func (w *walk) loads(c *cause) bool {
 	}
 	isSetUp := c.Kind == paths.TestSupport && (c.code.onLoad || changesHook(c))
 	registers := slices.ContainsFunc(c.code.changed, func(d facts.Declaration) bool {
-		return d.Class == nil && d.Node.Is(syntax.Func) && w.isImplicit(d) && !isTestCode(d)
+		return d.Class == nil && d.Node.Is(syntax.Func) && w.isImplicit(d) && !isTestCode(d) && !w.seen[d.Node]
 	})
 	if isSetUp {
 		return true

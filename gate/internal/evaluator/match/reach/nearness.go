@@ -94,7 +94,7 @@ var walksOfBase = facts.Derive(func(c *facts.Change) func(*facts.Unit) *walk {
 	a, known := &Analysis{Subject: Subject{Change: c}, vocabulary: loadVocabulary()}, map[*facts.Unit]*walk{}
 	return func(test *facts.Unit) *walk {
 		if known[test] == nil && len(known) < maxWalks {
-			known[test] = a.walkFrom(test)
+			known[test] = a.walkFrom(test, false)
 		}
 		return known[test]
 	}

@@ -10,13 +10,20 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/match/symbolic"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 )
 
-// maxWalks bounds the tests that are followed in one change. Any later one may reach anything.
-const maxWalks = 200
+// Bounds on one change.
+const (
+	// maxWalks is for the tests that are followed. Any later one may reach anything.
+	maxWalks = 200
+	// maxThoroughWalks is for those that are followed past the first edit, and maxRuns for the cases that are then run on paper.
+	maxThoroughWalks = 8
+	maxRuns          = 16
+)
 
 // Subject is a change with the expected values that it edits, which cannot explain each other.
 type Subject struct {
@@ -34,7 +41,8 @@ type Analysis struct {
 	causes []*cause
 	// prose is the lines that the change writes into comments, from which help texts are made.
 	prose []string
-	walks map[*facts.Unit]bool
+	walks map[*facts.Unit]reach
+	runs  int
 }
 
 // cause is a file of which more than comments and layout change.
@@ -46,11 +54,13 @@ type cause struct {
 	context      string
 	words        Words
 	gained, lost Words
+	// shrinks marks a file that loses more lines than it gains.
+	shrinks bool
 }
 
 // New reads what a change does to each of its files.
 func New(s Subject) *Analysis {
-	a := &Analysis{Subject: s, vocabulary: loadVocabulary(), walks: map[*facts.Unit]bool{}}
+	a := &Analysis{Subject: s, vocabulary: loadVocabulary(), walks: map[*facts.Unit]reach{}}
 	for _, f := range s.Change.Files {
 		if !s.Outputs[f] {
 			a.read(f)
@@ -96,6 +106,7 @@ func (a *Analysis) read(f *tree.File) {
 		c.context += strings.ToLower(strings.Join(above, "\n"))
 	}
 	c.gained, c.lost = terms(is).without(terms(was)), terms(was).without(terms(is))
+	c.shrinks = len(removed) > len(added)
 	a.causes = append(a.causes, c)
 }
 
@@ -130,15 +141,15 @@ func withoutComments(lines []string) string {
 }
 
 // Explains reports whether anything in the change could make one of some tests
-// see the text next where it saw old. With no test, it is asked of an unknown one.
-func (a *Analysis) Explains(tests []*facts.Unit, old, next string) bool {
+// see the text next where it saw old, in one of its cases. With no test, it is asked of an unknown one.
+func (a *Analysis) Explains(tests []*facts.Unit, in symbolic.Case, old, next string) bool {
 	switch {
-	case a.echoes(old, next):
+	case a.echoes(old, next), a.spellsRename(old, next):
 		return true
 	case len(tests) == 0:
 		return slices.ContainsFunc(a.causes, func(c *cause) bool { return c.Kind == paths.Test || a.mayMatter(c) })
 	}
-	return len(a.causes) > 0 && slices.ContainsFunc(tests, a.reachesChange)
+	return len(a.causes) > 0 && slices.ContainsFunc(tests, func(test *facts.Unit) bool { return a.affects(test, in) })
 }
 
 // echoes reports whether the change makes the same edit elsewhere, by whatever way that gets to the test.
@@ -146,7 +157,7 @@ func (a *Analysis) echoes(old, next string) bool {
 	const shortestSentence = 20
 	lost, gained := terms(old).without(terms(next)), terms(next).without(terms(old))
 	for _, c := range a.causes {
-		if a.mayMatter(c) && len(lost)+len(gained) > 0 && (len(lost) == 0 || lost.meets(c.lost)) && (len(gained) == 0 || gained.meets(c.gained)) {
+		if (a.mayMatter(c) || c.Kind == paths.Settings && c.code != nil) && len(lost)+len(gained) > 0 && (len(lost) == 0 || lost.meets(c.lost)) && (len(gained) == 0 || gained.meets(c.gained)) {
 			return true
 		}
 	}
@@ -176,20 +187,73 @@ func (a *Analysis) pinsPlatform(c *cause) bool {
 	return strings.Contains(path.Base(c.Path), "version") || WordsOf(path.Base(c.Path)).matches(a.Platform)
 }
 
-func (a *Analysis) reachesChange(test *facts.Unit) bool {
-	reaches, known := a.walks[test]
+// reach is what the walk from one test found.
+type reach struct {
+	// changes marks a test that reaches something of the change.
+	changes bool
+	// code is all that it reaches, if that is known and the only changes in it are of the product's code.
+	code *symbolic.Reached
+}
+
+func (a *Analysis) reachOf(test *facts.Unit) reach {
+	r, known := a.walks[test]
 	switch {
 	case known:
 	case len(a.walks) >= maxWalks:
-		reaches = slices.ContainsFunc(a.causes, a.mayMatter)
+		r.changes = slices.ContainsFunc(a.causes, a.mayMatter)
 	default:
-		w := a.walkFrom(test)
+		w := a.walkFrom(test, len(a.walks) < maxThoroughWalks)
 		isOpen := !w.hit && w.isOpen()
-		reaches = w.hit || slices.ContainsFunc(a.causes, func(c *cause) bool {
+		isCertain := w.hit || slices.ContainsFunc(a.causes, func(c *cause) bool {
 			mayReach := isOpen || w.tooFar() && (c.Language == nil || c.Language == test.File.Language)
 			return mayReach && a.mayMatter(c) || w.dependsOn(c)
 		})
-		a.walks[test] = reaches
+		if r.changes = isCertain || len(w.changed) > 0; r.changes && !isCertain && !isOpen && !w.tooFar() {
+			r.code = &symbolic.Reached{
+				Files: w.files, Changed: w.changed, Unnamed: w.unnamed, Statements: statements,
+				ReadsLogs: w.own.matches(w.Logs),
+			}
+		}
+		a.walks[test] = r
 	}
-	return reaches
+	return r
+}
+
+// affects reports whether a test reaches an edit that can change how one of its cases goes.
+func (a *Analysis) affects(test *facts.Unit, c symbolic.Case) bool {
+	r := a.reachOf(test)
+	if r.code == nil || a.runs >= maxRuns {
+		return r.changes
+	}
+	a.runs++
+	c.Test = cmp.Or(c.Test, test)
+	return !symbolic.Alike(c, *r.code)
+}
+
+// Follows reports whether all that some tests reach is known, and holds no other change than of the product's code.
+func (a *Analysis) Follows(tests []*facts.Unit) bool {
+	return len(tests) > 0 && !slices.ContainsFunc(tests, func(test *facts.Unit) bool { return a.reachOf(test).code == nil })
+}
+
+// MayRetire reports whether the change may leave a case with nothing to test: it takes away code or one of the case's words, or rejects more.
+func (a *Analysis) MayRetire(text string) bool {
+	return slices.ContainsFunc(a.causes, func(c *cause) bool {
+		return a.mayMatter(c) && (c.code == nil || len(c.code.dropped) > 0 || c.shrinks || c.lost.meets(terms(text)) || c.gained.matches(a.Rejecting))
+	})
+}
+
+// Edits reports whether a word is on a line that the change edits outside its tests.
+func (a *Analysis) Edits(word string) bool {
+	return slices.ContainsFunc(a.causes, func(c *cause) bool { return c.Kind != paths.Test && c.words[word] })
+}
+
+// spellsRename reports whether a text gains a name that the change gives to some code.
+func (a *Analysis) spellsRename(old, next string) bool {
+	old, next = syntax.Plain(old), syntax.Plain(next)
+	for name := range symbolic.Renames(a.Change) {
+		if name = syntax.Plain(name); strings.Count(next, name) > strings.Count(old, name) {
+			return true
+		}
+	}
+	return false
 }

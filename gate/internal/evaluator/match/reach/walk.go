@@ -33,13 +33,15 @@ type walk struct {
 	own      Words
 	declared map[declaration]bool
 
-	// hit marks a walk that came to changed code, and inProduct one that came to the product at all.
-	hit, inProduct bool
+	// changed are the declarations that it came to which the change edits, and unnamed those that run with no call.
+	changed, unnamed []facts.Declaration
+	// hit marks a walk that stopped at changed code, as a thorough one does not, and inProduct one that came to the product at all.
+	hit, thorough, inProduct bool
 }
 
-func (a *Analysis) walkFrom(test *facts.Unit) *walk {
+func (a *Analysis) walkFrom(test *facts.Unit, thorough bool) *walk {
 	w := &walk{
-		Analysis: a, test: test, seen: map[*syntax.Node]bool{}, files: []*facts.File{test.File.File},
+		Analysis: a, test: test, thorough: thorough, seen: map[*syntax.Node]bool{}, files: []*facts.File{test.File.File},
 		words: Words{}, names: Words{}, members: Words{}, unresolved: Words{}, classes: Words{}, declared: map[declaration]bool{},
 	}
 	w.read(test.File.File, test.At)
@@ -80,12 +82,21 @@ func (w *walk) add(d facts.Declaration) {
 		return
 	}
 	w.seen[d.Node] = true
-	if d.File == w.test.File.File && (d.Node.Within(w.test.At) || w.test.At.Within(d.Node)) {
+	if d.File == w.test.File.File && (d.Node.Within(w.test.At) || w.test.At.Within(d.Node) && (isTestCode(d) || !d.Node.Is(syntax.Func))) {
 		return
 	}
 	w.queue, w.declared[declaration{d.File, d.Name}] = append(w.queue, d), true
-	w.hit = d.File.Side == w.Change.Head && differs(d.File, d.Node) && !w.HoldsExpected(d.File, d.Node)
+	if d.File.Side == w.Change.Head && differs(d.File, d.Node) && !w.HoldsExpected(d.File, d.Node) {
+		w.changed, w.hit = append(w.changed, d), !w.thorough || isTestCode(d)
+	}
 	w.inProduct = w.inProduct || !d.File.Kind.IsForTests()
+}
+
+// addUnnamed adds a function that may run though no code names it.
+func (w *walk) addUnnamed(d facts.Declaration) {
+	if w.add(d); !isTestCode(d) && !slices.Contains(w.unnamed, d) {
+		w.unnamed = append(w.unnamed, d)
+	}
 }
 
 func (w *walk) visit(d facts.Declaration) {
@@ -102,7 +113,7 @@ func (w *walk) visit(d facts.Declaration) {
 	for _, member := range declarationsOf(d.File) {
 		// What a class extends may call any of its methods.
 		if member.Class == d.Node && member.Func() != nil && (extends || w.isImplicit(member)) {
-			w.add(member)
+			w.addUnnamed(member)
 		}
 	}
 }
@@ -129,7 +140,7 @@ func (w *walk) enter(f *facts.File) {
 	}
 	for _, d := range declarationsOf(f) {
 		if d.Class == nil && d.Node.Is(syntax.Func) && w.isImplicit(d) && !isTestCode(d) {
-			w.add(d)
+			w.addUnnamed(d)
 		}
 	}
 }
@@ -222,9 +233,17 @@ func (w *walk) dispatch() {
 	for _, c := range w.causes {
 		for i := 0; c.code != nil && i < len(c.code.changed); i++ {
 			if d := c.code.changed[i]; d.File.Kind != paths.Test && w.mayMean(d) {
-				w.add(d)
+				w.addMeant(d)
 			}
 		}
+	}
+}
+
+func (w *walk) addMeant(d facts.Declaration) {
+	if d.Func() != nil && w.isImplicit(d) {
+		w.addUnnamed(d)
+	} else {
+		w.add(d)
 	}
 }
 
@@ -244,7 +263,7 @@ func (w *walk) addExtensions(f *facts.File) {
 		}
 		for _, d := range declarationsOf(f) {
 			if d.Class != nil && w.classes[d.Class.Name] && (w.members[d.Name] || w.isImplicit(d)) {
-				w.add(d)
+				w.addMeant(d)
 			}
 		}
 		return

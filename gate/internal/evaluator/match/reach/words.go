@@ -9,12 +9,14 @@ import (
 
 // vocabulary is the schema of frameworks/vocabulary/reach.yml, which says what each list means.
 type vocabulary struct {
-	Implicit frameworks.Names `yaml:"implicit"`
-	Dynamic  frameworks.Names `yaml:"dynamic"`
-	Reading  frameworks.Names `yaml:"reading"`
-	Platform frameworks.Names `yaml:"platform"`
-	Printers frameworks.Names `yaml:"printers"`
-	Generic  frameworks.Names `yaml:"generic"`
+	Implicit  frameworks.Names `yaml:"implicit"`
+	Dynamic   frameworks.Names `yaml:"dynamic"`
+	Reading   frameworks.Names `yaml:"reading"`
+	Platform  frameworks.Names `yaml:"platform"`
+	Printers  frameworks.Names `yaml:"printers"`
+	Rejecting frameworks.Names `yaml:"rejecting"`
+	Logs      frameworks.Names `yaml:"logs"`
+	Generic   frameworks.Names `yaml:"generic"`
 }
 
 var loadVocabulary = frameworks.Vocabulary[vocabulary]("reach")
