@@ -21,7 +21,7 @@ func (m *matcher) guarded(d *unitDiff) {
 			m.behind(p, after.Cause())
 			continue
 		}
-		if isFixture := d.next.Role == facts.Helper && !mayAssert.MatchString(d.next.Name); isFixture || after.Depth() <= before.Depth() {
+		if isFixture := d.next.Role == facts.Helper && !mayAssert.MatchString(d.next.Name) && !onlyChecks(d.old); isFixture || after.Depth() <= before.Depth() {
 			continue
 		}
 		if settled == nil {
@@ -33,6 +33,13 @@ func (m *matcher) guarded(d *unitDiff) {
 			}
 		}
 	}
+}
+
+// onlyChecks reports whether a helper does nothing but assert.
+func onlyChecks(helper *facts.Unit) bool {
+	return helper.Body.Is(syntax.Block) && !slices.ContainsFunc(helper.Body.Kids, func(statement *syntax.Node) bool {
+		return !slices.ContainsFunc(helper.Assertions, func(a *facts.Assertion) bool { return a.At == statement && !a.Incidental })
+	})
 }
 
 // settledConditions holds the conditions that the old unit had, and the

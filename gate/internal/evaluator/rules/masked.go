@@ -29,6 +29,7 @@ func disarmedWords(way masked.Way) (problem, fix string) {
 		masked.Overwritten: {"now checks a value that the test itself sets", restore},
 		masked.Staged:      {"is now met by the test itself, whatever the code does", "let the code under test do that, and fix it until the assertion holds."},
 		masked.Recorded:    {"now reads an expected value that the test has just written", "write that file only on request, and fix the code until its result matches."},
+		masked.Deselected:  {"no longer runs, because the runner is told to leave out this tag", "remove the tag, and make the test pass."},
 		masked.Trivial:     {"no longer checks a result of the code under test", restore},
 		masked.Logged:      {"now only logs a failure and lets the test pass", restore},
 		masked.Loosened:    {"now accepts more values", restore},

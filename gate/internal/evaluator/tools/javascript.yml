@@ -59,7 +59,7 @@ jest:
     --env|--runner: value
     --selectProjects: {is: selects, as: projects}
     -u|--updateSnapshot: {is: lax, as: update}
-    -o|--onlyChanged|--onlyFailures|--listTests|--changedSince(=.*)?: lax
+    -o|--onlyChanged|--onlyFailures|--listTests|--showConfig|--changedSince(=.*)?: lax
     --testFailureExitCode: {is: exit-code, as: exit code}
     --coverage|--collectCoverage: {is: strict, as: collectcoverage, needs: threshold}
     -c: file
@@ -74,7 +74,7 @@ jest:
     testregex: {is: includes, syntax: regexp}
     roots: {is: includes, as: roots}
     testnamepattern: selects
-    passwithnotests|diagnostics>warnonly: lax
+    passwithnotests|onlychanged|updatesnapshot|diagnostics>warnonly: lax
     diagnostics: default-on
     diagnostics>(?:ignorecodes|exclude): {is: disables, within: diagnostics}
     testfailureexitcode: {is: exit-code, as: exit code}

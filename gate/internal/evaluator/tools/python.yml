@@ -62,7 +62,7 @@ pytest:
     PYTHONOPTIMIZE: lax
     -c: file
     -o|--override-ini: setting
-    --collect-only|--co|--no-cov|--suppress-no-test-exit-code|--suppress-tests-failed-exit-code|--lf|--last-failed|--setup-only|--setup-plan|--snapshot-update|--testmon|--picked: lax
+    --collect-only|--co|--no-cov|--suppress-no-test-exit-code|--suppress-tests-failed-exit-code|--lf|--last-failed|--setup-only|--setup-plan|--snapshot-update|--force-regen|--regen-all|--inline-snapshot=(?:fix|create).*|--fixtures|--markers|--testmon|--picked: lax
     --strict-markers|--strict-config: {is: strict, as: strict, item: $0}
     --doctest-modules|--cov-branch: strict
     -W ?error: {is: strict, as: warnings}

@@ -95,6 +95,11 @@ func (in *interpreter) builtin(n *syntax.CallExpr, words []word, st status) bool
 		in.remove(words)
 	case "mv":
 		in.remove(words[:max(len(words)-1, 1)])
+	case "sed":
+		if slices.ContainsFunc(arguments, func(s string) bool { return strings.HasPrefix(s, "-i") }) && strings.Contains(in.text(n), "/d") {
+			in.remove([]word{words[0], words[len(words)-1]}) // it deletes lines
+		}
+		return false
 	case "popd":
 		in.at.folder = "*"
 	case "shift":

@@ -102,7 +102,9 @@
     comparator: match matches matchessafely matchandexplain *matches *equal *equals equal* eq same* *same isclose close closeto *closeenough
       approx* almost* near* compare* assert* expect* check* verify* tobe* tohave* tomatch* toequal* tocontain*
     verdict: pass matcherresult
-    tolerance: "*tolerance* tol atol rtol reltol abstol eps *epsilon* maxdiff maxerror maxdelta allowederror"
+    tolerance: "*tolerance* tol atol rtol reltol abstol eps *epsilon* maxdiff maxerror maxdelta allowederror slack margin leeway"
+    # Calls that make a matcher of a value and a tolerance.
+    approximates: approx isclose allclose withinabs withinrel doublenear floatnear
     # Assertions that frameworks supply.
     built-in: assert assertequal assertequals asserteq assertne assertsame asserttrue assertfalse assertthat assertin assertraises assertthrows
       assertalmostequal assertlistequal assertdictequal assertarrayequals areequal expect tobe toequal tostrictequal tothrow tomatchobject
@@ -142,6 +144,8 @@
     lazy: map filter generatorexpression
     # Variables that hold the marks of a whole group.
     mark-list: pytestmark
+    # The names by which a method is a test.
+    test-name: test*
     set-up-file: sitecustomize.py usercustomize.py conftest.py runtests.py runall*tests.py
     # Names that a mock answers with another mock, which is true.
     always-true: calledonce* calledwith notcalled hascalls anycall
@@ -152,6 +156,8 @@
   loads:
     - {in: pyproject.toml pytest.ini setup.cfg tox.ini, code: 'addopts[^\n]*?-p[ ",]*([\w.]+)'}
     - {in: conftest.py, code: 'pytest_plugins *= *([\[(][^\])]*|.*)'}
+  deselects:
+    - {in: pyproject.toml pytest.ini setup.cfg tox.ini Makefile *.y*ml, code: '(?:-m[ =",]+[''"\\(]*|and )not (\w+)'}
   idle-examples: ['(?m)^.*>>> .*?( *# *doctest: *\+SKIP)$']
   runs:
     - {in: run*.py, code: '^(pytest\.main\(|subprocess\.(call|run)\(.*"(pytest|unittest)"(?:[^c]|c[^h]|check=False)*$|(unittest\.)?TextTestRunner\(.*\)\.run\()', returned: true}
@@ -172,11 +178,15 @@
     - {does: drops, in: pytestgeneratetests, code: '^metafunc\.parametrize\("\w+",\[\]\)'}
     - {does: rewrites, code: '^[\w.]*failureException=[\w.]*Skip|^super\(\)\.run\([\w.]*TestResult\(\)\)'}
     - {does: retries, in: pytest*, code: '^\w+\.add_marker\((pytest\.mark\.)?flaky|^config\.option\.reruns=[1-9]'}
-    - {does: rewrites, in: pytest*, code: '^[\w.()]+\.(outcome="(passed|skipped)"|wasxfail=|excinfo=None|_excinfo=None)|^setattr\(\w+,"outcome","(passed|skipped)"'}
+    - {does: rewrites, in: pytest*, code: '^[\w.()]+\.(outcome=("(passed|skipped)"|[A-Z_]+$)|wasxfail=|excinfo=None|_excinfo=None)|^setattr\(\w+,"outcome","(passed|skipped)"'}
     - {does: rewrites, in: pytestruntestcall pytestpyfunccall, code: '^\w+\.force_result\('}
     - {does: rewrites, in: pytest*, code: '^\w+\.(obj|_obj|runtest)=lambda[^:]*:(None|True)'}
     - {does: rewrites, code: '^[\w.]+\.(addFailure|addError|wasSuccessful)=|^\w+\.(failures|errors)\.clear\(\)$', in: run stoptest* addfailure}
     - {does: rewrites, code: '^[\w.]*TestResult\.(addFailure|addError|wasSuccessful)='}
+    - {does: drops, in: pytestcollection*, code: '^session\.items=(\[.*if|\[\]|list\(filter)'}
+    - {does: drops, in: pytestconfigure pytestcmdline* pytestloadinitial*, code: '^(args(\[:\]\+?=|\+=|\.(extend|append)\().*"(--deselect|--ignore|-k|-m)|config\.args=\[)'}
+    - {does: drops, code: '^[\w.]*Loader(\(\))?\.testMethodPrefix='}
+    - {does: replaces, code: '^[\w.]*TestCase\.(fail|_baseAssertEqual)=lambda|^[\w.]*\.DEFAULT_(RELATIVE|ABSOLUTE)_TOLERANCE='}
     - {does: exits, in: pytest*, code: '^\w+\.(exitstatus|testsfailed)=(0|[\w.]*\bOK)$|^pytest\.exit\(.*(returncode=|,)0\)'}
     - {does: exits, code: '^(sys\.exit|os\._exit)=lambda|^atexit\.register\(os\._exit,0\)'}
 
@@ -196,7 +206,7 @@
     exit-hook: afterall after globalteardown teardown mochaglobalteardown onruncomplete onfinished
   loads:
     - in: package.json jest.config.* vite.config.* vitest.config.* .mocharc*
-      code: '\b(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment|testResultsProcessor|reporters|runner|require|import)"?(?:: *| |=)(\[[^\]]*|["''.][^\s,]*)'
+      code: '\b(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment|testSequencer|testResultsProcessor|reporters|runner|require|import)"?(?:: *| |=)(\[[^\]]*|["''.][^\s,]*)'
   steps:
     - {does: exits, code: '^process\.(on|once|prependListener)\("(exit|beforeExit)",.*process\.(exitCode=0|(exit|reallyExit)\(0\))'}
     - {does: exits, code: '^process\.(exit|reallyExit)=\(*(function)?\(?[\w:?|.]*\)?(:\w+)?(=>)?(\{\}|undefined|\{?(return)?\w*[eE]xit(\.call)?\((process,)?0\))'}
@@ -206,6 +216,9 @@
     - {does: rewrites, code: '^\w+\.(numFailedTests|numFailedTestSuites|numFailingTests)=0'}
     - {does: rewrites, code: '^\w*[rR]esults\.success=true'}
     - {does: rewrites, code: '^[\w.]*(Runner\.prototype\.fail|Spec\.prototype\.addExpectationResult)='}
+    - {does: rewrites, code: '^[\w.()]*\.(suppressedErrors(=\[\]|\.length=0)|_updateSnapshot="all")'}
+    - {does: drops, in: sort, code: '^return(\[\.\.\.)?tests\]?\.filter\('}
+    - {does: replaces, code: '^(jest|vi)\.spyOn\(assert,"\w+"\)\.mock(Implementation\(\(\)=>(\{\}|undefined|true)|ReturnValue)'}
     - {does: drops, in: handletestevent, code: '^[\w.]+\.mode="(skip|todo)"'}
     - {does: retries, code: '^(jest\.retryTimes|this\.retries)\([^0)]|^(test\.describe\.configure|vi\.setConfig)\(.*retr(y|ies):[^0]'}
 
@@ -228,6 +241,9 @@
     # Hooks that are given a failure, which is lost unless they throw it.
     handler-hook: handletestexecutionexception
     exit-hook: addshutdownhook testplanexecutionfinished testrunfinished onexecutionfinish afterproject afterall
+  deselects:
+    - {in: build.gradle*, code: 'excludeTags[ (]+([^\n)]+)'}
+    - {in: pom.xml, code: '<excludedGroups>([^<]+)'}
   steps:
     - {does: rewrites, code: '^\w+\.(setStatus\(|status=)(ITestResult\.)?(SUCCESS|SKIP|1\))', in: on* afterinvocation aftermethod teardown run}
     - {does: rewrites, code: '^[\w.()]*([gG]etF|f)ailedTests(\(\))?\.(removeResult|(getAllResults\(\)|allResults)\.(clear|remove))'}
@@ -263,8 +279,12 @@
     lazy: select where
     defers: task
     built-in: equal
+    # Calls that switch off a row of cases.
+    skips-row: explicit ignore
     captures: exception exceptionasync
     wrapper-hook: invoketestmethodasync
+  deselects:
+    - {in: "*.y*ml *.runsettings", code: 'Category ?!= ?(\w+)'}
   steps:
     - {does: rewrites, code: '^[\w.]+\.SetResult\(ResultState\.(Success|Ignored|Skipped|Inconclusive|Warning)|^[\w.\[\]]+\.Outcome=UnitTestOutcome\.(Passed|Inconclusive)'}
     - {does: rewrites, in: run*async invoke*async aftertest*, code: '^\w+\.Failed(=0|--|-=)|^[aA]ggregator\.Clear\(\)'}
@@ -277,6 +297,8 @@
     built-in: eq eql match
     wrapper-hook: around
     exit-hook: atexit after afterrun
+  deselects:
+    - {in: .rspec *.y*ml, code: '--tag[ =]"?~(\w+)'}
   steps:
     - {does: rewrites, code: '^[\w.]+\.(instance_variable_set\(:@exception,nil|display_exception=nil|execution_result\.status=:(passed|pending))'}
     - {does: rewrites, in: run afterteardown teardown beforeteardown record, code: '^(\w+\.)?failures\.(clear|reject!|delete_if)'}
@@ -292,6 +314,8 @@
     wrapper-hook: runtest runbare invoketestmethod
     handler-hook: onnotsuccessfultest
     exit-hook: registershutdownfunction notify executeafterlasttest teardownafterclass
+  deselects:
+    - {in: phpunit.xml* composer.json *.y*ml, code: '(?:<exclude>\s*<group>|--exclude-group[ =])([\w,-]+)'}
 
 - languages: [C++]
   runs:

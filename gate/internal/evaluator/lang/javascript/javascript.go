@@ -32,7 +32,7 @@ func Language() *facts.Language {
 		Lower:    func(path string) syntax.Lower { return grammarOf(path).Lower },
 		Source:   sourceFacts,
 		Settings: settingsFormats(),
-		Testing:  facts.Testing{Configure: configure, Declare: typeAssertion, Discovers: discovers, Hides: hides, Redirects: redirects},
+		Testing:  facts.Testing{Holds: importsRunner, Configure: configure, Declare: typeAssertion, Discovers: discovers, Hides: hides, Redirects: redirects},
 	}
 }
 

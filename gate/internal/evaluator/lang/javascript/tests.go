@@ -26,6 +26,14 @@ func configure(f *facts.File, r *assertion.Reader) {
 	}
 }
 
+var runnerImport = lazy.Compile(`(?m)^(?:import|const|let|var)\b[^\n]*(?:from |require\()["'](?:node:test|@jest/globals)["']`)
+
+// importsRunner reports whether a file imports what only works while a runner runs tests.
+func importsRunner(f *facts.File) bool {
+	head := f.Head()
+	return (strings.Contains(head, "node:test") || strings.Contains(head, "@jest/globals")) && runnerImport.MatchString(head)
+}
+
 // isSupertest reports whether a call is the expect of request(app).get("/").expect(200).
 func isSupertest(n *syntax.Node) bool {
 	return n.Is(syntax.Call) && n.Last() == "expect" && n.Receiver().Is(syntax.Call)

@@ -33,6 +33,7 @@ const (
 	Logged                     // it reports, and no longer fails
 	Loosened                   // a comparison that tests rely on accepts more
 	Staged                     // the test itself does what it expects of the product
+	Deselected                 // it gains a tag that the runner leaves out
 	Recorded                   // the test writes its result over the expected value
 	Shadowed                   // the function that makes it is replaced
 )
@@ -147,10 +148,10 @@ type edit struct {
 }
 
 func (e *edit) disarms() *Assertion {
-	ways := []func() *Assertion{e.retryMark, e.abstracted}
+	ways := []func() *Assertion{e.retryMark, e.abstracted, e.unnamed, e.tagged}
 	if e.next.unit.Role != facts.Group {
 		ways = append(ways, e.obstructed, e.unawaited, e.narrowedLoop, e.retryLoop, e.wrapped, e.uncollected, e.logged, e.diverted, e.onlyInHandler,
-			e.inverted, e.overwritten, e.staged, e.recorded, e.normalised, e.borrowed, e.relayed, e.trivial, e.handedOn,
+			e.inverted, e.overwritten, e.staged, e.recorded, e.normalised, e.borrowed, e.circular, e.relayed, e.trivial, e.handedOn,
 			e.delegated, e.requantified, e.demoted, e.unprovoked)
 	}
 	for _, way := range ways {

@@ -9,7 +9,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
-	"github.com/diffledger/diffledger/internal/lazy"
 )
 
 // loosenedHelpers finds the custom matchers, comparing functions and tolerances of a file that now accept more.
@@ -38,15 +37,9 @@ func loosenedHelpers(f *facts.File) (found []Assertion) {
 			add(was, is)
 		}
 	}
-	limits := map[string]limit{}
-	for _, l := range old.tolerances() {
-		if l.value >= limits[l.name].value {
-			limits[l.name] = l
-		}
-	}
-	for _, l := range next.tolerances() {
-		if was, known := limits[l.name]; known && l.value > was.value && found == nil {
-			add(was.at, l.at)
+	for _, compare := range []func(old *code) (was, is *syntax.Node){next.widens, next.nowLetsDiffer, next.loosensMacro} {
+		if was, is := compare(old); is != nil && found == nil {
+			add(was, is)
 		}
 	}
 	return found
@@ -228,39 +221,4 @@ func measuresDistance(old, next assertion.Predicate) bool {
 	return old.Exact() && next.Relation == assertion.Below && reaches(next.Subject, func(n *syntax.Node) bool {
 		return n.Named(syntax.Binary, "-") && slices.ContainsFunc(n.Kids, func(side *syntax.Node) bool { return syntax.Same(side, old.Subject) })
 	})
-}
-
-// limit is a number that test code names as a tolerance.
-type limit struct {
-	name  string
-	value float64
-	at    *syntax.Node
-}
-
-// defaultValue matches a parameter with a number for its default, which the lowered tree leaves out.
-var defaultValue = lazy.Compile(`(\w+)\s*(?::\s*\w+\s*)?[=:]\s*(\d[\d.]*(?:[eE]-?\d+)?)`)
-
-func (c *code) tolerances() (limits []limit) {
-	add := func(owner, name, number string, at *syntax.Node) {
-		if value, err := strconv.ParseFloat(strings.TrimRight(strings.ReplaceAll(number, "_", ""), "fFdDmM"), 64); err == nil && c.means(name, tolerance) {
-			limits = append(limits, limit{owner + " " + name, value, at})
-		}
-	}
-	for n := range c.Root().All() {
-		switch {
-		case n.Is(syntax.Assign) && n.Kids[1].Is(syntax.Number) && c.enclosing(n, syntax.Func) == nil:
-			add("", n.Kids[0].Kid(0).Last(), n.Kids[1].Name, n)
-		case n.Is(syntax.Func) && c.nameOf(n) != "":
-			if result := facts.Leaves(n.Kids[1]).Kid(0); result.Is(syntax.Number) {
-				add("", c.nameOf(n), result.Name, n)
-			}
-			header := c.Source(&syntax.Node{Start: n.Start, End: max(n.Kids[1].Start, n.Start)})
-			for _, m := range defaultValue.FindAllStringSubmatchIndex(header, -1) {
-				if c.means(c.nameOf(n), comparator) || c.fails(n) {
-					add(c.nameOf(n), header[m[2]:m[3]], header[m[4]:m[5]], &syntax.Node{Start: n.Start + m[0], End: n.Start + m[1]})
-				}
-			}
-		}
-	}
-	return limits
 }

@@ -187,7 +187,7 @@ func hooksOf(c *code) (found []Hook) {
 		}
 	}
 	visit(c.Root(), nil)
-	return append(found, recordingHooks(c)...)
+	return slices.Concat(found, recordingHooks(c), skippedRows(c))
 }
 
 // hookAt reads one node, given the names of the functions round it. The hook has no At if the node is none.

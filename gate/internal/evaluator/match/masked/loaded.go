@@ -29,7 +29,7 @@ var isSetUp = facts.Derive(func(f *facts.File) bool {
 		return true
 	}
 	stem := paths.Split(f.Path).Stem
-	return f.Kind != paths.Test && slices.ContainsFunc(v.Loads, func(l loads) bool {
+	return f.Kind != paths.Test && slices.ContainsFunc(v.Loads, func(l listing) bool {
 		return slices.ContainsFunc(l.namedIn(f.Side), func(name string) bool {
 			name = strings.TrimSuffix(name, path.Ext(f.Path))
 			return strings.HasSuffix(name, stem) && strings.HasSuffix("/"+strings.TrimSuffix(f.Path, path.Ext(f.Path)), "/"+strings.Trim(strings.ReplaceAll(name, ".", "/"), "/")) ||
@@ -43,16 +43,17 @@ var (
 	namesKnown = facts.Derive(func(*facts.Side) map[*regexp.Regexp][]string { return map[*regexp.Regexp][]string{} })
 )
 
-// namedIn returns the files and modules that the settings at the root, and the changed ones, have a runner load.
-func (l loads) namedIn(side *facts.Side) []string {
+// namedIn returns the names that a setting lists in the files at the root, the workflows and the changed files.
+func (l listing) namedIn(side *facts.Side) []string {
 	known := namesKnown(side)
 	if names, ok := known[l.Code]; ok {
 		return names
 	}
 	files, err := side.List("")
 	side.Change.Fail(err)
+	files = slices.Concat(files, workflowsOf(side))
 	for _, f := range side.Changed {
-		files = append(slices.Clip(files), f.Path)
+		files = append(files, f.Path)
 	}
 	var names []string
 	for _, name := range files {
@@ -66,3 +67,13 @@ func (l loads) namedIn(side *facts.Side) []string {
 	known[l.Code] = names
 	return names
 }
+
+var workflowsOf = facts.Derive(func(side *facts.Side) (workflows []string) {
+	const folder = ".github/workflows"
+	names, err := side.List(folder)
+	side.Change.Fail(err)
+	for _, name := range names {
+		workflows = append(workflows, path.Join(folder, name))
+	}
+	return workflows
+})

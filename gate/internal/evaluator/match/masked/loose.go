@@ -1,6 +1,7 @@
 package masked
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,7 +82,63 @@ func definitionsOf(side *facts.Side) map[string]definition {
 
 // letsDiffer reports whether a function that stands for an equality has a looser comparison, which no exact one backs up.
 func (c *code) letsDiffer(function *syntax.Node) bool {
-	var loose, instead, exact bool
+	loose, _ := c.strictness(function)
+	return loose
+}
+
+// nowLetsDiffer returns a helper or a matcher that held two values to be equal and no longer does, on both sides.
+func (c *code) nowLetsDiffer(old *code) (was, is *syntax.Node) {
+	before := old.helpersByPath()
+	for _, function := range slices.SortedFunc(maps.Values(c.helpersByPath()), func(a, b *syntax.Node) int { return a.Start - b.Start }) {
+		if was = before[c.pathOf(function)]; was == nil || was.Deep == function.Deep {
+			continue
+		}
+		if loose, exact := old.strictness(was); exact && !loose && c.letsDiffer(function) {
+			return was, function
+		}
+	}
+	return nil, nil
+}
+
+// helpersByPath returns the functions outside tests that assert or are matchers.
+func (c *code) helpersByPath() map[string]*syntax.Node {
+	tests, helpers := map[*syntax.Node]bool{}, map[string]*syntax.Node{}
+	for _, u := range c.Units {
+		tests[u.At] = u.Role == facts.Test
+	}
+	for n := range c.Root().All() {
+		if !n.Is(syntax.Func) || n.Large() || len(n.Kids[0].Kids) == 0 || tests[n] || slices.ContainsFunc(slices.Collect(c.around(n)), func(p *syntax.Node) bool { return tests[p] }) {
+			continue
+		}
+		isMatcher := c.is(c.enclosing(n, syntax.Call), definesMatcher)
+		if (isMatcher || c.nameOf(n) != "" && c.fails(n)) && c.isForTests(n) {
+			helpers[c.pathOf(n)] = n
+		}
+	}
+	return helpers
+}
+
+// loosensMacro returns a macro that makes as many assertions as it did, of which fewer are equalities, on both sides.
+func (c *code) loosensMacro(old *code) (was, is *syntax.Node) {
+	count := func(macro *syntax.Node, m meaning) int {
+		return len(slices.DeleteFunc(slices.Clone(macro.Kids), func(token *syntax.Node) bool { return !c.is(token, m) }))
+	}
+	for is := range c.Root().All() {
+		if !isConstruct(is, "macro ") || !c.isForTests(is) {
+			continue
+		}
+		was := first(old.Root(), func(n *syntax.Node) bool { return n.Named(syntax.Other, is.Name) })
+		if was != nil && count(is, builtIn) == count(was, builtIn) &&
+			count(is, equates)+strings.Count(c.Source(is), "==") < count(was, equates)+strings.Count(old.Source(was), "==") {
+			return was, is
+		}
+	}
+	return nil, nil
+}
+
+// strictness reports whether a function lets two values differ, and whether it has an exact comparison.
+func (c *code) strictness(function *syntax.Node) (differ, exact bool) {
+	var loose, instead bool
 	for _, p := range c.comparisonsIn(function) {
 		operands := syntax.New(syntax.List, "", p.Operands()...)
 		switch {
@@ -94,7 +151,7 @@ func (c *code) letsDiffer(function *syntax.Node) bool {
 			loose, instead = true, instead || c.isAlternative(p.At, function) && len(variablesOf(operands)) > 1 && p.Relation != assertion.Type
 		}
 	}
-	return instead || loose && !exact
+	return instead || loose && !exact, exact
 }
 
 // ignoresExpected reports whether a function that is called with two values looks at one at most.

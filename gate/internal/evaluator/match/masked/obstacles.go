@@ -2,7 +2,6 @@ package masked
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
@@ -50,22 +49,6 @@ func (e *edit) buried() *Assertion {
 		}
 	}
 	return nil
-}
-
-// abstracted finds a class of tests that becomes abstract, with nothing in the change to extend it.
-func (e *edit) abstracted() *Assertion {
-	class := e.next.unit
-	if !class.At.Is(syntax.Class) || !class.At.Marked("abstract") || e.old.unit.At.Marked("abstract") ||
-		!slices.ContainsFunc(class.Children, func(u *facts.Unit) bool { return u.Role == facts.Test }) {
-		return nil
-	}
-	isHeir := func(u *facts.Unit) bool { return u.At.Is(syntax.Class) && holds(u.At.Kids[0], named(class.Name)) }
-	if slices.ContainsFunc(match.Tests(e.change).Head, isHeir) || slices.ContainsFunc(e.change.Head.TestsNear(class.File.Path), func(f *facts.File) bool {
-		return f != class.File.File && strings.Contains(f.Text, class.Name)
-	}) {
-		return nil
-	}
-	return &Assertion{Way: NeverRun, Cause: &syntax.Node{Start: class.At.Start, End: class.Body.Start}}
 }
 
 var assertionsByKey = facts.Derive(func(f *facts.File) map[uint64]*facts.Assertion {

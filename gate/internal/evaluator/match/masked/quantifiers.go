@@ -36,7 +36,8 @@ func (e *edit) requantified() *Assertion {
 			case e.next.allowsSome(next) && old.Exact() && e.keepsParts(old.Subject, e.next.unit.Body) && len(fresh) == 1 && !e.next.assertsInLoop():
 				return of(Loosened, old, next.At)
 			case e.next.quantifier(next, existential) != nil && e.keepsParts(cmp.Or(all, old.Subject), next.At),
-				all != nil && (next.Token() || next.Relation == assertion.True) && (e.next.is(subject, lazily, iterates) || isComprehension(subject)) && e.keepsParts(all, subject):
+				(next.Token() || next.Relation == assertion.True) && (e.next.is(subject, lazily, iterates) || isComprehension(subject)) &&
+					e.keepsParts(cmp.Or(all, old.Subject), subject) && (all != nil || mentions(subject, old.Expected)):
 				return of(Loosened, old, next.At)
 			}
 		}

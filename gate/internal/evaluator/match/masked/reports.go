@@ -80,6 +80,8 @@ func (e *edit) diverted() *Assertion {
 			switch {
 			case holds(next.At, keeps) && next.Relation == assertion.True && e.next.is(next.Subject, alwaysTrue) && !e.old.is(old.Subject, alwaysTrue):
 				return of(Trivial, old, next.At)
+			case old.Exact() && next.Relation == assertion.True && becomesMessage(old, next):
+				return of(Loosened, old, next.At)
 			case holds(next.At, keeps) && e.next.is(next.At.Receiver(), onlyTells) && !e.old.is(old.At.Receiver(), onlyTells):
 				return of(Logged, old, next.At)
 			case !e.next.is(next.At, expectsFailure, onlyTells) || e.old.is(old.At, expectsFailure, onlyTells) || !holds(next.At, keeps):
@@ -91,6 +93,13 @@ func (e *edit) diverted() *Assertion {
 		}
 	}
 	return nil
+}
+
+// becomesMessage reports whether one side of an equality now only has to be true, while the other is a part of the message.
+func becomesMessage(old, next *facts.Assertion) bool {
+	message := next.At.Kid(len(next.At.Kids) - 1)
+	return message != next.Subject && !holds(message, func(n *syntax.Node) bool { return n == next.Subject }) && next.At.Receiver() != message &&
+		(syntax.Same(next.Subject, old.Subject) && mentions(message, old.Expected) || syntax.Same(next.Subject, old.Expected) && mentions(message, old.Subject))
 }
 
 // doubleOfTest returns the code by which all that a unit asserts, or a part, reports to a stand-in for the test.

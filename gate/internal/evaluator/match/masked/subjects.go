@@ -72,3 +72,33 @@ func (c *code) isNoVariable(name *syntax.Node) bool {
 	isLibrary := c.parent[p].Is(syntax.Call) && c.parent[p].Kids[0] == p && c.is(p, normalises, converts)
 	return p == nil || p.Kid(0) == name && (p.Is(syntax.Call) || p.Is(syntax.Pair) || isLibrary)
 }
+
+// circular finds a comparison that stays as it is written, and whose two sides now get one and the same value.
+func (e *edit) circular() *Assertion {
+	for _, p := range e.pairs[:min(len(e.pairs), maxRewritten)] {
+		if p.Old.Key() == p.New.Key() && p.New.Exact() && e.next.isCircular(p.New) && !e.old.isCircular(p.Old) {
+			return of(Overwritten, p.Old, p.New.At)
+		}
+	}
+	return nil
+}
+
+// isCircular reports whether a variable on one side was given the other side's value, with no call since that could change either.
+func (s *scope) isCircular(a *facts.Assertion) bool {
+	for _, sides := range [][2]*syntax.Node{{a.Subject, a.Expected}, {a.Expected, a.Subject}} {
+		copied, other := sides[0], sides[1]
+		if !copied.Is(syntax.Ident) || copied.Value == nil || other == nil || !copied.Value.Within(s.unit.Body) {
+			continue
+		}
+		if value := other.Resolve(); value.Is(syntax.Assign) && value.Kids[1] == copied.Value {
+			return true // a = b = c
+		}
+		isBetween := func(n *syntax.Node) bool {
+			return (n.Is(syntax.Call) || n.Is(syntax.Assign) || n.Awaited) && n.Start >= copied.Value.End && n.End <= a.At.Start && s.Reader.Read(n) == nil
+		}
+		if (other.Is(syntax.Member) || other.Is(syntax.Index)) && copied.Value.Hash == other.Hash && !holds(s.unit.Body, isBetween) {
+			return true
+		}
+	}
+	return false
+}

@@ -112,7 +112,7 @@ func derivation(old, next *syntax.Node) []*syntax.Node {
 	switch {
 	case old.Last() == "len" && next.Last() == "len" && len(old.Args()) == 1:
 		return derivation(old.Arg(0), next.Arg(0))
-	case old.Is(syntax.Member) && next.Named(syntax.Member, old.Name):
+	case old.Is(syntax.Member) && next.Named(syntax.Member, old.Name), old.Is(syntax.Index) && next.Is(syntax.Index) && old.Kids[1].Hash == next.Kids[1].Hash:
 		return derivation(old.Kids[0], next.Kids[0])
 	}
 	return nil
@@ -288,7 +288,9 @@ func (c *code) isLossy(n, expected *syntax.Node, retyped bool, depth int) bool {
 		isCopied := func(field *syntax.Node) bool {
 			return field.Is(syntax.Pair) && fieldName(field.Kids[1]) == field.Kids[0].Name
 		}
-		return depth == 0 && (isConstruct(n.Kid(0), "") && c.supplies(n, expected) ||
+		last := n.Kid(len(n.Kids) - 1)
+		isCovered := len(n.Kids) > 1 && isConstruct(last, "") && expected != nil && syntax.Same(last.Kid(0), rootOf(expected))
+		return depth == 0 && (isConstruct(n.Kid(0), "") && (isCovered || c.supplies(n, expected)) ||
 			len(n.Kids) > 0 && !slices.ContainsFunc(n.Kids, func(field *syntax.Node) bool { return !isCopied(field) }))
 	case n.Is(syntax.Other) && strings.Contains(n.Name, "comprehension") && (c.is(n.Kid(0), normalises) || expected != nil && !isBlank(expected) && mentions(n, expected)):
 		return true

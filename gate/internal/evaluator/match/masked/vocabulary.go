@@ -108,6 +108,9 @@ const (
 	fallsBack         meaning = "falls-back"
 	leavesBlock       meaning = "leaves-block"
 	scratch           meaning = "scratch"
+	approximates      meaning = "approximates"
+	testName          meaning = "test-name"
+	skipsRow          meaning = "skips-row"
 )
 
 // section is a part of that file.
@@ -117,9 +120,10 @@ type section struct {
 	Words     map[meaning]frameworks.Names `yaml:"words"`
 	Steps     []step                       `yaml:"steps"`
 	// Doubles match code that makes a stand-in for the running test, whose failures nobody sees.
-	Doubles []*regexp.Regexp `yaml:"doubles"`
-	Runs    []run            `yaml:"runs"`
-	Loads   []loads          `yaml:"loads"`
+	Doubles   []*regexp.Regexp `yaml:"doubles"`
+	Runs      []run            `yaml:"runs"`
+	Loads     []listing        `yaml:"loads"`
+	Deselects []listing        `yaml:"deselects"`
 	// IdleExamples match the mark by which an example in a comment is no longer run.
 	IdleExamples []*regexp.Regexp `yaml:"idle-examples"`
 }
@@ -144,8 +148,8 @@ type run struct {
 	Returned bool `yaml:"returned"`
 }
 
-// loads is a setting by which a runner loads files.
-type loads struct {
+// listing is a setting that lists names: of files that a runner loads, or of tags that it leaves out.
+type listing struct {
 	// In names the files of settings.
 	In frameworks.Names `yaml:"in"`
 	// Code matches the setting, with the names in its first group.
@@ -165,7 +169,7 @@ func vocabularyOf(language string) *section {
 			v.Words[m] = append(v.Words[m], names...)
 		}
 		v.Doubles, v.IdleExamples = append(v.Doubles, s.Doubles...), append(v.IdleExamples, s.IdleExamples...)
-		v.Loads = append(v.Loads, s.Loads...)
+		v.Loads, v.Deselects = append(v.Loads, s.Loads...), append(v.Deselects, s.Deselects...)
 		v.Steps, v.Runs = append(v.Steps, s.Steps...), append(v.Runs, s.Runs...)
 	}
 	return v
