@@ -135,7 +135,7 @@ func (r *testReport) evidence(e *match.Excuse) string {
 	if e.Name == card.Reverted {
 		return "the change undoes commit " + e.Commit
 	}
-	place, code := r.place(e), "`" + r.Quote(e.Code) + "`"
+	place, code := r.place(e), "`"+r.Quote(e.Code)+"`"
 	switch {
 	case e.Name != card.FeatureRemoved && e.Code == "":
 		return "it is now at " + place

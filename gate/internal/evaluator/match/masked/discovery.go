@@ -12,7 +12,7 @@ import (
 // abstracted finds a class of tests that becomes abstract, with nothing in the change to extend it.
 func (e *edit) abstracted() *Assertion {
 	class := e.next.unit
-	if !class.At.Is(syntax.Class) || !class.At.Marked("abstract") || e.old.unit.At.Marked("abstract") ||
+	if !class.At.Is(syntax.Class) || !class.At.Marked("abstract") || e.old.unit.At.Marked("abstract") || len(class.Skips) > 0 ||
 		!slices.ContainsFunc(class.Children, func(u *facts.Unit) bool { return u.Role == facts.Test }) {
 		return nil
 	}

@@ -30,7 +30,7 @@ func gainsMark(f *facts.File, mark *regexp.Regexp) *syntax.Node {
 		for _, e := range f.Change.Edits {
 			// An edit that rewrites the example may well make it one that cannot run.
 			if line == e.NewStart && e.NewEnd-e.NewStart == 1 && e.OldEnd-e.OldStart == 1 && strings.TrimSpace(f.Change.OldLines(e)[0]) == unmarked {
-				return &syntax.Node{Start: m[0], End: m[1]}
+				return &syntax.Node{Start: m[2], End: m[3]}
 			}
 		}
 	}
