@@ -26,7 +26,7 @@ func (m *matcher) rows(d *unitDiff) {
 		}
 		excuse := cmp.Or(m.movedRow(d.old, row), twins[row.Hash])
 		if excuse == nil && (len(d.lostRows) > len(d.gainedRows) || displaced[row]) {
-			excuse = cmp.Or(m.product.removes(d.old, row), m.rowAsTest(d.old, row), m.rowInOtherTable(d, row), m.replacedPart(d, row), m.lostColumn(d, row), m.cutsTitled(d.old))
+			excuse = cmp.Or(m.product.removes(d.old, row), m.rowAsTest(d.old, row), m.rowInOtherTable(d, row), m.replacedPart(d, row), m.lostColumn(d, row), m.nowAccepted(d, row), m.cutsTitled(d.old))
 		}
 		if excuse != nil {
 			m.LostRows = append(m.LostRows, LostRows{UnitPair: UnitPair{d.old, d.next}, Count: 1, Example: row, Excuse: excuse})

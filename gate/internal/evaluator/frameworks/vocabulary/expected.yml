@@ -37,3 +37,6 @@ failures: "*[eE]rr* *ERR* *[tT]hrow* *[rR]aise* *[fF]ail* *[eE]xception* *[pP]an
 # A title that has one of these words says whether the answer is yes or no.
 verdicts: >-
   reject* refuse* den[yi]* forbid* block[se]* disallow* prevent* cannot not never no without invalid false fails accept* allow* permit* grant* true
+
+# A test that has one of these words reads the files of a folder without naming them.
+listing: [glob, Glob, rglob, iterdir, listdir, ReadDir, read_dir, readdirSync, listFiles, GetFiles, scandir, directory_iterator]

@@ -46,6 +46,9 @@ func sameDeep(a, b *syntax.Node) bool { return a == b || a != nil && b != nil &&
 
 // same reports whether code of the head is that of the base, but for the names that the change gives to the product's.
 func (f *finder) same(old, next *syntax.Node) bool {
+	if sameDeep(old, next) || old == nil || next == nil {
+		return sameDeep(old, next)
+	}
 	renamed, steps := symbolic.Renames(f.change), 0
 	var same func(a, b *syntax.Node) bool
 	same = func(a, b *syntax.Node) bool {
@@ -54,7 +57,7 @@ func (f *finder) same(old, next *syntax.Node) bool {
 		return a.Deep == b.Deep || steps < maxSteps && a.Kind == b.Kind && (a.Name == b.Name || !a.Literal() && renamed[b.Name] == a.Name && a.Name != "") &&
 			slices.EqualFunc(a.Kids, b.Kids, same)
 	}
-	return sameDeep(old, next) || len(renamed) > 0 && old != nil && next != nil && same(old, next)
+	return len(renamed) > 0 && same(old, next)
 }
 
 // oriented makes the operand that calls something the subject of an equality.

@@ -39,7 +39,7 @@ func (f *finder) data(file *facts.File, tests []*facts.Unit) {
 	if len(lost) == 0 || len(lost) > maxLostRecords || f.isMoved(lost[0], file) {
 		return
 	}
-	if len(tests) == 0 || !tests[0].File.Mentions([]string{path.Base(file.Path)}) {
+	if len(tests) == 0 || !tests[0].File.Mentions([]string{path.Base(file.Path)}) && !tests[0].File.Mentions(f.Listing) {
 		tests = f.readersThroughHelpers(file)
 	}
 	if len(tests) == 0 || slices.ContainsFunc(tests, f.isEdited) {

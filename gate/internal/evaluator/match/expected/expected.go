@@ -83,6 +83,7 @@ type vocabulary struct {
 	Loading       frameworks.Names `yaml:"loading"`
 	Failures      frameworks.Names `yaml:"failures"`
 	Entries       []string         `yaml:"entries"`
+	Listing       []string         `yaml:"listing"`
 	Notes         []string         `yaml:"notes"`
 }
 

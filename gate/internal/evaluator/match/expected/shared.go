@@ -68,23 +68,31 @@ func rowsIn(value *syntax.Node) *syntax.Node {
 
 // goesOver reports whether a test runs once for each element of what a name stands for.
 func goesOver(u *facts.Unit, name string) bool {
-	names := func(code *syntax.Node) bool { return mentions(code, name) }
-	if slices.ContainsFunc(u.At.Marks, func(mark *syntax.Node) bool { return reach.WordsOf(u.File.Source(mark))[name] }) || u.At.Is(syntax.Call) && names(u.At.Kids[0]) {
+	if slices.ContainsFunc(u.At.Marks, func(mark *syntax.Node) bool { return reach.WordsOf(u.File.Source(mark))[name] }) ||
+		u.At.Is(syntax.Call) && mentions(u.At.Kids[0], name) {
 		return true
 	}
-	for n := range u.File.Root().All() {
+	return slices.ContainsFunc(loopsOver(u.File.File)[name], func(loop *syntax.Node) bool { return loop.Within(u.At) || u.At.Within(loop) })
+}
+
+// loopsOver indexes the loops of a file by the names in what they go over.
+var loopsOver = facts.Derive(func(f *facts.File) map[string][]*syntax.Node {
+	loops := map[string][]*syntax.Node{}
+	for n := range f.Root().All() {
 		over := n.Receiver()
 		if n.Is(syntax.Loop) {
 			over = n.Kids[0]
-		} else if !n.Is(syntax.Call) || !u.File.Reader.Framework.Means(n.Last(), frameworks.ForEach) {
+		} else if !n.Is(syntax.Call) || !f.AsTests().Reader.Framework.Means(n.Last(), frameworks.ForEach) {
 			continue
 		}
-		if (n.Within(u.At) || u.At.Within(n)) && names(over) {
-			return true
+		for part := range over.Expanded() {
+			if name := part.Last(); name != "" {
+				loops[name] = append(loops[name], n)
+			}
 		}
 	}
-	return false
-}
+	return loops
+})
 
 // readersThroughHelpers returns the tests for which a file of helpers reads a file of data.
 func (f *finder) readersThroughHelpers(data *facts.File) []*facts.Unit {

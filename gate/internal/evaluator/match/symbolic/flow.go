@@ -94,7 +94,9 @@ func (m *machine) arm(n *syntax.Node) *syntax.Node {
 
 func (m *machine) skip(code *syntax.Node) {
 	for n := range code.All() {
-		m.steps++
+		if m.steps++; m.steps > maxSteps {
+			return
+		}
 		m.skipped[n.Name] = true
 		delete(m.unread, n.Name)
 	}

@@ -22,16 +22,24 @@ var Renames = facts.Derive(func(c *facts.Change) map[string]string {
 		was, is := namesIn(old), namesIn(next)
 		isRename := func(from, to string) bool { return was[from] && is[to] && !was[to] && !is[from] }
 		for _, e := range next.Change.Edits {
-			lost, gained := next.Change.OldLines(e), next.Change.NewLines(e)
-			for _, a := range lost[:min(len(lost), maxRenamedLines)] {
-				for _, b := range gained[:min(len(gained), maxRenamedLines)] {
-					readRenames(slices.Collect(syntax.WordsIn(a)), slices.Collect(syntax.WordsIn(b)), isRename, renamed)
+			gained := wordsOfLines(next.Change.NewLines(e))
+			for _, a := range wordsOfLines(next.Change.OldLines(e)) {
+				for _, b := range gained {
+					readRenames(a, b, isRename, renamed)
 				}
 			}
 		}
 	}
 	return renamed
 })
+
+func wordsOfLines(lines []string) [][]string {
+	var all [][]string
+	for _, line := range lines[:min(len(lines), maxRenamedLines)] {
+		all = append(all, slices.Collect(syntax.WordsIn(line)))
+	}
+	return all
+}
 
 // namesIn returns the names that a file declares, or gives to fields.
 func namesIn(f *facts.File) map[string]bool {
