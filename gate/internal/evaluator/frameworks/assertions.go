@@ -155,4 +155,6 @@ const (
 	Closeness     Meaning = "closeness"     // a function that reports whether two numbers are within a tolerance
 	Attribute     Meaning = "attribute"     // a call that declares a test of the subject's attribute which it names
 	Result        Meaning = "result"        // what a row names the value that its test must return
+	Transparent   Meaning = "transparent"   // a function that returns a function which does what its argument does
+	Property      Meaning = "property"      // a matcher that is given the name of a field, and its value
 )

@@ -11,13 +11,15 @@ words:
   inclusion: it_behaves_like it_should_behave_like include_examples include_context
   invocation: call invoke Invoke apply accept run get execute test
   sameness: Is
-  collection: "ArrayList LinkedList HashMap HashSet *List *Queue mutable*Of arrayListOf make new list dict set Vec Array Map Set Buffer Builder"
+  collection: "ArrayList LinkedList HashMap HashSet *List *Queue mutable*Of arrayListOf make new list dict set Vec Array Map Set Buffer Builder empty empty[A-Z]* Empty"
   conversion: "[tT]o[A-Z]* to_* as_* into into_* list tuple str String string Some Ok Optional of from unwrap expect orElseThrow getOrThrow
     get Get value Value Result [fF]irst [sS]ingle singleElement front clone cloned copied collect iter stream map Select extracting
-    require promisify Promise resolve Object object message Message getMessage what Error len values Values keys class Load c_str
+    require Promise resolve Object object message Message getMessage what Error len values Values keys class Load c_str
     unwrap_err to by"
   attribute: its
   result: ExpectedResult Returns
+  transparent: staticmethod promisify
+  property: toHaveProperty property containsEntry
   mapping: map Select collect mapped
   universal: all every all? allMatch All
   distance: abs Abs fabs

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -16,6 +17,10 @@ type checks struct {
 	olds, news, fresh []*trace.Check
 	// compared is false where there are too many of those to compare by their sketches.
 	compared bool
+	// restating marks those of the fresh ones that stand for an old one.
+	restating map[*trace.Check]bool
+	// byRun holds the first checks of each of the base's runs.
+	byRun map[*trace.Run][]*trace.Check
 	// looser holds what asks less in the place of a check that is not kept.
 	looser map[*trace.Check]looser
 	// reached holds the head's code through which a test gets to a check.
@@ -55,7 +60,7 @@ func (m *matcher) pairChecks() *checks {
 	c := &checks{
 		matcher: m, through: map[*syntax.Node][]*trace.Check{}, kept: map[*trace.Check]*trace.Check{}, spent: map[*trace.Check]bool{},
 		short: map[alikeIn]bool{}, bySubject: map[uint64][]*trace.Check{}, inputs: map[*trace.Check]words{},
-		looser: map[*trace.Check]looser{}, reached: map[*syntax.Node]bool{}, lines: map[string][]int{}, definitions: map[string]trace.Atoms{},
+		restating: map[*trace.Check]bool{}, byRun: map[*trace.Run][]*trace.Check{}, looser: map[*trace.Check]looser{}, reached: map[*syntax.Node]bool{}, lines: map[string][]int{}, definitions: map[string]trace.Atoms{},
 		neighbours: map[*facts.TestFile][]*facts.File{}, untouched: map[*facts.File]map[uint64]*trace.Check{},
 	}
 	olds, oldComplete := m.checksOfSide(m.old)
@@ -120,9 +125,15 @@ func (m *matcher) checksOfSide(s *side) (all []*trace.Check, complete bool) {
 		if u.Parent == nil && m.editsTests(u.File) && (s == m.old || !m.leavesDiscovery(u.File.Change)) {
 			t.Add(u.File)
 		}
+		if other := cmp.Or(m.successor[u], m.predecessor[u]); u.Role == facts.Helper && u.File.Kind.IsTestCode() && u.At.Is(syntax.Func) &&
+			other != nil && other.At.Hash != u.At.Hash && !slices.ContainsFunc(u.File.Units, isTest) {
+			t.AddHelper(u) // tests that the change does not touch may call it
+		}
 	}
 	return slices.DeleteFunc(t.Checks, func(k *trace.Check) bool { return s.neverRuns(k.Test) || k.IsTemplate() }), t.Complete()
 }
+
+func isTest(u *facts.Unit) bool { return u.Role == facts.Test }
 
 // editsTests reports whether a change may bear on a file's tests. In a file of the product, it must touch one of them.
 func (m *matcher) editsTests(f *facts.TestFile) bool {

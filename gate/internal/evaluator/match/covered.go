@@ -9,6 +9,7 @@ import (
 	"github.com/diffledger/diffledger/gate/card"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -37,7 +38,9 @@ func (m *matcher) covered(d *unitDiff, helperCalls []*facts.Assertion) {
 	}
 	m.excuse(d, func(a *facts.Assertion) *Excuse {
 		if next := cmp.Or(rest.implies(a), pinnedBeside(d, a)); next != nil {
-			return m.prove(excuseBy(card.Folded, next))
+			excuse := excuseBy(card.Folded, next)
+			m.proven[excuse] = next.Variant != frameworks.Arguments // a call's arguments do not say how often it is made
+			return excuse
 		}
 		own := valuesOf(a)
 		if source := sourceOf(a); source != nil && source.Value != nil && len(own.keys()) == 0 && rest.after[source.Deep] == 0 && stated[a.Key()] {

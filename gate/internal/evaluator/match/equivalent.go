@@ -70,13 +70,13 @@ func (s *side) tracer() *trace.Tracer {
 
 // excuseAssertion finds all of an assertion's checks again, and not in the one that is said to be its weaker form.
 func (c *checks) excuseAssertion(a, weaker *facts.Assertion) *Excuse {
-	if a.Unit.Role != facts.Test && a.Unit.File.Kind != paths.Test {
+	made := c.through[a.At]
+	if a.Unit.Role != facts.Test && a.Unit.File.Kind != paths.Test && !slices.ContainsFunc(made, func(old *trace.Check) bool { return old.Test == a.Unit }) {
 		return nil // tests that the change does not touch rely on it too
 	}
-	made := c.through[a.At]
 	for _, old := range made {
 		// Of several alike, it cannot be told which one went.
-		if next := c.kept[old]; next == nil || c.short[alikeIn{old.Test, outline(old)}] || weaker != nil && next.At == weaker.At && next.In == weaker.Unit && (next.Key() != old.Key() || next.Row == nil) {
+		if next := c.kept[old]; next == nil || c.short[alikeIn{old.Test, outline(old)}] || weaker != nil && next.At == weaker.At && next.In == weaker.Unit && !isPinned(old, next) {
 			return nil
 		}
 	}
@@ -84,6 +84,11 @@ func (c *checks) excuseAssertion(a, weaker *facts.Assertion) *Excuse {
 		return nil
 	}
 	return excuseOfCheck(card.Moved, c.kept[made[0]])
+}
+
+// isPinned reports whether a check holds its subject to a literal, or is an old one for a row, whatever its assertion looks like.
+func isPinned(old, next *trace.Check) bool {
+	return next.Exact() && next.Variant == "" && next.Expected.Literal() && !isIdle(next) || next.Key() == old.Key() && next.Row != nil
 }
 
 // excuseTest finds a deleted test's checks again, in the change or in an untouched file.

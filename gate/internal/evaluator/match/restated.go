@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
-	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/match/trace"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
@@ -19,12 +18,6 @@ import (
 // maxRestated bounds the checks of each side that are compared in this way.
 const maxRestated = 400
 
-// looser is a check of the head that asks less of the same thing.
-type looser struct {
-	next *trace.Check
-	how  assertion.Loss
-}
-
 // pairRestated finds the checks that are left in those of the head that say the same in another form.
 func (c *checks) pairRestated() {
 	olds := slices.DeleteFunc(slices.Clone(c.olds), func(old *trace.Check) bool { return c.kept[old] != nil })
@@ -33,16 +26,25 @@ func (c *checks) pairRestated() {
 		return
 	}
 	c.findUnreadCode()
+	for _, old := range c.olds {
+		if len(c.byRun[old.Run]) < maxRestated {
+			c.byRun[old.Run] = append(c.byRun[old.Run], old)
+		}
+	}
 	for _, old := range olds {
 		c.kept[old] = cmp.Or(c.restated(old), c.inUnreadCode(old))
 	}
-	// The length of a list goes with its elements.
 	for _, old := range olds {
-		for _, other := range olds {
-			if next := c.kept[other]; c.kept[old] == nil && next != nil && old.Run == other.Run && isLengthOf(old, other) && next.Relation != assertion.Contains && !next.RunsOver(old.Subject.Arg(0)) &&
-				(next.Variant != frameworks.Arguments || old.Subject.Arg(0).Is(syntax.Index)) {
-				c.kept[old] = next
-			}
+		c.restating[c.kept[old]] = true
+	}
+	for _, old := range olds {
+		if c.kept[old] == nil && c.looser[old].next == nil && !c.product.editsCodeOf(old.Test) {
+			c.kept[old] = cmp.Or(c.readOtherwise(old), c.inAggregate(old))
+		}
+	}
+	for _, old := range olds {
+		if c.kept[old] == nil {
+			c.kept[old] = c.goesWithOthers(old)
 		}
 	}
 }
@@ -52,9 +54,55 @@ func isIdle(k *trace.Check) bool {
 	return k.Exact() && k.Subject.Literal() && syntax.Same(k.Subject, k.Expected)
 }
 
-func isLengthOf(length, element *trace.Check) bool {
-	return length.Exact() && length.Subject.Last() == "len" && length.Subject.Arg(0) != nil && length != element &&
-		slices.ContainsFunc(slices.Collect(element.Subject.All()), func(n *syntax.Node) bool { return n != element.Subject && n.Hash == length.Subject.Arg(0).Hash })
+// readOtherwise finds a check that gets at an old one's value by another way, such as another accessor or another capture of the output.
+// Its run does the same to the same code, and the value is too particular to be met by chance.
+func (c *checks) readOtherwise(old *trace.Check) *trace.Check {
+	was := old.Sketch()
+	values := slices.DeleteFunc(absent(was.Outputs, nil), func(atom string) bool { return atom == trace.Failure })
+	if len(values) == 0 || slices.ContainsFunc(values, isCommon) || len(was.Inputs)+len(was.Names) == 0 {
+		return nil
+	}
+	for _, next := range c.fresh {
+		if c.restating[next] && !next.ExpectsError() || !c.asSure(old, next) || c.definitionOf(next) != nil || weaker(old, next) != "" ||
+			slices.ContainsFunc(values, func(value string) bool { return !c.offers(old, next, value) }) {
+			continue
+		}
+		is, done := next.Sketch(), next.Done()
+		hasOwn := len(is.Inputs) > 0 && len(is.Names) > 0 && !is.OnDouble && !next.ExpectsError()
+		if hasOwn && len(absent(was.Inputs, is.Around))*2 > len(was.Inputs) || differInArguments(was, is) || !keepsFields(old, next) && !was.OnDouble {
+			continue
+		}
+		lost := absent(was.Names, done.Mentions)
+		if len(absent(was.Inputs, done.Around)) == 0 && (len(lost) == 0 || len(lost) < len(was.Names) && !slices.ContainsFunc(lost, old.IsOfProduct)) {
+			c.restating[next] = true
+			return next
+		}
+	}
+	return nil
+}
+
+var existential = lazy.Compile(`^(?i:any|some|anyMatch|any\?)$`)
+
+// inAggregate finds a check on what a filter, a mapping or a choice makes of an old one's inputs with the same function.
+// Which way it holds for each input cannot be read, but it held before and the product is the same.
+func (c *checks) inAggregate(old *trace.Check) *trace.Check {
+	was := old.Sketch()
+	if old.Relation != assertion.True && !was.Outputs[trace.Nothing] || len(was.Inputs) == 0 || len(was.Names) == 0 || was.OnDouble {
+		return nil
+	}
+	for _, next := range c.fresh {
+		is := next.Sketch()
+		isExact := next.Exact() && next.Variant == "" || next.Relation == assertion.True && next.Negated == existential.MatchString(next.Subject.Last())
+		if isExact && next.Aggregates() && c.asSure(old, next) && len(absent(was.Names, is.Own))+len(absent(was.Fields, is.Own))+len(absent(was.Inputs, is.Around)) == 0 {
+			return next
+		}
+	}
+	return nil
+}
+
+// isCommon reports whether a value is one that many checks expect.
+func isCommon(atom string) bool {
+	return slices.Contains([]string{trace.Nothing, trace.Failure, "true", "false", "", "0", "1"}, atom)
 }
 
 // restated returns a new check that demands what an old one did, alone or with its neighbours, or nil.
@@ -163,7 +211,7 @@ func (c *checks) looksAtSame(old, next *trace.Check) bool {
 	lost, isSameLeaf := absent(was.Fields, is.Own), is.Leaf == "" || was.Own[is.Leaf] || old.Subject.Last() == next.Subject.Last()
 	switch definition := c.definitionOf(next); {
 	case was.OnDouble:
-		return is.OnDouble || len(is.Fields) > 0
+		return is.OnDouble || len(is.Fields) > 0 || old.Subject == nil
 	case definition != nil && len(was.Fields) > 0:
 		// A matcher that names some of the fields that it is given compares only those.
 		return len(absent(was.Fields, definition)) == 0 || len(lost) == 0 && !namesAnyKey(definition, next.Expected)
@@ -191,7 +239,7 @@ func (c *checks) offers(old, next *trace.Check, value string) bool {
 	is := next.Sketch()
 	isCustom := next.Relation == assertion.Custom
 	switch {
-	case next.Negated != old.Negated && next.Expected != nil && old.Expected != nil && !isCustom:
+	case next.Negated != old.Negated && next.Expected != nil && old.Expected != nil && !isCustom && (old.Relation != assertion.Type || value != trace.Nothing):
 		return false
 	case holdsSame(old, next) && len(absent(is.Outputs, old.Sketch().Outputs)) > 0 && old.Expected.Kind == next.Expected.Kind:
 		return false
@@ -235,71 +283,4 @@ func holdsSame(old, next *trace.Check) bool {
 // isNeverWith reports whether a check rules out only the calls of a mock that have certain arguments.
 func isNeverWith(k *trace.Check) bool {
 	return k.Counts() && k.At.Last() == k.Subject.Last() && slices.ContainsFunc(k.At.Args(), (*syntax.Node).Literal)
-}
-
-// implies reports whether a check leaves nothing of an old one about the same thing to be asked, whatever that one's values.
-func implies(next, old *trace.Check) bool {
-	switch {
-	case old.Token():
-		return !next.Sketch().Outputs[trace.Nothing] && !next.Incidental && !next.ExpectsError()
-	case !next.Exact() || old.Subject == nil || old.Subject.Hash != next.Subject.Hash:
-		return false
-	case old.Exact():
-		return old.Expected.Literal() && isLibraryConstant(next) || next.Expected.Literal() && isLibraryConstant(old)
-	}
-	return meets(next.Expected, old.Predicate)
-}
-
-// isLibraryConstant reports whether a check expects a value by the name that a library gives it.
-func isLibraryConstant(k *trace.Check) bool {
-	return k.Expected.Is(syntax.Member) && k.Expected.Kids[0].Is(syntax.Ident) && k.In.File.Imports() != nil && isImportedFromOutside(k.In.File, k.Expected.Kids[0].Name)
-}
-
-var (
-	// partly matches the names of matchers that look at a part of a value, and disorders those of functions that lose a list's order.
-	partly    = lazy.Compile(`^(?i:(?:to_?)?(?:contains?|includes?)(?:_?(?:sub)?sequence|_?any|$))|(?i:any_?order|ignoring)`)
-	disorders = lazy.Compile(`^(?:set|frozenset|Set|HashSet|toSet|to_set|ToHashSet|toSorted|OrderBy)$`)
-)
-
-// alters reports whether a check compares a result only after sorting, rounding or the like, where an old one took it as it was.
-func alters(old, next *trace.Check) bool {
-	reader := next.In.File.Reader
-	return old.Exact() && !old.Sketch().Outputs[trace.Nothing] && old.Subject.Last() != "len" && !old.Sketch().Mentions[trace.Plain(next.Subject.Last())] && next.Subject.Is(syntax.Call) &&
-		(reader.Framework.Mocking(reader.Callee(next.Subject), frameworks.Alters) || disorders.MatchString(next.Subject.Last()))
-}
-
-// weaker says how a check asks less than an old one about the same thing.
-func weaker(old, next *trace.Check) assertion.Loss {
-	isMessage := old.ExpectsError() || next.ExpectsError() || old.Sketch().OfError
-	switch {
-	case assertion.Coerces(old.Predicate, next.Predicate):
-		return assertion.LooseEquality
-	case old.Exact() && next.Relation == assertion.Custom && next.Variant != old.Variant && partly.MatchString(next.Variant) && !next.Sketch().OnDouble, alters(old, next):
-		return assertion.LooserMatcher
-	case next.Relation == assertion.Custom, isMessage && old.Relation != next.Relation:
-		return ""
-	case next.Exact() && (next.Variant == frameworks.Lenient || next.Variant == frameworks.Unordered):
-		isOrdered := old.Subject.Is(syntax.Index) && len(next.Expected.Kids) > 1 && !next.Expected.Kids[0].Is(syntax.Pair)
-		if old.Exact() && old.Variant == "" && (isOrdered || next.Variant == frameworks.Lenient && next.Expected.Is(syntax.String) && !old.Subject.Is(syntax.Index)) {
-			return assertion.LooserMatcher
-		}
-		return ""
-	case next.Exact() && !holdsSame(old, next):
-		return ""
-	case old.Exact() && next.Relation == assertion.Contains && !old.Subject.Is(syntax.Index) && (next.Expected.Is(syntax.List) || next.Expected.Is(syntax.Pair) || !next.Expected.Literal() && next.Sketch().Open):
-		return "" // it lists some fields with their values
-	case old.Exact() && old.Sketch().Outputs[trace.Nothing]:
-		return ""
-	}
-	a, b := old.Predicate, next.Predicate
-	if b.Expected == nil && a.ExpectsError() && a.Expected.Last() != "" && spells(next.In.File.Source(next.At), a.Expected.Last()) {
-		b.Expected = a.Expected
-	}
-	if a.Variant == frameworks.Strict {
-		a.Variant = "" // the two are compared part by part
-	}
-	if b.Subject = a.Subject; next.Sketch().Open && !b.Expected.Literal() {
-		b.Expected = a.Expected
-	}
-	return next.In.File.Reader.Weaker(a, b)
 }

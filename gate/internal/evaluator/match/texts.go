@@ -84,7 +84,7 @@ func unspelled(old, next *trace.Check) []string {
 func (c *checks) isAmongRows(old, next *trace.Check) bool {
 	was, is := old.Sketch(), next.Sketch()
 	lost, values := c.lostNames(old, is), unspelled(old, next)
-	if len(values) == 0 || len(was.Inputs) == 0 || len(lost) == len(was.Names) || old.ExpectsError() != next.ExpectsError() ||
+	if len(was.Inputs) == 0 || len(lost) == len(was.Names) || old.ExpectsError() != next.ExpectsError() ||
 		differInArguments(was, is) || !c.looksAtSame(old, next) {
 		return false
 	}
@@ -93,6 +93,9 @@ func (c *checks) isAmongRows(old, next *trace.Check) bool {
 	}
 	if slices.ContainsFunc(lost, func(name string) bool { return c.linesWith(name) == nil }) {
 		return false
+	}
+	if len(values) == 0 {
+		return true
 	}
 	rarest := slices.MinFunc(values, func(a, b string) int { return len(c.linesWith(a)) - len(c.linesWith(b)) })
 	first := c.linesWith(rarest)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
@@ -45,8 +46,11 @@ func (t *Tracer) runsCallback(call, callee *syntax.Node, args []*syntax.Node, f 
 		return nothing()
 	case reader.IsHandle(subject), t.MayAssert(name) && subject == nil && !means(frameworks.Scope):
 		return t.apply(function, nil)
-	case name == "then" && !call.Awaited, !means(frameworks.Scope) && !means(frameworks.Tap):
+	case !means(frameworks.Scope) && !means(frameworks.Tap):
 		return nil
+	case name == "then" && !call.Awaited:
+		t.conditions++ // the test may end first
+		defer func() { t.conditions-- }()
 	}
 	if subject == nil && i > 0 && !args[0].Literal() {
 		subject = args[0]
@@ -75,6 +79,14 @@ func conjunction(conditions []*syntax.Node) *syntax.Node {
 	return bounded(syntax.NewBinary("&&", conjunction(conditions[:half]), conjunction(conditions[half:])))
 }
 
+// goesOver reports whether a method calls its callback for each element of its receiver.
+func goesOver(method *syntax.Node, f *frame) bool {
+	means := func(meaning frameworks.Meaning) bool {
+		return f.unit.File.Reader.Framework.Means(method.Last(), meaning)
+	}
+	return method.Receiver() != nil && (means(frameworks.ForEach) || means(frameworks.Mapping) || means(frameworks.Universal))
+}
+
 // rowsFor returns the rows for which a call runs its callback, or nil if they are not written out.
 func (t *Tracer) rowsFor(callee *syntax.Node, args []*syntax.Node, f *frame) []*syntax.Node {
 	goesOver := func(meaning frameworks.Meaning) bool {
@@ -92,7 +104,7 @@ func (t *Tracer) rowsFor(callee *syntax.Node, args []*syntax.Node, f *frame) []*
 }
 
 func (t *Tracer) applyToRow(function closure, row *syntax.Node) *syntax.Node {
-	inner, parameters := newFrame(function.in, function.in.unit), function.code.Kids[0]
+	inner, parameters := newFrame(function.in, function.in.unit), syntax.New(syntax.List, "", parametersOf(function.code)...)
 	switch {
 	case len(parameters.Kids) == 0:
 		inner.names["it"] = row
@@ -112,11 +124,11 @@ func (t *Tracer) callback(function closure, call *syntax.Node, f *frame) {
 		return
 	}
 	inner, given := newFrame(function.in, function.in.unit), syntax.New(syntax.Other, handed, call)
-	if f.unit.File.Reader.Framework.Means(call.Last(), frameworks.ForEach) {
+	if goesOver(call, f) {
 		given = syntax.New(syntax.Other, each, call.Receiver())
 	}
-	if inner.names["it"] = given; len(function.code.Kids[0].Kids) == 1 {
-		t.bind(function.code.Kids[0].Kids[0], given, inner)
+	if inner.names["it"] = given; len(parametersOf(function.code)) == 1 {
+		t.bind(parametersOf(function.code)[0], given, inner)
 	} else {
 		t.bind(syntax.New(syntax.List, "", function.code.Kids[0].Kids...), given, inner)
 	}
@@ -135,6 +147,9 @@ func (t *Tracer) delegates(a *facts.Assertion, f *frame) bool {
 		return false
 	}
 	first, subject := len(t.Checks), t.value(a.Subject, f)
+	if len(functions) > 1 && a.Subject != nil && !t.muted {
+		t.record(assertion.Predicate{Relation: assertion.Equal, Subject: assertion.LengthOf(subject), Expected: number(len(functions)), At: a.At}, f)
+	}
 	for i, function := range functions {
 		given := subject
 		if len(functions) > 1 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/assertion"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 )
 
@@ -94,7 +95,7 @@ func (t *Tracer) block(n *syntax.Node, f *frame) *syntax.Node {
 				done.isStep = true
 			}
 			t.step(last, append([]*syntax.Node{last.Receiver()}, last.Args()...)...)
-			if t.MayAssert(last.Last()) {
+			if t.MayAssert(last.Last()) && !f.unit.File.Reader.Framework.Means(last.Last(), frameworks.Plan) {
 				t.unread(statement, last, f)
 			}
 		}
@@ -130,7 +131,7 @@ func (t *Tracer) branch(n *syntax.Node, f *frame) *syntax.Node {
 		return t.value(n.Kid(2), f)
 	}
 	if exit := facts.Leaves(n.Kid(1)); exit != nil && exit.Name != "continue" && !readsClock(when) {
-		f.awaited = when
+		f.awaited, f.conditions = when, t.conditions
 	}
 	return bounded(syntax.New(syntax.If, "", when, t.perhaps(n.Kid(1), f), t.perhaps(n.Kid(2), f)))
 }
@@ -166,49 +167,6 @@ func (t *Tracer) perhaps(n *syntax.Node, f *frame) *syntax.Node {
 	return result
 }
 
-func (t *Tracer) try(n *syntax.Node, f *frame) {
-	if t.expectsError(n, f) {
-		return
-	}
-	caught := slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return kid.Is(syntax.Catch) })
-	for i, kid := range n.Kids {
-		if caught && i == 0 || kid.Is(syntax.Catch) {
-			t.perhaps(kid, f)
-		} else {
-			t.value(kid, f)
-		}
-	}
-}
-
-// expectsError reads a try whose body ends in a failure as the demand for what its handler catches, and reports whether it is one.
-func (t *Tracer) expectsError(n *syntax.Node, f *frame) bool {
-	steps, handler := n.Kids[0].Kids, n.Kid(1)
-	if len(steps) < 2 || !handler.Is(syntax.Catch) {
-		return false
-	}
-	failure := steps[len(steps)-1]
-	all := t.partsOf(f.unit).assertions[failure]
-	if len(all) == 0 || all[0].Relation != assertion.Fails || !all[0].Live() {
-		return false
-	}
-	p := assertion.Predicate{Relation: assertion.Throws, At: failure}
-	p.Subject = t.value(syntax.New(syntax.Block, "", steps[:len(steps)-1]...), f)
-	for name := range handler.Kids[0].All() {
-		if isConstant(name) {
-			p.Expected = cmp.Or(p.Expected, t.value(name, f))
-		} else if name.Is(syntax.Ident) {
-			f.names[name.Name] = syntax.New(syntax.Other, outcome, p.Subject)
-		}
-	}
-	if via, outer := t.via, t.assertion; !t.muted {
-		t.via, t.assertion = append(slices.Clip(via), failure), all[0]
-		t.record(p, f)
-		t.via, t.assertion = via, outer
-	}
-	t.value(handler.Kids[1], f)
-	return true
-}
-
 // with takes the body for the subject of a manager that expects an error.
 func (t *Tracer) with(n *syntax.Node, f *frame) *syntax.Node {
 	body, run := n.Kids[len(n.Kids)-1], t.value
@@ -224,11 +182,38 @@ func (t *Tracer) with(n *syntax.Node, f *frame) *syntax.Node {
 			}
 			return raised
 		}
+		if helper := f.unit.File.Follow(call).Helper; call.Is(syntax.Call) && helper != nil && helper.File.Kind.IsTestCode() && len(n.Kids) == 2 && yields(helper) {
+			return t.manage(manager, call, body, f)
+		}
 		if t.value(manager, f); strings.Contains(call.Last(), "suppress") {
 			run = t.perhaps
 		}
 	}
 	return run(body, f)
+}
+
+func yields(u *facts.Unit) bool {
+	return !u.Body.Large() && slices.ContainsFunc(slices.Collect(u.Body.All()), func(n *syntax.Node) bool {
+		return n.Is(syntax.Other) && strings.HasPrefix(n.Name, "yield")
+	})
+}
+
+// manage runs a body where the helper that manages it yields.
+func (t *Tracer) manage(manager, call, body *syntax.Node, f *frame) *syntax.Node {
+	var result *syntax.Node
+	resume := func(yielded *syntax.Node) *syntax.Node {
+		if call != manager {
+			t.bind(manager.Kids[0].Kid(0), yielded, f)
+		}
+		result = t.value(body, f)
+		return result
+	}
+	t.managed = resume
+	value := t.value(call, f)
+	if t.managed = nil; result == nil {
+		return resume(value)
+	}
+	return result
 }
 
 func (t *Tracer) assign(n *syntax.Node, f *frame) {

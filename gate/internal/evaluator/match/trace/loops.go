@@ -106,7 +106,7 @@ func (t *Tracer) repeat(n, condition *syntax.Node, f *frame) {
 	if f.awaited == nil {
 		return
 	}
-	t.conditions = conditions
+	t.conditions, f.conditions = conditions, conditions
 	timesOut := false
 	for _, c := range t.Checks[first:] {
 		if c.Relation == assertion.Fails || slices.ContainsFunc(c.Operands(), readsClock) {
@@ -124,16 +124,23 @@ func (t *Tracer) givesUp(f *frame) bool {
 	if f.awaited == nil || t.assertion.Guard != nil && t.assertion.At.Within(t.assertion.Guard.At) {
 		return false
 	}
+	t.conditions = f.conditions
 	t.demand(f.awaited, t.assertion.At, f)
 	f.awaited = nil
 	return true
 }
 
-// demand records that a condition holds.
+// demand records that a condition holds, or that some code has an outcome.
 func (t *Tracer) demand(condition, at *syntax.Node, f *frame) {
 	if via := t.via; !t.muted {
 		t.via = append(slices.Clip(via), at)
-		t.record(assertion.Predicate{Relation: assertion.True, Subject: condition, At: at}, f)
+		p := assertion.Predicate{Relation: assertion.True, Subject: condition, At: at}
+		if condition.Named(syntax.Other, outcome) && len(condition.Kids) == 2 {
+			if p.Relation, p.Subject = assertion.Throws, condition.Kids[0]; isConstant(condition.Kids[1]) {
+				p.Expected = condition.Kids[1]
+			}
+		}
+		t.record(p, f)
 		t.via = via
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
@@ -12,66 +11,6 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/frameworks"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
-)
-
-// Run is one run of a test, for one row.
-type Run struct {
-	tracer  *Tracer
-	actions []*action
-	// Borrowed marks a run for a group other than the test's own.
-	Borrowed bool
-}
-
-// action is a call of code that cannot be read, or an assignment to a part of a value.
-type action struct {
-	value *syntax.Node
-	// at and in are the call's code and unit, and nil for an assignment.
-	at *syntax.Node
-	in *facts.Unit
-	// isStep marks one whose result is not used, and asserted one in an assertion's operands.
-	isStep, asserted bool
-	row              *syntax.Node
-}
-
-func (t *Tracer) act(a *action) {
-	if t.calls[a.value], a.row = a, t.row; !t.muted {
-		t.actions = append(t.actions, a)
-	}
-}
-
-// IsTemplate reports whether a check is of a test that other groups run, and lacks what they give it.
-func (c *Check) IsTemplate() bool {
-	return !c.Run.Borrowed && c.Run.tracer.borrowed[c.At] && c.Sketch().Open
-}
-
-// StandsAlone reports whether the test does nothing before a check but work out its subject.
-func (c *Check) StandsAlone() bool {
-	own := slices.Collect(syntax.New(syntax.List, "", c.Operands()...).All())
-	return c.Subject != nil && len(c.Test.At.Marks) <= 1 && len(c.Test.Fixtures()) == 0 && len(c.before) <= maxActions &&
-		!slices.ContainsFunc(c.before, func(a *action) bool {
-			return !c.isOtherRow(a) && !slices.Contains(own, a.value) && (!a.asserted || a.value.Hash == c.Subject.Hash)
-		})
-}
-
-func (c *Check) isOtherRow(a *action) bool { return a.row != nil && c.Row != nil && a.row != c.Row }
-
-// RunsOver reports whether a check is made for each element of a value, and so not at all for one that is missing.
-func (c *Check) RunsOver(value *syntax.Node) bool {
-	for n := range syntax.New(syntax.List, "", c.Operands()...).All() {
-		if n.Named(syntax.Other, each) && slices.ContainsFunc(slices.Collect(n.All()), func(part *syntax.Node) bool { return part.Hash == value.Hash }) {
-			return true
-		}
-	}
-	return false
-}
-
-// Atoms is a set of values or names, each in one spelling.
-type Atoms map[string]bool
-
-// The atoms that are no value.
-const (
-	Nothing = " nothing" // empty, missing or never
-	Failure = " failure"
 )
 
 // Sketch is what a check is about, whatever its form: what goes in, which code that goes through, and what must come out.
@@ -91,43 +30,16 @@ type Sketch struct {
 	OnDouble bool
 	// Open marks one with a value that could not be worked out.
 	Open bool
+	// OpenInItself marks one that has such a value in its operands.
+	OpenInItself bool
 	// OfError marks one that looks at an error which has been caught.
 	OfError bool
-}
-
-// Takes reports whether one of a call's arguments is among the inputs.
-func (s *Sketch) Takes(call *syntax.Node) bool {
-	for n := range syntax.New(syntax.List, "", call.Args()...).All() {
-		if n.Literal() && s.Inputs[*atomOf(n)] {
-			return true
-		}
-	}
-	return false
-}
-
-// MayBeSame reports whether two values are the same, or are not both written out.
-func MayBeSame(a, b *syntax.Node) bool {
-	switch {
-	case isPair(a) && isPair(b):
-		return a.Kids[0].Hash != b.Kids[0].Hash || MayBeSame(a.Kids[1], b.Kids[1])
-	case isPair(a), isPair(b):
-		return true
-	case a.Is(syntax.List) && b.Is(syntax.List) && isRecord(a.Kids) && len(a.Kids) <= maxActions:
-		return !slices.ContainsFunc(a.Kids, func(pair *syntax.Node) bool {
-			other := b.Field(pair.Kids[0].Name)
-			return other != nil && !MayBeSame(pair.Kids[1], other)
-		})
-	case a.Is(syntax.List) && b.Is(syntax.List):
-		return len(a.Kids) != len(b.Kids) || slices.EqualFunc(a.Kids, b.Kids, MayBeSame)
-	}
-	return !a.Literal() || !b.Literal() || a == Omitted || b == Omitted || *atomOf(a) == *atomOf(b)
 }
 
 // Sketch returns the check's sketch, which is worked out once.
 func (c *Check) Sketch() *Sketch {
 	if c.sketch == nil {
-		s := sketcher{Tracer: c.Run.tracer, check: c, reader: c.In.File.Reader}
-		s.Sketch = &Sketch{Inputs: Atoms{}, Around: Atoms{}, Names: Atoms{}, Fields: Atoms{}, Mentions: Atoms{}, Outputs: Atoms{}}
+		s := newSketcher(c)
 		s.draw()
 		c.sketch = s.Sketch
 	}
@@ -141,6 +53,11 @@ type sketcher struct {
 	reader *assertion.Reader
 	// double is the mock or the fake that the check looks at.
 	double *syntax.Node
+}
+
+func newSketcher(c *Check) sketcher {
+	empty := &Sketch{Inputs: Atoms{}, Around: Atoms{}, Names: Atoms{}, Fields: Atoms{}, Mentions: Atoms{}, Outputs: Atoms{}}
+	return sketcher{Tracer: c.Run.tracer, Sketch: empty, check: c, reader: c.In.File.Reader}
 }
 
 func (s sketcher) means(n *syntax.Node, meaning frameworks.Meaning) bool {
@@ -167,11 +84,20 @@ func (s sketcher) draw() {
 	}
 	s.take(c.Subject, !s.OnDouble, !s.OnDouble)
 	s.expect()
-	s.Own = maps.Clone(s.Mentions)
+	s.Own, s.OpenInItself = maps.Clone(s.Mentions), s.Open
 	actions := s.bearing(c.before, takesInput)
-	if len(actions) == 0 && (s.OnDouble || len(s.Inputs) == 0 && !takesInput) {
+	if len(actions) == 0 && (s.OnDouble || len(s.Inputs) == 0 && !takesInput || len(s.Names) == 0 && s.isExternal(root)) {
 		actions = c.before[max(0, len(c.before)-maxActions):]
 		actions = slices.DeleteFunc(slices.Clone(actions), func(a *action) bool { return a.asserted && !s.OnDouble || c.isOtherRow(a) })
+	}
+	// What reads no result of the product, such as the output so far, is about the product's last call.
+	if len(s.Names) == 0 && !s.OnDouble && !slices.ContainsFunc(actions, func(a *action) bool { return s.isOfProduct(a.value) }) {
+		for _, a := range slices.Backward(c.before[max(0, len(c.before)-maxActions):]) {
+			if a.at != nil && a.asserted && !c.isOtherRow(a) && (a.in.File.Follow(a.at).Product || c.Subject.Is(syntax.Ident) && s.isOfProduct(a.value)) {
+				s.take(a.value, true, true)
+				break
+			}
+		}
 	}
 	for _, a := range actions {
 		sure := !s.isAside(a) && (a.isStep || !a.asserted && !takesInput || s.OnDouble)
@@ -364,7 +290,9 @@ func (s sketcher) take(n *syntax.Node, isInput, isSubject bool) {
 		} else {
 			s.Open = s.Open || n.Kids[0].Local && !isConstant(n.Kids[0])
 		}
-		kids = n.Args()
+		if kids = n.Args(); n.Last() == "expect" && n.Receiver() != nil {
+			kids = nil // it is given a message
+		}
 	case n.Named(syntax.Other, deferred):
 		if isInput = isInput && isSubject; !isSubject {
 			defer func(open bool) { s.Open = open }(s.Open)
@@ -387,81 +315,3 @@ func (s sketcher) isOpen(n *syntax.Node) bool {
 	}
 	return n.Named(syntax.Other, each) || n.Is(syntax.Other) && strings.HasSuffix(n.Name, "=") || n.Is(syntax.Block) && len(n.Kids) == 0 && s.check.Subject != nil && !s.OnDouble
 }
-
-// expect finds the values that the check demands.
-func (s sketcher) expect() {
-	c := s.check
-	for _, code := range []*syntax.Node{c.Expected, c.Detail} {
-		switch {
-		case code == nil, code == c.Detail && c.Relation == assertion.Near, c.Relation == assertion.Custom && code.Is(syntax.List) && len(code.Kids) == 0:
-		case c.ExpectsError() && code == c.Expected && code.Last() != "" && !code.Local && !code.Is(syntax.Call) && !isConstant(code):
-			s.Outputs[nameOf(code)] = true
-		default:
-			s.output(code)
-		}
-	}
-	switch {
-	case c.Relation == assertion.True, c.Relation == assertion.Exists && !c.Counts():
-		s.Outputs[strconv.FormatBool(!c.Negated)] = true
-	case c.ExpectsError():
-		s.Outputs[Failure] = true
-	case c.Exact() && c.Expected.Named(syntax.Number, "0") && (c.Counts() || c.Subject.Last() == "len"):
-		s.Outputs = Atoms{Nothing: true}
-	}
-}
-
-func (s sketcher) output(n *syntax.Node) {
-	kids := n.Kids
-	switch atom := atomOf(n); {
-	case s.isOpen(n) && !n.Is(syntax.Block):
-		s.Open = true
-		return
-	case atom != nil:
-		s.Outputs[*atom] = true
-		return
-	case n.Is(syntax.Index):
-		kids = kids[:1]
-	case n.Is(syntax.Pair) && n.Kids[0].Is(syntax.String):
-		s.Mentions[Plain(n.Kids[0].Name)], kids = true, kids[1:]
-	case n.Is(syntax.Call):
-		if s.Mentions[nameOf(n)] = true; n.Receiver() == nil || isConstant(n.Receiver()) || n.Receiver().Is(syntax.Ident) {
-			kids = n.Args()
-		}
-		if s.check.ExpectsError() && isConstant(n.Kids[0]) || len(kids) == 0 && !s.means(n, frameworks.Collection) {
-			s.Outputs[nameOf(n)] = true
-		}
-	}
-	for _, kid := range kids {
-		s.output(kid)
-	}
-}
-
-// atomOf returns the one spelling of a literal or of a constant's name, and nil for any other value.
-func atomOf(n *syntax.Node) *string {
-	atom := n.Name
-	switch {
-	case n.Named(syntax.Const, "null"), n.Is(syntax.List) && len(n.Kids) == 0 && n.Name == "":
-		atom = Nothing
-	case n.Is(syntax.Number):
-		if value, err := strconv.ParseFloat(strings.ReplaceAll(atom, "_", ""), 64); err == nil {
-			atom = strconv.FormatFloat(value, 'f', -1, 64)
-		}
-	case n.Literal():
-	case n.Named(syntax.Member, "class") && isConstant(n):
-		atom = nameOf(n.Kids[0])
-	case isConstant(n):
-		atom = nameOf(n)
-	default:
-		return nil
-	}
-	return &atom
-}
-
-func nameOf(n *syntax.Node) string { return Plain(n.Last()) }
-
-// Plain spells a name without what differs between a field, a getter and a predicate.
-func Plain(name string) string {
-	return strings.TrimRight(syntax.Plain(accessor.ReplaceAllString(name, "$1")), "?!")
-}
-
-var accessor = lazy.Compile(`^(?:[gG]et|[iI]s)([A-Z_].)`)
