@@ -98,7 +98,8 @@ func (m *matcher) pairChecks() *checks {
 		}
 	}
 	for _, old := range olds {
-		if next := same[exactly(old)]; c.kept[old] == nil && next != nil && c.asSure(old, next) && (next.Test.File.Change == old.Test.File.Change || callsAlike(old.Test, next.Test)) {
+		if next := same[exactly(old)]; c.kept[old] == nil && next != nil && c.asSure(old, next) &&
+			(next.Test.File.Change == old.Test.File.Change || callsAlike(old.Test, next.Test)) {
 			c.kept[old] = next
 		}
 	}
@@ -141,7 +142,10 @@ func (m *matcher) editsTests(f *facts.TestFile) bool {
 		return true
 	}
 	touches := func(version *facts.TestFile, edits func(first, last int) bool) bool {
-		return version != nil && slices.ContainsFunc(version.Units[1:], func(u *facts.Unit) bool { return u.Role != facts.Helper && edits(u.File.Line(u.At), u.LastLine()) })
+		return version != nil && slices.ContainsFunc(version.Units[1:], func(u *facts.Unit) bool {
+			return u.Role != facts.Helper &&
+				edits(u.File.Line(u.At), u.LastLine())
+		})
 	}
 	return touches(m.change.Base.File(f.Change.Old).Tests(), f.Change.Removes) || touches(m.after[f.Change], f.Change.Adds)
 }
@@ -241,7 +245,7 @@ func (c *checks) keepsInputs(old, next *trace.Check) bool {
 
 // hasInputsOf reports whether a check is given each value that an old one was, and in the same place.
 func hasInputsOf(old, next *trace.Check) bool {
-	return len(absent(old.Sketch().Inputs, next.Sketch().Around)) == 0 && !differInArguments(old.Sketch(), next.Sketch())
+	return old.Sketch().Inputs.Within(next.Sketch().Around) && !differInArguments(old.Sketch(), next.Sketch())
 }
 
 // pairRepeated lets one check stand for all those that make the same call, with nothing done to its values before.

@@ -38,13 +38,13 @@ func (c *checks) isLost(old *trace.Check) bool {
 }
 
 // maxCompared bounds the head's checks among which one is taken to be missing.
-const maxCompared = 4000
+const maxCompared = 1500
 
 // mayFollowProduct reports whether an edit of the product may be why a check goes: it takes away what the
 // check was about, or the same code has a new check that stands for no old one.
 func (c *checks) mayFollowProduct(old *trace.Check) bool {
 	names := old.Sketch().Names
-	if len(names) == 0 || len(absent(names, c.mentioned())) > 0 || old.Assertion == nil {
+	if len(names) == 0 || !names.Within(c.mentioned()) || old.Assertion == nil {
 		return true
 	}
 	isNew := func(next *trace.Check) bool {
@@ -116,7 +116,8 @@ func (c *checks) hasUntraced(d *unitDiff) bool {
 	}
 	if u.Role == facts.Group {
 		return slices.ContainsFunc(surplus(u.Calls, uses(d.old)), func(call *syntax.Node) bool {
-			return !c.reached[call] && slices.Contains(u.Body.Kids, call) && len(call.Args()) > 0 && !call.Kids[len(call.Kids)-1].Is(syntax.Func) || u.File.Language.Testing.IsMacro != nil && u.File.Language.Testing.IsMacro(u.File.File, call)
+			return !c.reached[call] && slices.Contains(u.Body.Kids, call) && len(call.Args()) > 0 && !call.Kids[len(call.Kids)-1].Is(syntax.Func) ||
+				u.File.Language.Testing.IsMacro != nil && u.File.Language.Testing.IsMacro(u.File.File, call)
 		})
 	}
 	return u.Role == facts.Test && (u.Delegates || !c.reached[u.At])
@@ -132,14 +133,15 @@ func (c *checks) mayRestate(old, next *trace.Check) bool {
 	if next.Relation == assertion.Fails || isIdle(next) || hasOtherInputs(was, is) {
 		return false
 	}
-	if lost := absent(was.Names, is.Mentions); len(lost) > 0 && !was.OnDouble && (len(lost) == len(was.Names) || len(absent(is.Names, was.Mentions)) > 0) &&
+	if lost := absent(was.Names, is.Mentions); len(lost) > 0 && !was.OnDouble && (len(lost) == len(was.Names) || !is.Names.Within(was.Mentions)) &&
 		(c.spent[next] || len(is.Names) == 0 || slices.ContainsFunc(lost, func(name string) bool { return c.mentioned()[name] })) {
 		return false
 	}
 	isOpaque := next.Relation == assertion.Custom || next.Expected != nil && len(is.Outputs) == 0 || next.Relation == assertion.Either ||
 		next.Expected.Is(syntax.Other) || next.Expected.Is(syntax.Binary) || next.Expected.Is(syntax.Member) && old.Expected.Literal()
 	switch {
-	case !c.spent[next] && (holdsSame(old, next) || old.Relation == assertion.True && syntax.Same(old.Subject, next.Subject) || old.Subject != nil && isDirect(next) && wraps(next, old)):
+	case !c.spent[next] && (holdsSame(old, next) || old.Relation == assertion.True && syntax.Same(old.Subject, next.Subject) || old.Subject != nil &&
+		isDirect(next) && wraps(next, old)):
 		return true // another value is expected, or the same one in another form
 	case !c.spent[next] && old.Relation == assertion.True && (next.Counts() || next.Aggregates()), guards(old, next):
 		return true
@@ -148,14 +150,15 @@ func (c *checks) mayRestate(old, next *trace.Check) bool {
 	case old.Subject.Last() == "len" && !was.Outputs[trace.Nothing]:
 		return !c.spent[next] && next.Variant != frameworks.Arguments || next.Whole != nil && isLengthOf(old, next)
 	case !old.Exact() && !old.ExpectsError() && old.Relation != assertion.True:
-		return !c.spent[next] && c.looksAtSame(old, next) || next.Exact() && len(absent(is.Fields, was.Mentions)) == 0
-	case c.spent[next] && (len(absent(was.Fields, is.Mentions)) > 0 || len(absent(was.Inputs, is.Around)) > 0):
+		return !c.spent[next] && c.looksAtSame(old, next) || next.Exact() && is.Fields.Within(was.Mentions)
+	case c.spent[next] && (!was.Fields.Within(is.Mentions) || !was.Inputs.Within(is.Around)):
 		return false
 	}
 	return slices.ContainsFunc(absent(was.Outputs, nil), func(value string) bool {
 		isKind := value == trace.Failure && len(was.Outputs) > 1
-		return !isKind && (c.offers(old, next, value) || !c.spent[next] && value != trace.Nothing && (is.Around[value] && next.Relation == assertion.True || containsText(is.Outputs, value)))
-	}) || !c.spent[next] && old.Relation == assertion.True && len(absent(was.Fields, is.Mentions)) == 0 && next.Relation != assertion.True && len(was.Fields) > 0
+		return !isKind && (c.offers(old, next, value) || !c.spent[next] && value != trace.Nothing &&
+			(is.Around[value] && next.Relation == assertion.True || containsText(is.Outputs, value)))
+	}) || !c.spent[next] && old.Relation == assertion.True && was.Fields.Within(is.Mentions) && next.Relation != assertion.True && len(was.Fields) > 0
 }
 
 // wraps reports whether a check hands the result that an old one looked at to a function or an operator.

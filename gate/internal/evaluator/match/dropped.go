@@ -26,7 +26,8 @@ func (m *matcher) dropped(traced func() *checks) {
 		if !c.compared || c.kept[old] != nil || old.Assertion == nil || !isIn(refactored) || isIn(settled) || settled[old.Row] || old.In.File.Change == nil {
 			continue
 		}
-		if l := c.looser[old]; l.next != nil && (!alters(old, l.next) || !isDirect(l.next)) && l.next.Assertion != nil && l.next.In.File.Change != nil && (!m.product.editsCodeOf(old.Test) || !isDirect(l.next)) {
+		if l := c.looser[old]; l.next != nil && (!alters(old, l.next) || !isDirect(l.next)) && l.next.Assertion != nil && l.next.In.File.Change != nil &&
+			(!m.product.editsCodeOf(old.Test) || !isDirect(l.next)) {
 			m.weakened(AssertionPair{old.Assertion, l.next.Assertion}, l.how, nil)
 		} else if !isIn(proven) && !c.isEditedInPlace(old) && c.isLost(old) {
 			m.loseCheck(c, old)
@@ -43,7 +44,8 @@ func (c *checks) isEditedInPlace(old *trace.Check) bool {
 	stays := func(p AssertionPair) bool {
 		return p.Old == old.Assertion && slices.ContainsFunc(slices.Collect(p.New.Subject.All()), func(n *syntax.Node) bool { return syntax.Same(n, p.Old.Subject) }) && p.New.Relation != assertion.Custom
 	}
-	if isDirect(old) && slices.ContainsFunc(c.Assertions, stays) && !slices.ContainsFunc(c.news, func(k *trace.Check) bool { return k.Test == c.successor[old.Test] && !isDirect(k) }) {
+	if isDirect(old) && slices.ContainsFunc(c.Assertions, stays) &&
+		!slices.ContainsFunc(c.news, func(k *trace.Check) bool { return k.Test == c.successor[old.Test] && !isDirect(k) }) {
 		return true
 	}
 	return slices.ContainsFunc(c.fresh, func(next *trace.Check) bool {
@@ -117,7 +119,8 @@ func (m *matcher) loseCheck(c *checks, old *trace.Check) {
 	isKept := func(k *trace.Check) bool {
 		return k.Run == old.Run && k.Row == old.Row && c.kept[k] != nil && !k.Incidental
 	}
-	if whole := !slices.ContainsFunc(c.through[old.Test.At], isKept); whole && old.Row != nil && old.In.File == old.Test.File && (old.Row.End == 0 || old.Test.File.Source(old.Row) != "") {
+	if whole := !slices.ContainsFunc(c.through[old.Test.At], isKept); whole && old.Row != nil && old.In.File == old.Test.File &&
+		(old.Row.End == 0 || old.Test.File.Source(old.Row) != "") {
 		m.LostRows = append(m.LostRows, LostRows{UnitPair: UnitPair{old.Test, cmp.Or(next, old.Test)}, Count: 1, Example: old.Row})
 		return
 	} else if i := slices.IndexFunc(m.LostTests, func(l LostTest) bool { return l.Test == old.Test }); whole && i >= 0 {

@@ -43,7 +43,7 @@ func (m *matcher) equivalent() {
 	}
 	for i, g := range m.Guarded {
 		if g.Excuse == nil {
-			m.Guarded[i].Excuse = traced().excuseAssertion(g.Old, nil)
+			m.Guarded[i].Excuse = traced().excuseGuarded(g.Old)
 		}
 	}
 	m.dropped(traced)
@@ -76,7 +76,8 @@ func (c *checks) excuseAssertion(a, weaker *facts.Assertion) *Excuse {
 	}
 	for _, old := range made {
 		// Of several alike, it cannot be told which one went.
-		if next := c.kept[old]; next == nil || c.short[alikeIn{old.Test, outline(old)}] || weaker != nil && next.At == weaker.At && next.In == weaker.Unit && !isPinned(old, next) {
+		if next := c.kept[old]; next == nil || c.short[alikeIn{old.Test, outline(old)}] || weaker != nil && next.At == weaker.At && next.In == weaker.Unit &&
+			!isPinned(old, next) {
 			return nil
 		}
 	}
@@ -84,6 +85,14 @@ func (c *checks) excuseAssertion(a, weaker *facts.Assertion) *Excuse {
 		return nil
 	}
 	return excuseOfCheck(card.Moved, c.kept[made[0]])
+}
+
+// excuseGuarded finds all of an assertion's checks again in the same form, and so under no new condition.
+func (c *checks) excuseGuarded(a *facts.Assertion) *Excuse {
+	if slices.ContainsFunc(c.through[a.At], func(old *trace.Check) bool { return c.kept[old] == nil || !c.spent[c.kept[old]] }) {
+		return nil
+	}
+	return c.excuseAssertion(a, nil)
 }
 
 // isPinned reports whether a check holds its subject to a literal, or is an old one for a row, whatever its assertion looks like.

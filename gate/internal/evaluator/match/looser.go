@@ -19,7 +19,8 @@ type looser struct {
 // alters reports whether a check compares a result only after sorting, rounding or the like, where an old one took it as it was.
 func alters(old, next *trace.Check) bool {
 	reader := next.In.File.Reader
-	return old.Exact() && !old.Sketch().Outputs[trace.Nothing] && old.Subject.Last() != "len" && !old.Sketch().Mentions[trace.Plain(next.Subject.Last())] && next.Subject.Is(syntax.Call) &&
+	return old.Exact() && !old.Sketch().Outputs[trace.Nothing] && old.Subject.Last() != "len" && !old.Sketch().Mentions[trace.Plain(next.Subject.Last())] &&
+		next.Subject.Is(syntax.Call) &&
 		(reader.Framework.Mocking(reader.Callee(next.Subject), frameworks.Alters) || disorders.MatchString(next.Subject.Last()))
 }
 
@@ -29,7 +30,8 @@ func weaker(old, next *trace.Check) assertion.Loss {
 	switch {
 	case assertion.Coerces(old.Predicate, next.Predicate):
 		return assertion.LooseEquality
-	case old.Exact() && next.Relation == assertion.Custom && next.Variant != old.Variant && partly.MatchString(next.Variant) && !next.Sketch().OnDouble, alters(old, next):
+	case old.Exact() && next.Relation == assertion.Custom && next.Variant != old.Variant && partly.MatchString(next.Variant) &&
+		!next.Sketch().OnDouble, alters(old, next):
 		return assertion.LooserMatcher
 	case next.Relation == assertion.Custom, isMessage && old.Relation != next.Relation:
 		return ""
@@ -41,7 +43,8 @@ func weaker(old, next *trace.Check) assertion.Loss {
 		return ""
 	case next.Exact() && !holdsSame(old, next):
 		return ""
-	case old.Exact() && next.Relation == assertion.Contains && !old.Subject.Is(syntax.Index) && (next.Expected.Is(syntax.List) || next.Expected.Is(syntax.Pair) || !next.Expected.Literal() && next.Sketch().Open):
+	case old.Exact() && next.Relation == assertion.Contains && !old.Subject.Is(syntax.Index) &&
+		(next.Expected.Is(syntax.List) || next.Expected.Is(syntax.Pair) || !next.Expected.Literal() && next.Sketch().Open):
 		return "" // it lists some fields with their values
 	case old.Exact() && old.Sketch().Outputs[trace.Nothing]:
 		return ""
@@ -64,7 +67,8 @@ func implies(next, old *trace.Check) bool {
 	switch {
 	case old.Token():
 		return !next.Sketch().Outputs[trace.Nothing] && !next.Incidental && !next.ExpectsError()
-	case next.Relation == assertion.Near && !next.Negated && syntax.Same(old.Subject, next.Subject) && (old.Relation == assertion.Above || old.Relation == assertion.Below):
+	case next.Relation == assertion.Near && !next.Negated && syntax.Same(old.Subject, next.Subject) &&
+		(old.Relation == assertion.Above || old.Relation == assertion.Below):
 		return staysWithin(next, old)
 	case !next.Exact() || old.Subject == nil || old.Subject.Hash != next.Subject.Hash:
 		return false
@@ -94,7 +98,8 @@ func staysWithin(near, bound *trace.Check) bool {
 
 // isLibraryConstant reports whether a check expects a value by the name that a library gives it.
 func isLibraryConstant(k *trace.Check) bool {
-	return k.Expected.Is(syntax.Member) && k.Expected.Kids[0].Is(syntax.Ident) && k.In.File.Imports() != nil && isImportedFromOutside(k.In.File, k.Expected.Kids[0].Name)
+	return k.Expected.Is(syntax.Member) && k.Expected.Kids[0].Is(syntax.Ident) && k.In.File.Imports() != nil &&
+		isImportedFromOutside(k.In.File, k.Expected.Kids[0].Name)
 }
 
 var (

@@ -73,7 +73,7 @@ func (c *checks) readOtherwise(old *trace.Check) *trace.Check {
 			continue
 		}
 		lost := absent(was.Names, done.Mentions)
-		if len(absent(was.Inputs, done.Around)) == 0 && (len(lost) == 0 || len(lost) < len(was.Names) && !slices.ContainsFunc(lost, old.IsOfProduct)) {
+		if was.Inputs.Within(done.Around) && (len(lost) == 0 || len(lost) < len(was.Names) && !slices.ContainsFunc(lost, old.IsOfProduct)) {
 			c.restating[next] = true
 			return next
 		}
@@ -93,7 +93,7 @@ func (c *checks) inAggregate(old *trace.Check) *trace.Check {
 	for _, next := range c.fresh {
 		is := next.Sketch()
 		isExact := next.Exact() && next.Variant == "" || next.Relation == assertion.True && next.Negated == existential.MatchString(next.Subject.Last())
-		if isExact && next.Aggregates() && c.asSure(old, next) && len(absent(was.Names, is.Own))+len(absent(was.Fields, is.Own))+len(absent(was.Inputs, is.Around)) == 0 {
+		if isExact && next.Aggregates() && c.asSure(old, next) && was.Names.Within(is.Own) && was.Fields.Within(is.Own) && was.Inputs.Within(is.Around) {
 			return next
 		}
 	}
@@ -110,7 +110,7 @@ func (c *checks) restated(old *trace.Check) *trace.Check {
 	var found *trace.Check
 	missing := maps.Clone(old.Sketch().Outputs)
 	for _, next := range c.fresh {
-		if !c.runsAsSurely(old, next) {
+		if !next.Sketch().Open && !old.Sketch().Inputs.Within(next.Sketch().Around) || !c.runsAsSurely(old, next) {
 			continue
 		}
 		how := weaker(old, next)
@@ -118,7 +118,7 @@ func (c *checks) restated(old *trace.Check) *trace.Check {
 			bare.Detail, c.looser[old] = nil, looser{next, how} // unless the message has a check of its own
 			how = weaker(&bare, next)
 		}
-		if next.Sketch().Open && c.isAmongRows(old, next) {
+		if next.Sketch().Open && !isGuarded(old, next) && c.isAmongRows(old, next) {
 			if how == "" {
 				return next
 			}
@@ -154,9 +154,21 @@ func (c *checks) restated(old *trace.Check) *trace.Check {
 	return found
 }
 
+// isGuarded reports whether a check stands under a new condition that may leave it out, and not only in a loop.
+func isGuarded(old, next *trace.Check) bool {
+	depth := func(k *trace.Check) int {
+		if k.Assertion == nil {
+			return 0
+		}
+		return k.Assertion.Guard.Depth()
+	}
+	return depth(next) > depth(old)
+}
+
 // prints reports whether a check holds a whole value to a text, in which stand the name and the value of the part that an old one looked at.
 func prints(next, old *trace.Check) bool {
-	if !next.Exact() || next.Variant != "" || !next.Expected.Is(syntax.String) || !old.Expected.Literal() || old.Negated || holdsSame(old, next) || old.Subject.Last() == "len" {
+	if !next.Exact() || next.Variant != "" || !next.Expected.Is(syntax.String) || !old.Expected.Literal() || old.Negated || holdsSame(old, next) ||
+		old.Subject.Last() == "len" {
 		return false
 	}
 	text, was := strings.ToLower(next.Expected.Name), old.Sketch()
@@ -171,10 +183,10 @@ var printer = lazy.Compile(`(?i)html|json|string|inspect|repr|dump|format|print`
 func (c *checks) goesThroughSame(old, next *trace.Check) bool {
 	was, is := old.Sketch(), next.Sketch()
 	// With no input to tell it by, another test must do nothing more.
-	if len(was.Inputs) == 0 && c.successor[old.Test] != next.Test && (len(was.Names) == 0 || len(is.Inputs) > 0 || len(absent(is.Names, was.Mentions)) > 0) {
+	if len(was.Inputs) == 0 && c.successor[old.Test] != next.Test && (len(was.Names) == 0 || len(is.Inputs) > 0 || !is.Names.Within(was.Mentions)) {
 		return false
 	}
-	return len(absent(was.Inputs, is.Around)) == 0 && !differInArguments(was, is) && len(c.lostNames(old, is)) == 0 && (was.OnDouble || keepsFields(old, next))
+	return was.Inputs.Within(is.Around) && !differInArguments(was, is) && len(c.lostNames(old, is)) == 0 && (was.OnDouble || keepsFields(old, next))
 }
 
 func absent(wanted, have trace.Atoms) []string {
@@ -214,7 +226,7 @@ func (c *checks) looksAtSame(old, next *trace.Check) bool {
 		return is.OnDouble || len(is.Fields) > 0 || old.Subject == nil
 	case definition != nil && len(was.Fields) > 0:
 		// A matcher that names some of the fields that it is given compares only those.
-		return len(absent(was.Fields, definition)) == 0 || len(lost) == 0 && !namesAnyKey(definition, next.Expected)
+		return was.Fields.Within(definition) || len(lost) == 0 && !namesAnyKey(definition, next.Expected)
 	case len(lost) == 0:
 		// A part of a value stands for the whole only together with the others.
 		return isSameLeaf || was.OfError || !old.Expected.Literal() && old.Expected != nil || old.Whole != nil ||
@@ -241,7 +253,7 @@ func (c *checks) offers(old, next *trace.Check, value string) bool {
 	switch {
 	case next.Negated != old.Negated && next.Expected != nil && old.Expected != nil && !isCustom && (old.Relation != assertion.Type || value != trace.Nothing):
 		return false
-	case holdsSame(old, next) && len(absent(is.Outputs, old.Sketch().Outputs)) > 0 && old.Expected.Kind == next.Expected.Kind:
+	case holdsSame(old, next) && !is.Outputs.Within(old.Sketch().Outputs) && old.Expected.Kind == next.Expected.Kind:
 		return false
 	case is.Outputs[value]:
 		return value != trace.Nothing || !isNeverWith(next)

@@ -88,7 +88,7 @@ func (c *checks) isAmongRows(old, next *trace.Check) bool {
 		differInArguments(was, is) || !c.looksAtSame(old, next) {
 		return false
 	}
-	if next.Expected.Literal() && len(absent(was.Outputs, is.Outputs)) > 0 || next.Relation == assertion.True && next.Negated != old.Negated {
+	if next.Expected.Literal() && !was.Outputs.Within(is.Outputs) || next.Relation == assertion.True && next.Negated != old.Negated {
 		return false // what it expects is not open, and is something else
 	}
 	if slices.ContainsFunc(lost, func(name string) bool { return c.linesWith(name) == nil }) {
@@ -142,7 +142,8 @@ func (c *checks) findUnreadCode() {
 			}
 		}
 		isNew := d.old == nil || !d.old.Delegates
-		if u.Role == facts.Test && u.Delegates && isNew && len(u.Assertions) == 0 && len(c.unread) == before && u.At.Is(syntax.Func) && u.File.Language.Testing.IsMacro == nil {
+		if u.Role == facts.Test && u.Delegates && isNew && len(u.Assertions) == 0 && len(c.unread) == before && u.At.Is(syntax.Func) &&
+			u.File.Language.Testing.IsMacro == nil {
 			add(u, u.At, "")
 		}
 	}

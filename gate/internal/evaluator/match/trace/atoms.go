@@ -14,6 +14,16 @@ import (
 // Atoms is a set of values or names, each in one spelling.
 type Atoms map[string]bool
 
+// Within reports whether all the atoms are among some others.
+func (a Atoms) Within(others Atoms) bool {
+	for atom := range a {
+		if !others[atom] {
+			return false
+		}
+	}
+	return true
+}
+
 // Takes reports whether one of a call's arguments is among the inputs.
 func (s *Sketch) Takes(call *syntax.Node) bool {
 	for n := range syntax.New(syntax.List, "", call.Args()...).All() {

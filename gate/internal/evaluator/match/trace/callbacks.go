@@ -89,10 +89,7 @@ func goesOver(method *syntax.Node, f *frame) bool {
 
 // rowsFor returns the rows for which a call runs its callback, or nil if they are not written out.
 func (t *Tracer) rowsFor(callee *syntax.Node, args []*syntax.Node, f *frame) []*syntax.Node {
-	goesOver := func(meaning frameworks.Meaning) bool {
-		return f.unit.File.Reader.Framework.Means(callee.Last(), meaning)
-	}
-	if callee.Receiver() != nil && slices.ContainsFunc([]frameworks.Meaning{frameworks.ForEach, frameworks.Mapping, frameworks.Universal}, goesOver) {
+	if goesOver(callee, f) {
 		return t.rowsOf(callee.Receiver(), f)
 	}
 	for _, table := range f.unit.Tables {

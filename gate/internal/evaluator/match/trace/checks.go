@@ -2,7 +2,6 @@ package trace
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 

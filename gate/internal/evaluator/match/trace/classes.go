@@ -132,7 +132,8 @@ func (t *Tracer) runShared(call *syntax.Node, f *frame) bool {
 
 // selectAttribute gives a test that is declared for an attribute of the subject that attribute as its subject.
 func (t *Tracer) selectAttribute(declaration *syntax.Node, f *frame) {
-	if title := declaration.Arg(0); title.Is(syntax.String) && f.unit.File.Reader.Framework.Means(declaration.Last(), frameworks.Attribute) && t.shared("subject") != nil {
+	if title := declaration.Arg(0); title.Is(syntax.String) && f.unit.File.Reader.Framework.Means(declaration.Last(), frameworks.Attribute) &&
+		t.shared("subject") != nil {
 		f.names["subject"] = t.field(t.shared("subject"), title.Name, f)
 	}
 }

@@ -84,7 +84,8 @@ func (t *Tracer) block(n *syntax.Node, f *frame) *syntax.Node {
 			break
 		}
 		checks, run := len(t.Checks), t.value
-		if len(statement.Marks) > 0 && (statement.Is(syntax.Call) || statement.Is(syntax.Block)) && f.unit.Role != facts.Group && t.partsOf(f.unit).child(statement) == nil {
+		if len(statement.Marks) > 0 && (statement.Is(syntax.Call) || statement.Is(syntax.Block)) && f.unit.Role != facts.Group &&
+			t.partsOf(f.unit).child(statement) == nil {
 			run = t.perhaps // an attribute may leave it out of the build
 		}
 		switch last = run(statement, f); {

@@ -17,7 +17,8 @@ const maxNesting = 6
 func (t *Tracer) record(p assertion.Predicate, f *frame) { t.recordPart(p, nil, f, 0) }
 
 func (t *Tracer) recordPart(p assertion.Predicate, whole *syntax.Node, f *frame, depth int) {
-	if t.work++; (p.Relation == assertion.Equal || p.Relation == assertion.Near) && p.Subject != nil && p.Expected != nil && t.expectedness(p.Subject) > t.expectedness(p.Expected) {
+	if t.work++; (p.Relation == assertion.Equal || p.Relation == assertion.Near) && p.Subject != nil && p.Expected != nil &&
+		t.expectedness(p.Subject) > t.expectedness(p.Expected) {
 		p.Subject, p.Expected = p.Expected, p.Subject
 	}
 	if parts, ok := t.simpler(p, f); ok && depth < maxNesting {

@@ -183,7 +183,8 @@ func (s sketcher) isMock(n *syntax.Node) bool {
 		return false
 	}
 	callee := s.reader.Callee(n)
-	return s.reader.Framework.Mocking(callee, frameworks.Creates) || n.Last() == "spy" || s.isMock(n.Receiver()) && s.reader.Framework.Mocking(callee, frameworks.Answers)
+	return s.reader.Framework.Mocking(callee, frameworks.Creates) || n.Last() == "spy" || s.isMock(n.Receiver()) &&
+		s.reader.Framework.Mocking(callee, frameworks.Answers)
 }
 
 // isAside reports whether an action only waits, or makes something that a later one may use.
@@ -294,7 +295,7 @@ func (s sketcher) take(n *syntax.Node, isInput, isSubject bool) {
 			kids = nil // it is given a message
 		}
 	case n.Named(syntax.Other, deferred):
-		if isInput = isInput && isSubject; !isSubject {
+		if isInput = isInput && isSubject; n != s.check.Subject {
 			defer func(open bool) { s.Open = open }(s.Open)
 		}
 	}
@@ -313,5 +314,6 @@ func (s sketcher) isOpen(n *syntax.Node) bool {
 	case n.Is(syntax.Member), n.Is(syntax.Index):
 		return n.Kids[0].Is(syntax.String) || s.rows[n.Kids[0]]
 	}
-	return n.Named(syntax.Other, each) || n.Is(syntax.Other) && strings.HasSuffix(n.Name, "=") || n.Is(syntax.Block) && len(n.Kids) == 0 && s.check.Subject != nil && !s.OnDouble
+	return n.Named(syntax.Other, each) || n.Is(syntax.Other) && strings.HasSuffix(n.Name, "=") || n.Is(syntax.Block) && len(n.Kids) == 0 &&
+		s.check.Subject != nil && !s.OnDouble
 }

@@ -214,7 +214,8 @@ func (t *Tracer) cellsOf(row *syntax.Node, parameters int, isNamed bool, f *fram
 	for parameters > 0 && row.Is(syntax.Call) && row.Receiver().Is(syntax.Call) && (parameters > 1 || strings.HasSuffix(row.Receiver().Last(), "Data")) {
 		row = row.Receiver() // what follows names the row
 	}
-	wraps := row.Is(syntax.Call) && (parameters > 1 || slices.Contains(f.unit.At.Marks, row) || slices.Contains([]string{"param", "arguments", "of", "TestCaseData"}, row.Last()))
+	wraps := row.Is(syntax.Call) && (parameters > 1 || slices.Contains(f.unit.At.Marks, row) ||
+		slices.Contains([]string{"param", "arguments", "of", "TestCaseData"}, row.Last()))
 	switch {
 	case wraps:
 		return t.all(syntax.List, "", row.Args(), f).Kids

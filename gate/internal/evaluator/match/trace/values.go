@@ -53,7 +53,8 @@ func (t *Tracer) all(kind syntax.Kind, name string, code []*syntax.Node, f *fram
 	kids := make([]*syntax.Node, 0, len(code))
 	for _, n := range code {
 		value := bounded(t.value(n, f))
-		if inner := value.Kid(0); kind == syntax.List && value.Is(syntax.Other) && inner.Is(syntax.List) && (strings.HasSuffix(value.Name, "...") || strings.HasSuffix(value.Name, "*")) {
+		if inner := value.Kid(0); kind == syntax.List && value.Is(syntax.Other) && inner.Is(syntax.List) &&
+			(strings.HasSuffix(value.Name, "...") || strings.HasSuffix(value.Name, "*")) {
 			kids, t.work = append(kids, inner.Kids...), t.work+len(inner.Kids)
 		} else {
 			kids = append(kids, value)
