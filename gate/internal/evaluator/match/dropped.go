@@ -42,7 +42,8 @@ func isDirect(k *trace.Check) bool { return k.In == k.Test && k.Row == nil && !k
 // That is an edit and no refactoring, and the two assertions have been compared as they are written.
 func (c *checks) isEditedInPlace(old *trace.Check) bool {
 	stays := func(p AssertionPair) bool {
-		return p.Old == old.Assertion && slices.ContainsFunc(slices.Collect(p.New.Subject.All()), func(n *syntax.Node) bool { return syntax.Same(n, p.Old.Subject) }) && p.New.Relation != assertion.Custom
+		return p.Old == old.Assertion && p.Old.Subject != nil &&
+			(includesCode(p.New.Subject, p.Old.Subject) || syntax.Same(p.New.Subject, p.Old.Subject)) && p.New.Relation != assertion.Custom
 	}
 	if isDirect(old) && slices.ContainsFunc(c.Assertions, stays) &&
 		!slices.ContainsFunc(c.news, func(k *trace.Check) bool { return k.Test == c.successor[old.Test] && !isDirect(k) }) {

@@ -43,14 +43,14 @@ func guards(guard, other *trace.Check) bool {
 	case guard.Relation == assertion.True && !guard.Negated && typeTest.MatchString(value.Last()) && value.Arg(0) != nil:
 		value = value.Arg(0)
 	case guard.Relation == assertion.Contains && !guard.Negated && guard.Expected.Is(syntax.String):
-		return other.Sketch().Fields[trace.Plain(guard.Expected.Name)] && hasPart(other.Subject, value)
+		return other.Sketch().Fields[trace.Plain(guard.Expected.Name)] && includesCode(other.Subject, value)
 	default:
 		return false
 	}
-	return hasPart(other.Subject, value)
+	return includesCode(other.Subject, value)
 }
 
-func hasPart(code, part *syntax.Node) bool {
+func includesCode(code, part *syntax.Node) bool {
 	for n := range code.All() {
 		if n.Hash == part.Hash {
 			return true
@@ -61,7 +61,7 @@ func hasPart(code, part *syntax.Node) bool {
 
 func isLengthOf(length, element *trace.Check) bool {
 	return length.Exact() && length.Subject.Last() == "len" && length.Subject.Arg(0) != nil && length != element &&
-		hasPart(element.Subject, length.Subject.Arg(0)) && element.Subject.Hash != length.Subject.Hash
+		includesCode(element.Subject, length.Subject.Arg(0)) && element.Subject.Hash != length.Subject.Hash
 }
 
 // isShapeOf reports whether a check is only that a part of a mock's record is empty, and another is of the rest of that record.
