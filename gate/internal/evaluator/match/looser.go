@@ -70,7 +70,7 @@ func implies(next, old *trace.Check) bool {
 	case next.Relation == assertion.Near && !next.Negated && syntax.Same(old.Subject, next.Subject) &&
 		(old.Relation == assertion.Above || old.Relation == assertion.Below):
 		return staysWithin(next, old)
-	case !next.Exact() || old.Subject == nil || old.Subject.Hash != next.Subject.Hash:
+	case !next.Exact() || old.Subject == nil || next.Subject == nil || old.Subject.Hash != next.Subject.Hash:
 		return false
 	case old.Exact():
 		return old.Expected.Literal() && isLibraryConstant(next) || next.Expected.Literal() && isLibraryConstant(old)

@@ -167,7 +167,7 @@ func isGuarded(old, next *trace.Check) bool {
 
 // prints reports whether a check holds a whole value to a text, in which stand the name and the value of the part that an old one looked at.
 func prints(next, old *trace.Check) bool {
-	if !next.Exact() || next.Variant != "" || !next.Expected.Is(syntax.String) || !old.Expected.Literal() || old.Negated || holdsSame(old, next) ||
+	if old.Subject == nil || next.Subject == nil || !next.Exact() || next.Variant != "" || !next.Expected.Is(syntax.String) || !old.Expected.Literal() || old.Negated || holdsSame(old, next) ||
 		old.Subject.Last() == "len" {
 		return false
 	}

@@ -72,7 +72,10 @@ func (t *Tracer) runsCallback(call, callee *syntax.Node, args []*syntax.Node, f 
 }
 
 func conjunction(conditions []*syntax.Node) *syntax.Node {
-	if len(conditions) == 1 {
+	switch len(conditions) {
+	case 0:
+		return syntax.Word("true")
+	case 1:
 		return conditions[0]
 	}
 	half := len(conditions) / 2
