@@ -29,7 +29,7 @@ func (j *join) forAims() search {
 
 // aims returns the new conditions of a function that could be aimed at a test. It reads no test.
 func (j *join) aims() (found []aim) {
-	known, done := literalsOf(j.file.Side.Change.Base), map[*syntax.Node]bool{}
+	done := map[*syntax.Node]bool{}
 	for _, s := range j.sought {
 		a := aim{s}
 		if s.conjunction != nil && !done[s.conjunction] {
@@ -40,12 +40,13 @@ func (j *join) aims() (found []aim) {
 		}
 		found = append(found, a)
 	}
-	return slices.DeleteFunc(found, func(a aim) bool {
-		isFresh := func(s sought) bool {
-			return s.isNew() && (!known[s.key.String()] || weigh(s.key) == edge && len(a) > 1) && !j.soughtBefore(s)
-		}
-		return !slices.ContainsFunc(a, isFresh) || j.signs(a, nil) < enough
-	})
+	return slices.DeleteFunc(found, func(a aim) bool { return !slices.ContainsFunc(a, j.isNewlySought) || j.signs(a, nil) < enough })
+}
+
+// isNewlySought reports whether the change brought a value, and did not just move it. Small numbers are in any file.
+func (j *join) isNewlySought(s sought) bool {
+	isSmall := weigh(s.key) == edge || s.key.Is(literal.Number) && weigh(s.key) == ordinary && j.was != nil
+	return s.isNew() && (isSmall || !literalsOf(j.file.Side.Change.Base)[s.key.String()]) && !j.soughtBefore(s)
 }
 
 // soughtBefore reports whether the function looked for a value at the base too.
@@ -63,10 +64,12 @@ func (j *join) aimed(aims []aim) (Answer, bool) {
 	}
 	for _, a := range aims {
 		t := j.onlyTrial(a)
-		if t == nil || j.signs(a, t) < enough || len(a) == 1 && (j.isOneOfMany(a[0]) && !j.isOddOneOut(a[0], t) || j.productKnows(a[0].key)) {
+		if t == nil || j.signs(a, t) < enough || len(a) == 1 && j.isOneOfMany(a[0]) && !j.isOddOneOut(a[0], t) {
 			continue
 		}
-		return j.found(a[0].place, Adjusts, t.Example), true
+		if a = slices.DeleteFunc(a, func(s sought) bool { return j.productKnows(s.key) }); len(a) > 0 && j.signs(a, t) >= enough {
+			return j.found(a[0].place, Adjusts, t.Example), true
+		}
 	}
 	return Answer{}, false
 }
@@ -84,7 +87,9 @@ func (j *join) onlyTrial(a aim) (only *trial) {
 		} else if isIdentity(a[0].subject) {
 			own = ""
 		}
-		if t.Added || only != nil && own != source && t.File.Language != nil && (len(a) > 1 || !longFigure.MatchString(own) || a[0].key.Len < 4) {
+		// A sample is read whole and line by line, and tests of a long number often differ only in its end.
+		isSame := own == source || t.File.Language == nil || len(a) == 1 && longFigure.MatchString(own) && a[0].key.Len > 3
+		if t.Added || only != nil && !isSame {
 			return nil
 		}
 		if only == nil {
@@ -179,7 +184,8 @@ func isIdentity(subject *syntax.Node) bool {
 func (j *join) signs(a aim, t *trial) int {
 	total, pins, effect := 0, 0, j.effectSigns(a[0], t)
 	for _, s := range a {
-		if t != nil && s.aspect != band && j.isStated(s.key) || s.aspect == length && effect == 0 { // a length is part of a format
+		isExplained := !j.isNewlySought(s) || t != nil && s.aspect != band && j.isStated(s.key)
+		if isExplained || s.aspect == length && effect == 0 { // a length is part of a format
 			continue
 		}
 		own, pinned := 0, !selects(s.subject) && !j.isPeriodic(s.subject)

@@ -64,7 +64,7 @@ func (j *join) textSigns(s sought, t *trial) int {
 		return enough
 	case total < arbitrary && (hasWordOf(mappings, s.list) || hasWordOf(nominal, s.list)), total < peculiar && (!isFree || hasWordOf(mappings, j.name)):
 		return 0
-	case numeral.MatchString(key) && s.aspect != whole && len(key) < 5 && s.then != nil && isPlainWords(newReader(j.function).outcome(s.then).answer): // an issuer's prefix
+	case j.isIssuerPrefix(s):
 		return 0
 	case total < peculiar && hasWordOf(parsers, j.name):
 		return total
@@ -93,6 +93,12 @@ func (j *join) textSigns(s sought, t *trial) int {
 func (j *join) isAllTested(s sought) bool {
 	keys := slices.DeleteFunc(slices.Clone(j.sought), func(other sought) bool { return other.subject != s.subject })
 	return len(keys) > 1 && (j.tests == nil || !slices.ContainsFunc(keys, func(key sought) bool { return j.onlyTrial(aim{key}) == nil }))
+}
+
+// isIssuerPrefix reports whether a few digits of a text lead to a label, as those of a card or a country do.
+func (j *join) isIssuerPrefix(s sought) bool {
+	isDigits := s.key.Is(literal.Text) && numeral.MatchString(s.key.String()) && s.key.Len < 5
+	return isDigits && s.aspect != whole && s.then != nil && isPlainWords(newReader(j.function).outcome(s.then).answer)
 }
 
 // takesDirectly reports whether a subject comes from a parameter, of a function that a trial calls itself.

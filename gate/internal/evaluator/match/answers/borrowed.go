@@ -30,7 +30,7 @@ func (j *join) borrowable() (fresh, all []sought) {
 	known := literalsOf(j.file.Side.Change.Base)
 	for _, s := range all {
 		isChoice := selects(s.subject) || hasWordOf(nominal, s.list) || hasWordOf(mappings, s.list, j.name)
-		if !s.isNew() || known[s.key.String()] || weigh(s.key) < peculiar || isChoice {
+		if !s.isNew() || known[s.key.String()] || weigh(s.key) < peculiar || isChoice || j.isIssuerPrefix(s) {
 			continue
 		}
 		if s.key.Is(literal.Number) && s.aspect == whole && j.isQuantity(s.clue) || s.key.Is(literal.Text) && mayBeData(s.key.String()) {

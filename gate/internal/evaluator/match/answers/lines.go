@@ -8,6 +8,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/repopath"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
@@ -94,7 +95,7 @@ func (r *lineReader) add(v literal.Value, inFunction bool) {
 // supportOf returns the files without tests that lie beside or above a test file.
 var supportOf = facts.Derive(func(test *facts.File) (files []*facts.File) {
 	const most = 12
-	near := slices.DeleteFunc(slices.Clone(testCodeOf(test.Side)), func(name string) bool {
+	near := slices.DeleteFunc(slices.Concat(pathsByKind(test.Side)[paths.TestSupport], pathsByKind(test.Side)[paths.Test]), func(name string) bool {
 		return name == test.Path || test.Side.Change.Languages.Of(name) != test.Language || !strings.HasPrefix(test.Path, path.Dir(name)+"/") && path.Dir(name) != path.Dir(test.Path) ||
 			testName.MatchString(path.Base(name))
 	})
@@ -104,12 +105,6 @@ var supportOf = facts.Derive(func(test *facts.File) (files []*facts.File) {
 		}
 	}
 	return files
-})
-
-var testCodeOf = facts.Derive(func(s *facts.Side) []string {
-	all, err := s.Paths()
-	s.Change.Fail(err)
-	return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !s.Change.Languages.Paths.Kind(name).IsTestCode() })
 })
 
 // linesFor returns the rows that a test file may pass to one of some names: its own lines that have such a name, and the tables of its support that it names.

@@ -105,9 +105,10 @@ var statedFor = facts.Derive(func(f *facts.File) *statement {
 	base := f.Side.Change.Base
 	passages := commentsOf(base.File(f.Change.Old))
 	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-	near := slices.DeleteFunc(slices.Clone(describers(base)), func(name string) bool {
-		return name == f.Path || f.Side.Change.Languages.Of(name) != nil && stem(name) != stem(f.Path)
-	})
+	isOther := func(name string) bool {
+		return name == f.Path || stem(name) != stem(f.Path) || f.Side.Change.Languages.Of(name) != f.Language
+	}
+	near := append(slices.DeleteFunc(slices.Clone(pathsByKind(base)[paths.Product]), isOther), pathsByKind(base)[paths.Prose]...)
 	for _, name := range repopath.Best(near, maxDocs, func(name string) int { return repopath.Nearness(f.Path, name) }) {
 		switch doc := base.Open(name); {
 		case doc == nil || len(doc.Text) > maxDocSize:
@@ -120,14 +121,16 @@ var statedFor = facts.Derive(func(f *facts.File) *statement {
 	return statementOf(passages...)
 })
 
-// describers lists the docs and the product's code.
-var describers = facts.Derive(func(s *facts.Side) []string {
+// pathsByKind sorts a side's paths by what their files are for.
+var pathsByKind = facts.Derive(func(s *facts.Side) map[paths.Kind][]string {
 	all, err := s.Paths()
 	s.Change.Fail(err)
-	return slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+	kinds := map[paths.Kind][]string{}
+	for _, name := range all {
 		kind := s.Change.Languages.Paths.Kind(name)
-		return kind != paths.Prose && (kind != paths.Product || s.Change.Languages.Of(name) == nil)
-	})
+		kinds[kind] = append(kinds[kind], name)
+	}
+	return kinds
 })
 
 // isStated reports whether the base lays down a value. A list is never that.
