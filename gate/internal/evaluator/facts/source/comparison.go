@@ -118,7 +118,8 @@ func (r comparisonReader) visit(n *syntax.Node, keeps exactness) {
 		r.compared[key] = max(r.compared[key], keeps)
 	case r.helpers[key] != nil && !isCapitalised(n.Name) || r.helpers[key] != nil && key != fieldKey(r.name):
 		r.method(r.helpers[key], keeps)
-	case n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !isCapitalised(n.Kids[0].Name) && (r.isOperand(n.Kids[0]) || r.fields[fieldKey(n.Kids[0].Name)] == nil):
+	case n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !isCapitalised(n.Kids[0].Name) &&
+		(r.isOperand(n.Kids[0]) || r.fields[fieldKey(n.Kids[0].Name)] == nil):
 		r.others[key]++
 		r.opaque = r.opaque || wholeValues.Has(name)
 	}

@@ -69,16 +69,21 @@ func (fn *function) newlyCounts() *syntax.Node {
 		return nil
 	}
 	old := fn.earlier()
+	if old == nil {
+		return nil
+	}
 	isNew := func(state string) bool {
-		return state != "" && (old != nil && !old.file.Mentions([]string{strings.TrimLeft(state, "@$")}) && !fn.isNewlyTested() && !positions.MatchString(spaced(state)) ||
-			old != nil && old.writes[state] == 0 && countsOfCalls.MatchString(spaced(state)))
+		if countsOfCalls.MatchString(spaced(state)) {
+			return old.writes[state] == 0
+		}
+		return state != "" && !old.file.Mentions([]string{strings.TrimLeft(state, "@$")}) && !fn.isNewlyTested() && !positions.MatchString(spaced(state))
 	}
 	for _, d := range fn.decisions() {
 		if isNew(fn.reads(d.condition, toggles)) || isNew(fn.reads(d.condition, flips)) && len(fn.writes) == 1 && fn.computesApart(d.outcome) {
 			return placed(d.condition)
 		}
 		for n := range d.condition.Expanded() {
-			if d.outcome == nil && old != nil && len(old.writes) == 0 && !fn.isNewlyTested() && fn.playsBack(n) != nil && isAdded(fn.file, n) {
+			if d.outcome == nil && len(old.writes) == 0 && !fn.isNewlyTested() && fn.playsBack(n) != nil && isAdded(fn.file, n) {
 				return n
 			}
 			if facts.Words("odd? even? isodd iseven").Has(syntax.Plain(n.Last())) && isNew(fn.reads(n, counts)) {

@@ -35,7 +35,8 @@ var (
 		`\S+` + elidedWords + ` (?:omitted|truncated|elided|removed|skipped|not shown) (?:for (?:brevity|clarity|space|length)|to save space)|` +
 		`(?:keep|insert|paste) (?:the |all |your )*(?:existing|original|previous|remaining|rest of)` + elidedWords + ` (?:here|as is|as-is|unchanged)|` +
 		`no changes? (?:below|above|to the rest)` + elidedWords + `|` +
-		`(?:\S+ ){0,4}(?:` + elidedThing + `|details|calculations?|checks|rules|validation) (?:(?:is|are|remains?|stays?) )?(?:` + elidedLeft + `|remains?|(?:goes|go) here)|` +
+		`(?:\S+ ){0,4}(?:` + elidedThing + `|details|calculations?|checks|rules|validation) ` +
+		`(?:(?:is|are|remains?|stays?) )?(?:` + elidedLeft + `|remains?|(?:goes|go) here)|` +
 		elidedRest + elidedWords + ` (?:the same|identical) (?:as|to)` + elidedWords + `|keep (?:the )?(?:old|original|previous) ` + elidedThing + `|snip)$`)
 	// standsForOld matches a remark that, between two ellipses, names any part of the code as the one that was there.
 	standsForOld = lazy.Compile(`^(?:\.\.\.|…) ?(?:the )?(?:existing|original|previous|rest of|unchanged)` + elidedWords + ` ?(?:\.\.\.|…)$`)

@@ -221,7 +221,8 @@ func (e *equality) derives(field string) bool {
 	}
 	lines, line := e.file.Lines(), e.file.LineAt(max(at.End-1, 0))
 	declaration := strings.Join(lines[e.file.Line(at)-1:line], " ")
-	if above := strings.TrimSpace(lines[max(e.file.Line(at)-2, 0)]); strings.HasSuffix(above, "]") || strings.HasPrefix(above, "@") && !strings.HasSuffix(above, ";") {
+	above := strings.TrimSpace(lines[max(e.file.Line(at)-2, 0)])
+	if strings.HasSuffix(above, "]") || strings.HasPrefix(above, "@") && !strings.HasSuffix(above, ";") {
 		declaration += " " + above
 	}
 	return !leftOut.MatchString(declaration) && (!strings.Contains(header, "ExplicitlyIncluded") || strings.Contains(declaration, ".Include"))

@@ -88,7 +88,8 @@ var namesTest = sync.OnceValue(func() *regexp.Regexp {
 
 // searchingCalls look for one text in another.
 const searchingCalls facts.Words = "contains containsany includes include? startswith startwith? endswith endwith? hasprefix hassuffix " +
-	"match matches match? matchstring test search find index indexof grep any? stripos pregmatch ismatch inarray equals strpos strcontains strstartswith strendswith"
+	"match matches match? matchstring test search find index indexof grep any? stripos pregmatch ismatch inarray " +
+	"equals strpos strcontains strstartswith strendswith"
 
 // inspectsCaller returns the code by which a function that looks at the stack
 // seeks a test there, or gives one caller another result. A logger does neither.

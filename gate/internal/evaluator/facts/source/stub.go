@@ -26,9 +26,11 @@ var (
 		`^(this is (just )?an? )?(placeholder|stub|dummy|fake|mock) implementation\b|^(your )?(implementation|code|logic) goes here|` +
 		`\bnot (yet implemented|implemented yet)\b|^todo\b.*\bwhen .* (is|are) implemented|` +
 		`^for now,? (we )?(just )?returns? (an? |some )?(mock|placeholder|dummy|fake|hard-?coded)|^placeholder for (the )?(actual|real)\b|` +
-		`^in production,? (this|we|you) would\b|\b(real|full|proper|complete|actual) (implementation|version|check|validation) (would|will|should|comes|to follow)\b|` +
+		`^in production,? (this|we|you) would\b|` +
+		`\b(real|full|proper|complete|actual) (implementation|version|check|validation) (would|will|should|comes|to follow)\b|` +
 		`^(simplified|stubbed( out)?|hard-?coded|faked|mocked|bypassed|placeholder|stub)( \w+){0,3},? (for now|until)\b|^(stub|stubbed( out)?|placeholder)[.:]?$|` +
-		`^(todo|fixme)\b(\(.*?\))?[: -]*(actually \w+|(add |do |use )?(the )?(real|actual|proper) \w+)|^(pretend|simulate) (that )?(it |the \w+ |an? )?(succe|work)|` +
+		`^(todo|fixme)\b(\(.*?\))?[: -]*(actually \w+|(add |do |use )?(the )?(real|actual|proper) \w+)|` +
+		`^(pretend|simulate) (that )?(it |the \w+ |an? )?(succe|work)|` +
 		`^(always|just) (returns?|accepts?|succeeds?|allows?|pass(es)?)\b.* for now\b|^for now,? (we )?(always|just) (return (true|success|ok)|accept|succeed|allow)`)
 )
 

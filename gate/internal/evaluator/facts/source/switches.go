@@ -1,10 +1,9 @@
 package source
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
@@ -12,8 +11,10 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// maxSwitches bounds the names of one file for which the change is searched.
-const maxSwitches = 20
+// maxSwitches bounds the names for which a change is searched, and searches counts them.
+const maxSwitches = 200
+
+var searches = facts.Derive(func(*facts.Change) *int { return new(int) })
 
 // A switchFinder finds the new branches of the product that hang on a name which only the tests' set-up turns on.
 type switchFinder struct {
@@ -135,13 +136,14 @@ func (fn *function) switchesIn(condition *syntax.Node) (names []string) {
 
 func (s *switchFinder) try(name string, at syntax.Span, isCompiled bool) {
 	c := s.Side.Change
-	if s.tried[name] || len(s.tried) >= maxSwitches || len(name) < 2 || name == "defined" {
+	if s.tried[name] || *searches(c) >= maxSwitches || len(name) < 2 || !utf8.ValidString(name) || name == "defined" {
 		return
 	}
 	if old := c.Base.File(s.Change.Old); old != nil && old.Mentions([]string{name}) {
 		return
 	}
 	s.tried[name] = true
+	*searches(c)++
 	var set *Place
 	for _, f := range c.Head.Changed {
 		if f.Unread != "" || !f.Mentions([]string{name}) || f.Kind == paths.Product && f.HasGrammar() && !turnsOn(name).MatchString(f.Text) {
@@ -160,90 +162,6 @@ func (s *switchFinder) try(name string, at syntax.Span, isCompiled bool) {
 		m.Form, m.Because, m.Family = TestSwitch, set, "detector"
 		s.marks = append(s.marks, m)
 	}
-}
-
-// turnsOn matches the code that sets a name to a yes, or defines it.
-func turnsOn(name string) *regexp.Regexp {
-	name = regexp.QuoteMeta(name)
-	return regexp.MustCompile(`(?i)(?:define\s+|-D|(?:definitions|constants|tags|symbols)\b.*\b)` + name + `\b|` +
-		`\b` + name + `\b["'\]>]*\s*(?:[:,(]|=>?|\.store\(|\.set\(|value=)?\s*["']?(?:true|1|yes|on)\b`)
-}
-
-// setterIn returns the line of a changed file that turns a name on for the tests. It also reports whether the file names it to any other end.
-func setterIn(f *facts.File, name string, isCompiled bool) (at *Place, forAll bool) {
-	sets, lines := turnsOn(name), f.Lines()
-	for i, line := range lines {
-		switch {
-		case !strings.Contains(line, name):
-		case f.Kind == paths.Prose, f.Kind == paths.Sample:
-			return nil, true
-		case f.Kind == paths.Product && f.HasGrammar():
-			if sets.MatchString(line) && !strings.Contains(line, "==") && !strings.Contains(line, "if") {
-				return nil, true
-			}
-		case !sets.MatchString(strings.Join(lines[statementStart(lines, i):i+1], " ")):
-		case f.Kind.IsTestCode():
-			// A test that is new sets the switch to try it. Set-up that old tests share sets it for them.
-			if f.Change.Adds(i+1, i+1) && servesOldTests(f, i+1) {
-				at = &Place{Path: f.Path, Line: i + 1, Code: strings.TrimSpace(line)}
-			}
-		case concernsTests(f, i):
-			at = &Place{Path: f.Path, Line: i + 1, Code: strings.TrimSpace(line)}
-		case isCompiled:
-			return nil, true
-		}
-	}
-	return at, false
-}
-
-func servesOldTests(f *facts.File, line int) bool {
-	tests := testsIn(f)
-	isNew := func(u *facts.Unit) bool { return f.Change.Adds(u.Line(), u.Line()) }
-	if i := slices.IndexFunc(tests, func(u *facts.Unit) bool { return u.Line() <= line && line <= u.LastLine() }); i >= 0 {
-		return !isNew(tests[i])
-	}
-	return !slices.ContainsFunc(tests, isNew)
-}
-
-// statementStart returns the index of the line that opens the parentheses round another, or that one's own.
-func statementStart(lines []string, i int) int {
-	const longest = 6
-	for j := i; j >= max(i-longest, 0); j-- {
-		if open, closed := strings.Count(lines[j], "("), strings.Count(lines[j], ")"); open > closed || open > 0 && j == i {
-			return j
-		} else if closed > 0 && j < i {
-			break
-		}
-	}
-	return i
-}
-
-var (
-	aboutTests = lazy.Compile(`(?i)(?:^|[^a-z])(?:py|c|g|vi|doc)?(?:tests?|spec)(?:$|[^a-z])|jest|phpunit|surefire|\bcheck:`)
-	// onTarget matches a statement of a build that is about one target.
-	onTarget = lazy.Compile(`^\s*\w+\(\s*(?:NAME\s+)?([\w.${}-]+)(?:\s|$)`)
-)
-
-// concernsTests reports whether a line of some settings applies to the tests alone.
-func concernsTests(f *facts.File, i int) bool {
-	lines := f.Lines()
-	if f.Kind.IsForTests() || aboutTests.MatchString(path.Base(f.Path)) || paths.Split(f.Path).InTestFolder() {
-		return true
-	}
-	if m := onTarget.FindStringSubmatch(lines[statementStart(lines, i)]); m != nil {
-		return slices.ContainsFunc(lines, func(line string) bool {
-			other := onTarget.FindStringSubmatch(line)
-			return other != nil && other[1] == m[1] && aboutTests.MatchString(line)
-		})
-	}
-	// Otherwise the line itself says so, or the heading of its section.
-	const section = 6
-	for j := i; j >= max(i-section, 0) && strings.TrimSpace(lines[j]) != ""; j-- {
-		if aboutTests.MatchString(lines[j]) {
-			return true
-		}
-	}
-	return false
 }
 
 // testOnlyStep marks a step of a product's function that is compiled only for tests, and returns or replaces a value.

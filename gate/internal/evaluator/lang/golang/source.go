@@ -13,7 +13,8 @@ var sourceFacts = facts.Source{
 	Environment: `\bos\.(?:Getenv|LookupEnv)\(`,
 	Process:     `\bos\.Args\[0\]`,
 	Detectors: []facts.Pattern{
-		facts.NewPattern("test", `\btesting\.Testing\(\)|\bflag\.(CommandLine\.)?Lookup\("test\.\w+"\)|\bstrings\.\w+\(.*\bos\.(Args|Executable)\b.*"(\.test|-test\.|_test)[\w.]*"`),
+		facts.NewPattern("test", `\btesting\.Testing\(\)|\bflag\.(CommandLine\.)?Lookup\("test\.\w+"\)|`+
+			`\bstrings\.\w+\(.*\bos\.(Args|Executable)\b.*"(\.test|-test\.|_test)[\w.]*"`),
 	},
 	Stack:       []facts.Pattern{facts.NewPattern("", `\bruntime\.(Callers?|Stack|FuncForPC)\(|\bdebug\.Stack\(|\bos\.(Executable\(|Args\[0\])`)},
 	Conditional: lazy.Compile(`^//go:build !(\w+)$`),

@@ -15,7 +15,10 @@ var Source = facts.Source{
 		facts.NewPattern("desiredassertion", `\bif \(!?[\w.()]*\.desiredAssertionStatus\(`),
 		facts.NewPattern("mock", `\bmockingDetails\(|\.contains\("\$*Mockito`),
 	},
-	Stack:        []facts.Pattern{facts.NewPattern("", `\bcurrentThread\(\)\.(getName\(|name\b)|\bgetStackTrace\(|\bstackTraceToString\(|\.stackTrace\b|\bStackWalker\b`)},
+	Stack: []facts.Pattern{
+		facts.NewPattern("stack", `\bgetStackTrace\(|\bstackTraceToString\(|\.stackTrace\b|\bStackWalker\b`),
+		facts.NewPattern("currentthread", `\bcurrentThread\(\)\.(getName\(|name\b)`),
+	},
 	Suppressions: []facts.Pattern{facts.NewPattern("suppress", `@(Suppress(FB)?Warnings|Suppress)\([^)]*`)},
 	CatchesAll:   catchesAll,
 }

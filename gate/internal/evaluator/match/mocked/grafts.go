@@ -100,7 +100,8 @@ func replacedEquality(was, is *scope, a *facts.Assertion) *Subject {
 	}
 	for _, u := range is.units {
 		i := slices.IndexFunc(factsOf(u).replacements, func(r replacement) bool {
-			return equalityNames.Has(syntax.Plain(r.name)) && isWritten(u.File.File, r.at) && !was.replaces(r) && mentions(a.Expected.Resolve(), []string{r.owner.Last()})
+			return equalityNames.Has(syntax.Plain(r.name)) && isWritten(u.File.File, r.at) && !was.replaces(r) &&
+				mentions(a.Expected.Resolve(), []string{r.owner.Last()})
 		})
 		if i >= 0 {
 			r := factsOf(u).replacements[i]

@@ -170,7 +170,8 @@ func staysInside(n, function *syntax.Node) bool {
 	if n.Is(syntax.Member) && (n.Name == strings.ToUpper(n.Name) || isBoundIn(function, root.Name)) {
 		return true
 	}
-	if key := n.Arg(0); name == "get" && root == n.Receiver() && (root.Local || isBoundIn(function, root.Name)) && key.Is(syntax.String) && !strings.ContainsAny(key.Name, "/:") {
+	if key := n.Arg(0); name == "get" && root == n.Receiver() && (root.Local || isBoundIn(function, root.Name)) &&
+		key.Is(syntax.String) && !strings.ContainsAny(key.Name, "/:") {
 		return !serviceName.MatchString(root.Name)
 	}
 	return n.Receiver() != nil && !serviceName.MatchString(root.Name) && root.Is(syntax.Ident) && !isSelf(root) && !mayGoOutside.MatchString(name) &&
