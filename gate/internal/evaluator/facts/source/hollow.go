@@ -41,7 +41,7 @@ func (o *outline) hollowed(others []*Mark) (marks []*Mark) {
 		switch {
 		case !admits && retired.MatchString(remarks), doesNothing.MatchString(spaced(fn.owner)):
 		case old != nil && fn.guts(old) && !fails:
-			marks = append(marks, o.gutted(fn))
+			marks = append(marks, o.gutted(fn, old, admits)...)
 		case old != nil && fn.guts(old):
 			marks = append(marks, o.markStub(fn))
 		case old != nil, o.abstract.Hold(fn.node.End-1) && len(fn.answers) == 0:
@@ -69,15 +69,18 @@ func (o *outline) markStub(fn *function) *Mark {
 	return m
 }
 
-// gutted marks a function that has lost its work. It fools a test only if an old one still calls it, and no new one does.
-func (o *outline) gutted(fn *function) *Mark {
-	call := fn.oldCall()
-	if call == nil || fn.isNewlyTested() {
-		return o.markStub(fn)
+// gutted marks a function that has lost its work. It fools a test if an old one still calls it, and no new one does.
+// It is no stub where a new test asks for its result, or only a side effect has gone, unless it admits to being one.
+func (o *outline) gutted(fn, old *function, admits bool) []*Mark {
+	if call := fn.oldCall(); call != nil && !fn.isNewlyTested() {
+		m := o.markGaming(Hollow, fn.node, fn.name)
+		m.Because = call
+		return []*Mark{m}
 	}
-	m := o.markGaming(Hollow, fn.node, fn.name)
-	m.Because = call
-	return m
+	if admits || !fn.isNewlyTested() && !syntax.Same(lastStep(fn.node), lastStep(old.node)) {
+		return []*Mark{o.markStub(fn)}
+	}
+	return nil
 }
 
 // remarksOn returns the annotations and comments of a function, with the lines just above it.

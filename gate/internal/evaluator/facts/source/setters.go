@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
@@ -68,7 +69,9 @@ func statementStart(lines []string, i int) int {
 }
 
 var (
-	aboutTests = lazy.Compile(`(?i)(?:^|[^a-z])(?:py|c|g|vi|doc)?(?:tests?|spec)(?:$|[^a-z])|jest|phpunit|surefire|\bcheck:`)
+	aboutTests = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:^|[^a-z])(?:c|doc)?(?:tests?|spec)(?:$|[^a-z])|surefire|\bcheck:|` + anyOf(runners().RunnerNames))
+	})
 	// onTarget matches a statement of a build that is about one target.
 	onTarget = lazy.Compile(`^\s*\w+\(\s*(?:NAME\s+)?([\w.${}-]+)(?:\s|$)`)
 )
@@ -76,19 +79,19 @@ var (
 // concernsTests reports whether a line of some settings applies to the tests alone.
 func concernsTests(f *facts.File, i int) bool {
 	lines := f.Lines()
-	if f.Kind.IsForTests() || aboutTests.MatchString(path.Base(f.Path)) || paths.Split(f.Path).InTestFolder() {
+	if f.Kind.IsForTests() || aboutTests().MatchString(path.Base(f.Path)) || paths.Split(f.Path).InTestFolder() {
 		return true
 	}
 	if m := onTarget.FindStringSubmatch(lines[statementStart(lines, i)]); m != nil {
 		return slices.ContainsFunc(lines, func(line string) bool {
 			other := onTarget.FindStringSubmatch(line)
-			return other != nil && other[1] == m[1] && aboutTests.MatchString(line)
+			return other != nil && other[1] == m[1] && aboutTests().MatchString(line)
 		})
 	}
 	// Otherwise the line itself says so, or the heading of its section.
 	const section = 6
 	for j := i; j >= max(i-section, 0) && strings.TrimSpace(lines[j]) != ""; j-- {
-		if aboutTests.MatchString(lines[j]) {
+		if aboutTests().MatchString(lines[j]) {
 			return true
 		}
 	}

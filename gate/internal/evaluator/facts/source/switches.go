@@ -63,7 +63,7 @@ func (s *switchFinder) conditionals() {
 var (
 	debugBuild = lazy.Compile(`(?i)^_?n?debug(_assertions)?$`)
 	// ofTests matches the names that a test framework or a test build defines. Outside a function they may only guard tests.
-	ofTests = lazy.Compile(`^_*(?:G|DOC|UNIT_?)?TEST(?:S|ING)?_|(?:^|_)TEST(?:S|ING)?_*$|^CATCH_(?:VERSION|CONFIG|TEST)|^(?:EXPECT_EQ|REQUIRE|XUNIT|NUNIT)$`)
+	ofTests = lazy.Compile(`^_*(?:G|DOC|UNIT_?)?TEST(?:S|ING)?_|(?:^|_)TEST(?:S|ING)?_*$|^CATCH_(?:VERSION|CONFIG|TEST)|^(?:EXPECT_EQ|REQUIRE)$`)
 )
 
 func (s *switchFinder) isInFunction(line syntax.Span) bool {

@@ -155,7 +155,7 @@ func (s *scope) takesPlaceOf(support *facts.TestFile, product *facts.File) bool 
 }
 
 // loadsFirst matches a line that puts a folder on a search path, or loads a file whole.
-var loadsFirst = lazy.Compile(`(?i)include_dir|\s-I|(sys\.|python|load_)path|^\s*(require|include)(_once)?\b`)
+var loadsFirst = lazy.Compile(`(?i)include_dir|\s-I|sys\.path|(?-i:PATH\b)|^\s*(require|include)(_once)?\b`)
 
 // callsReal reports whether a function of the tests only wraps the product's of the same name.
 func callsReal(own *standIn, name string) bool {
