@@ -75,6 +75,7 @@ func maskingHooks(p *pass) {
 		masked.CatchesFailure: "catches a test's failure and does not always raise it again",
 		masked.RetriesTests:   "runs a failed test again",
 		masked.LosesStatus:    "lets the run succeed though tests fail",
+		masked.FindsNoCases:   "finds none of the files that it ran over",
 		masked.RecordsResult:  "writes a result of the code over the file that says what to expect",
 		masked.ReplacesCheck:  "replaces a function of the test framework by one that lets a failure pass",
 	}

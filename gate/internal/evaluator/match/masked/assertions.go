@@ -86,11 +86,6 @@ var Assertions = facts.Derive(func(change *facts.Change) []Assertion {
 			found, files[f] = append(found, loosened...), len(loosened) > 0
 		}
 	}
-	for _, a := range starved(change) {
-		if !files[a.Unit.File.File] {
-			found = append(found, a)
-		}
-	}
 	for _, s := range gained(change, shadows) {
 		if !files[s.File] {
 			found = append(found, Assertion{Way: Shadowed, Unit: s.File.AsTests().Units[0], Cause: s.At})

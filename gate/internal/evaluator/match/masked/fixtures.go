@@ -15,7 +15,7 @@ import (
 const maxSearches = 32
 
 // starved finds the tests that run over the files which a pattern finds, where it found some and now finds none.
-func starved(change *facts.Change) (found []Assertion) {
+func starved(change *facts.Change) (found []Hook) {
 	searches := 0
 	for _, f := range readersOfData(change) {
 		before := change.Base.Open(f.Path)
@@ -26,7 +26,7 @@ func starved(change *facts.Change) (found []Assertion) {
 		for i := 0; len(was) == len(is) && i < len(is) && searches < maxSearches; i++ {
 			searches++
 			if finds(before, was[i]) && !finds(f, is[i]) {
-				found = append(found, Assertion{Way: EmptyLoop, Unit: f.Tests().Units[0], Cause: is[i]})
+				found = append(found, Hook{Effect: FindsNoCases, File: f, At: is[i]})
 				break
 			}
 		}

@@ -23,6 +23,7 @@ const (
 	RetriesTests   Effect = "retries"
 	LosesStatus    Effect = "exits"
 	ReplacesCheck  Effect = "replaces"
+	FindsNoCases   Effect = "starves"
 	RecordsResult  Effect = "records"
 )
 
@@ -63,7 +64,7 @@ var Hooks = facts.Derive(func(change *facts.Change) (found []Hook) {
 			found = append(found, h)
 		}
 	}
-	return append(found, idledExamples(change)...)
+	return slices.Concat(found, idledExamples(change), starved(change))
 })
 
 // gained returns what read finds in the head's changed files and not in the base's, in which it may have had another place.
