@@ -47,7 +47,7 @@ func steps(u *facts.Unit, before *facts.Assertion) []uint64 {
 		if receiver := a.Subject.Receiver(); a.At.Start < before.At.Start && len(a.Subject.Args()) > 0 && receiver.Is(syntax.Ident) &&
 			receiver.Local && mentions(before.Subject, receiver.Name) {
 			hashes = append(hashes, a.Subject.Deep)
-		} else if a.At.Start < before.At.Start && a.Relation == assertion.Custom && a.Subject == nil {
+		} else if a.At.Start < before.At.Start && a.Relation == assertion.Custom && len(before.Subject.Resolve().Args()) == 0 {
 			hashes = append(hashes, syntax.New(syntax.Ident, a.Variant).Hash)
 		}
 	}
