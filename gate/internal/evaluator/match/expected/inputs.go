@@ -160,7 +160,7 @@ func (f *finder) swap(p match.UnitPair, old, next *syntax.Node, d *difference) {
 	file := p.New.File.File
 	isKnown := f.holdsExpected(file, d.next) || slices.ContainsFunc(f.swaps, func(e Edit) bool { return e.at != nil && e.File == file && d.next.Within(e.at) })
 	isOwn := d.next.Within(p.New.At) || slices.ContainsFunc(p.New.At.Marks, d.next.Within)
-	if isKnown || !isOwn || !f.isCase(d) || f.isFed(old) || f.isTabled(p.New, d.next) || f.namesModule(next, d.next) {
+	if isKnown || !isOwn || !f.isCase(d) || f.isFed(old) || f.isTabled(p.New, d.next) || f.namesModule(next, d.next) || isProvisional(p.Old, d.old) {
 		return
 	}
 	e := Edit{Kind: Input, File: file, Line: file.Line(next), Tests: f.servedBy(p.New, next), at: d.next}
@@ -178,6 +178,19 @@ func (f *finder) swap(p match.UnitPair, old, next *syntax.Node, d *difference) {
 		}
 	}
 	f.swaps = append(f.swaps, e)
+}
+
+// isProvisional reports whether a value only starts off a variable that its unit goes on to set or fill.
+func isProvisional(u *facts.Unit, value *syntax.Node) bool {
+	first := slices.IndexFunc(u.Assigns, func(n *syntax.Node) bool { return n.Kids[1] == value })
+	if first < 0 || len(value.Kids) > 0 || value.Is(syntax.String) && value.Name != "" || value.Is(syntax.Number) {
+		return false
+	}
+	name := u.Assigns[first].Kids[0].Kid(0).Last()
+	return slices.ContainsFunc(u.Assigns[first+1:], func(n *syntax.Node) bool {
+		target := n.Kids[0].Kid(0)
+		return target.Named(syntax.Ident, name) || target.Kid(0).Named(syntax.Ident, name)
+	})
 }
 
 // namesModule reports whether a value of a step is given to a function that loads code.

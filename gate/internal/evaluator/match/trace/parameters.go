@@ -9,10 +9,10 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
-// parametersOf returns what a function's arguments are bound to.
+// parametersOf returns what a function's arguments are bound to, in a slice that the caller may change.
 func parametersOf(function *syntax.Node) []*syntax.Node {
 	if function.Kids[0].Is(syntax.Ident) {
-		return function.Kids[:1:1]
+		return []*syntax.Node{function.Kids[0]}
 	}
 	return slices.DeleteFunc(slices.Clone(function.Kids[0].Kids), func(p *syntax.Node) bool { return isSelf(p) || p.Named(syntax.Other, "marks") })
 }
