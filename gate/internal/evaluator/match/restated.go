@@ -124,11 +124,12 @@ func (c *checks) restated(old *trace.Check) *trace.Check {
 			}
 			c.looser[old] = looser{next, how}
 		}
-		if next.Conditions > old.Conditions || !c.goesThroughSame(old, next) {
+		switch {
+		case next.Conditions > old.Conditions || !c.goesThroughSame(old, next):
 			continue
-		} else if prints(next, old) {
+		case prints(next, old):
 			return next
-		} else if !c.looksAtSame(old, next) {
+		case !c.looksAtSame(old, next):
 			continue
 		}
 		offered := slices.DeleteFunc(slices.Collect(maps.Keys(missing)), func(value string) bool { return !c.offers(old, next, value) })

@@ -70,11 +70,11 @@ func (in *interpreter) endingOf(statements []*syntax.Stmt, variable string) endi
 				}
 				break
 			}
-			end = in.endingOfCommand(n, variable)
+			end = in.endingOfCommand(n)
 		default:
-			end = in.endingOfCommand(n, variable)
+			end = in.endingOfCommand(n)
 		}
-		if end != goesOn && !(known && holds) {
+		if end != goesOn && (!known || !holds) {
 			return end
 		}
 	}
@@ -95,7 +95,7 @@ func (in *interpreter) endingOfBranch(n *syntax.IfClause, variable string) endin
 	return goesOn
 }
 
-func (in *interpreter) endingOfCommand(n *syntax.Stmt, variable string) ending {
+func (in *interpreter) endingOfCommand(n *syntax.Stmt) ending {
 	switch text := in.text(n); {
 	case text == "exit 0":
 		return succeeds

@@ -232,9 +232,10 @@ func (e *equality) derives(field string) bool {
 func listEnd(code, name string) int {
 	depth := 0
 	for i := max(strings.Index(code, "class "+name), 0); i < len(code); i++ {
-		if code[i] == '(' {
+		switch code[i] {
+		case '(':
 			depth++
-		} else if code[i] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return i
 			}

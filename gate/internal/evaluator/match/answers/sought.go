@@ -78,7 +78,7 @@ func (s *seeker) condition(n *syntax.Node, in setting) {
 	case n.Named(syntax.Binary, "&&"):
 		in.conjunction = cmp.Or(in.conjunction, n)
 	case n.Named(syntax.Binary, "||"):
-		in.widens = in.widens || slices.ContainsFunc(n.Kids, func(kid *syntax.Node) bool { return isGeneral(kid) })
+		in.widens = in.widens || slices.ContainsFunc(n.Kids, isGeneral)
 	case in.then == nil || s.inlining:
 	case n.Value != nil && n.Value.Size() < maxInlined, isHelper && n.Is(syntax.Call) && helper.node.Size() < maxInlined && helper.onlyStep() != nil:
 		s.inlining = true

@@ -215,7 +215,7 @@ func (m *machine) typeOf(parameter *syntax.Node) string {
 
 var (
 	defaultValue   = lazy.Compile(`=\s*(?:"[^"]*"|'[^']*'|[^,)>\s][^,)]*)`)
-	defaultLiteral = lazy.Compile(`^[^=)]*[=:]\s*("[^"\\]*"|'[^'\\]*'|-?\d[\w.]*|[tT]rue|[fF]alse|None|nil|null)\s*(?:[,)]|$)`)
+	defaultLiteral = lazy.Compile(`^[^=)]*[=:]\s*("[^"\\]*"|'[^'\\]*'|-?\d[\w.]*|(?i:true|false)|None|nil|null)\s*(?:[,)]|$)`)
 	gathers        = lazy.Compile(`^[*&]|\.\.\.|\bparams\b`)
 )
 
@@ -251,7 +251,8 @@ func (m *machine) bind(function *syntax.Node, args []*syntax.Node) {
 		if args[i].Is(syntax.Pair) {
 			place = slices.IndexFunc(parameters, func(p *syntax.Node) bool { return bare(p.Name) == bare(args[i].Kids[0].Name) })
 		}
-		if fits = place >= 0 && !(args[i].Is(syntax.Other) && strings.ContainsAny(args[i].Name, "*.") && len(args[i].Kids) == 1); fits {
+		isSpread := args[i].Is(syntax.Other) && strings.ContainsAny(args[i].Name, "*.") && len(args[i].Kids) == 1
+		if fits = place >= 0 && !isSpread; fits {
 			values[place] = args[i]
 			if args[i].Is(syntax.Pair) {
 				values[place] = args[i].Kids[1]

@@ -130,8 +130,8 @@ func (m *machine) other(n *syntax.Node) *syntax.Node {
 			values = append(values, m.value(kid))
 		}
 	}
-	if strings.Contains(n.Name, "..") && len(values) == 2 {
-		return syntax.New(syntax.Binary, n.Name[strings.Index(n.Name, ".."):], values...)
+	if _, inclusion, isRange := strings.Cut(n.Name, ".."); isRange && len(values) == 2 {
+		return syntax.New(syntax.Binary, ".."+inclusion, values...)
 	}
 	value := term(n.Name, values...)
 	if len(values) > 0 {

@@ -237,7 +237,7 @@ func (t *Tracer) apply(function closure, args []*syntax.Node) *syntax.Node {
 	inner := newFrame(function.in, function.in.unit)
 	if len(args) > 0 {
 		inner.names["it"] = args[0]
-		t.pass(function.code, slices.Clone(args), inner)
+		t.pass(function.code, args, inner)
 	}
 	t.depth++
 	defer func() { t.depth-- }()

@@ -53,7 +53,7 @@ func (t *Tracer) construct(object *syntax.Node, class *facts.Unit) {
 	for _, method := range class.Children {
 		if method.At.Is(syntax.Func) && (method.Name == class.Name || constructor.MatchString(method.Name)) && len(parametersOf(method.At)) >= len(object.Args()) {
 			f.unit = method
-			t.pass(method.At, slices.Clone(object.Args()), f)
+			t.pass(method.At, object.Args(), f)
 			t.invoke(method.At, f)
 			return
 		}

@@ -19,7 +19,7 @@ func parametersOf(function *syntax.Node) []*syntax.Node {
 
 // pass binds arguments to parameters, by name and then by place.
 func (t *Tracer) pass(function *syntax.Node, args []*syntax.Node, f *frame) {
-	parameters := parametersOf(function)
+	parameters, args := parametersOf(function), slices.Clone(args)
 	for _, p := range parameters {
 		if i := slices.IndexFunc(args, func(arg *syntax.Node) bool { return isPair(arg) && arg.Kids[0].Name == strings.TrimPrefix(p.Name, "$") }); i >= 0 {
 			f.names[p.Name] = args[i].Kids[1]
