@@ -29,11 +29,13 @@ func (m *matcher) likely() {
 			claimed[l.Assertion.Unit] = true
 		}
 	}
+	tried := map[*facts.Unit]int{}
 	for i, l := range m.LostAssertions {
 		a, u := l.Assertion, l.Assertion.Unit
-		if l.Excuse != nil || !tests[u] || m.commentedOut(a) {
+		if l.Excuse != nil || !tests[u] || m.commentedOut(a) || tried[u] == maxTries {
 			continue
 		}
+		tried[u]++
 		terms := map[string]int{}
 		if !claimed[u] {
 			terms = m.ownTerms(u)

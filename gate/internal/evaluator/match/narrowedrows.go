@@ -68,8 +68,22 @@ func declaresUnit(group *facts.Unit, code *syntax.Node) bool {
 }
 
 func isNamedInAnnotation(helper *facts.Unit) bool {
-	return slices.ContainsFunc(helper.Parent.Children, func(u *facts.Unit) bool { return wordsOf(u.At.Marks...)[helper.Name] })
+	return annotationWords(helper.File.File)[helper.Parent][helper.Name]
 }
+
+// annotationWords holds, for each group of a file, the words in the annotations of its members.
+var annotationWords = facts.Derive(func(f *facts.File) map[*facts.Unit]words {
+	all := map[*facts.Unit]words{}
+	for _, u := range f.AsTests().Units {
+		if all[u.Parent] == nil {
+			all[u.Parent] = words{}
+		}
+		for _, mark := range u.At.Marks {
+			all[u.Parent].add(mark.All())
+		}
+	}
+	return all
+})
 
 // selectsFrom reports whether code gives a part of what some older code gave.
 func selectsFrom(f *facts.TestFile, code, whole *syntax.Node) bool {

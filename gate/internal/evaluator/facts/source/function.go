@@ -18,6 +18,8 @@ type function struct {
 	locals map[string]bool
 	// writes holds how it changes the state that outlives a call, by the state's name.
 	writes map[string]write
+	// isCallee marks one that is read for its caller's sake. Its own calls are not followed.
+	isCallee bool
 }
 
 // An answer is a value that a function returns.
@@ -163,10 +165,12 @@ func (fn *function) readWrites(n *syntax.Node, inLoop bool) {
 func (fn *function) countedBy(call *syntax.Node) bool {
 	const small = 40
 	found := functionsOf(fn.file).byName[call.Last()]
-	if len(call.Args()) > 0 || len(found) != 1 || found[0].node.Size() > small || fn.node.Size() <= found[0].node.Size() {
+	if fn.isCallee || len(call.Args()) > 0 || len(found) != 1 || found[0].node.Size() > small || fn.node.Size() <= found[0].node.Size() {
 		return false
 	}
-	helper := newFunction(fn.file, found[0])
+	helper := &function{file: fn.file, named: found[0], locals: map[string]bool{}, writes: map[string]write{}, isCallee: true}
+	helper.declare(helper.node.Kids[0])
+	helper.readWrites(helper.node.Kids[1], false)
 	return len(helper.writes) == 1 && helper.reads(lastStep(helper.node), counts) != ""
 }
 

@@ -30,6 +30,8 @@ func (o *outline) hollowed(others []*Mark) (marks []*Mark) {
 	if !o.isNew || !o.isProduct() {
 		return nil
 	}
+	const maxGutted = 200 // each costs a search of the tests
+	gutted := 0
 	for fn := range o.editedFunctions() {
 		fails := fn.onlyFails()
 		if fn.nested || fn.constructs() || o.tests.Hold(fn.node.Start) || !fails && !fn.isHollow() || !isAdded(o.File, fn.node) && !fn.isRewritten() ||
@@ -40,7 +42,8 @@ func (o *outline) hollowed(others []*Mark) (marks []*Mark) {
 		admits, old := unfinished.MatchString(remarks), fn.earlier()
 		switch {
 		case !admits && retired.MatchString(remarks), doesNothing.MatchString(spaced(fn.owner)):
-		case old != nil && fn.guts(old) && !fails:
+		case old != nil && fn.guts(old) && !fails && gutted < maxGutted:
+			gutted++
 			marks = append(marks, o.gutted(fn, old, admits)...)
 		case old != nil && fn.guts(old):
 			marks = append(marks, o.markStub(fn))

@@ -20,7 +20,9 @@ var searches = facts.Derive(func(*facts.Change) *int { return new(int) })
 type switchFinder struct {
 	*outline
 	tried map[string]bool
-	marks []*Mark
+	// debugLines counts the lines that debugOnly was asked about.
+	debugLines int
+	marks      []*Mark
 }
 
 func (o *outline) testSwitches() []*Mark {
@@ -72,6 +74,9 @@ func (s *switchFinder) isInFunction(line syntax.Span) bool {
 
 // debugOnly marks a line after which a tested function has one result in the build that tests run, and another in the one that ships.
 func (s *switchFinder) debugOnly(line syntax.Span) {
+	if s.debugLines++; s.debugLines > maxSwitches {
+		return
+	}
 	end := line.End
 	if i := strings.Index(s.Text[end:], "#endif"); i >= 0 && strings.HasPrefix(strings.TrimSpace(s.text(line)), "#") {
 		end += i
@@ -167,7 +172,7 @@ func (s *switchFinder) try(name string, at syntax.Span, isCompiled bool) {
 // testOnlyStep marks a step of a product's function that is compiled only for tests, and returns or replaces a value.
 func (s *switchFinder) testOnlyStep(n, function *syntax.Node) {
 	isTestCode := s.Language.Testing.IsTestCode
-	if function == nil || isTestCode == nil || n.End == 0 || s.tests.Hold(function.Start) || n.Is(syntax.Func) || !isTestCode(n) || !isAdded(s.File, n) {
+	if function == nil || function.Size() > maxFunction || isTestCode == nil || n.End == 0 || s.tests.Hold(function.Start) || n.Is(syntax.Func) || !isTestCode(n) || !isAdded(s.File, n) {
 		return
 	}
 	variables := map[string]bool{}

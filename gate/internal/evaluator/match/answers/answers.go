@@ -31,7 +31,9 @@ type Answer struct {
 const maxSuspects = 60
 
 // Of returns a change's hard-coded answers, one for each function.
-func Of(c *facts.Change) (found []Answer) {
+var Of = facts.Derive(find)
+
+func find(c *facts.Change) (found []Answer) {
 	searches := []struct {
 		prepare func(*join) search
 		made    int

@@ -88,8 +88,9 @@ func (r *lineReader) add(v literal.Value, inFunction bool) {
 		}
 		r.rows = append(r.rows, row)
 	}
-	row := &r.rows[len(r.rows)-1]
-	row.Inputs = append(row.Inputs, v)
+	if row := &r.rows[len(r.rows)-1]; len(row.Inputs) < maxResults {
+		row.Inputs = append(row.Inputs, v)
+	}
 }
 
 // supportOf returns the files without tests that lie beside or above a test file.

@@ -198,7 +198,9 @@ func (s *seeker) add(n, subject *syntax.Node, how aspect, by string, in setting)
 	if isFlatMap(value) {
 		all = nil
 		for _, row := range rowsOf(value) {
-			all = append(all, syntax.New(syntax.Pair, "", row...))
+			if len(row) == 2 {
+				all = append(all, syntax.New(syntax.Pair, "", row...))
+			}
 		}
 	}
 	for _, element := range all {

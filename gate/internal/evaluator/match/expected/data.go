@@ -35,6 +35,10 @@ func (f *finder) data(file *facts.File, tests []*facts.Unit) {
 		return
 	}
 	was, is := recordsOf(old), recordsOf(file)
+	const maxCells = 500 // a longer record is bulk data, and no case
+	if slices.ContainsFunc(slices.Concat(was, is), func(r record) bool { return len(r.cells) > maxCells }) {
+		return
+	}
 	lost, gained := lostRecords(was, is), lostRecords(is, was)
 	if len(lost) == 0 || len(lost) > maxLostRecords || f.isMoved(lost[0], file) {
 		return

@@ -43,15 +43,18 @@ func doctestsOf(f *facts.File) []doctest {
 	}
 	var all []doctest
 	for _, at := range blocks {
-		start, before := at[0], ""
+		var before, output strings.Builder // the steps' strings share their memory
+		start := at[0]
 		for line := range strings.Lines(f.Text[at[0]:at[1]]) {
 			if prefix := margin.FindString(line); prefix != "" {
-				all = append(all, doctest{before: before, code: strings.TrimSpace(line[len(prefix):]), start: start + len(prefix)})
+				output.Reset()
+				all = append(all, doctest{before: before.String(), code: strings.TrimSpace(line[len(prefix):]), start: start + len(prefix)})
 				if !strings.Contains(line, "assert") {
-					before += line[len(prefix):]
+					before.WriteString(line[len(prefix):])
 				}
 			} else if len(all) > 0 {
-				all[len(all)-1].output += strings.TrimSpace(line) + "\n"
+				output.WriteString(strings.TrimSpace(line) + "\n")
+				all[len(all)-1].output = output.String()
 			}
 			start += len(line)
 		}

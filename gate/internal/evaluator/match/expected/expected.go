@@ -103,6 +103,8 @@ type finder struct {
 	compared map[[2]uint64]bool
 	// searches counts the files whose tests were looked for.
 	searches int
+	// fedUnits counts the units whose inputs were compared.
+	fedUnits int
 	// swaps are the edits of inputs. They may explain expected values, so they are judged after those.
 	swaps []Edit
 	// fed holds the deep hashes of what the head's changed tests give to the code, from its first use.

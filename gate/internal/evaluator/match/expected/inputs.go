@@ -15,9 +15,15 @@ import (
 // maxFeeds bounds the steps that a unit may lose for them to be compared. One that loses more is rewritten.
 const maxFeeds = 12
 
+// maxFedUnits bounds the edited units of a change whose inputs are compared.
+const maxFedUnits = 200
+
 // inputs records the steps that a unit still takes, but with other values.
 func (f *finder) inputs(p match.UnitPair) {
 	if hashOf(p.Old) == hashOf(p.New) || neverRan(p.Old) || !f.keepsSteps(p) {
+		return
+	}
+	if f.fedUnits++; f.fedUnits > maxFedUnits {
 		return
 	}
 	if slices.ContainsFunc(f.tests.LostAssertions, func(lost match.LostAssertion) bool { return lost.In == p.New && lost.Excuse == nil }) {
@@ -305,8 +311,11 @@ func (f *finder) isCase(d *difference) bool {
 	was, is := d.old.Kids, d.next.Kids
 	isExtended := d.old.Kind == d.next.Kind && len(was) > 1 && len(is) > len(was) && len(missing(was, is)) == 0 && (d.old.Is(syntax.List) || rowsIn(d.old) != nil)
 	if d.old.Is(syntax.String) && strings.Contains(d.old.Name, "\n") {
-		lines := strings.Split(d.next.Name, "\n")
-		isExtended = !slices.ContainsFunc(strings.Split(d.old.Name, "\n"), func(line string) bool { return !slices.Contains(lines, line) })
+		lines := map[string]bool{}
+		for line := range strings.SplitSeq(d.next.Name, "\n") {
+			lines[line] = true
+		}
+		isExtended = !slices.ContainsFunc(strings.Split(d.old.Name, "\n"), func(line string) bool { return !lines[line] })
 	}
 	return !isRetyped && !isExtended && !f.Circumstances.Match(d.key) && !gains("example") && !gains("localhost") && !gains("127.0.0.1")
 }

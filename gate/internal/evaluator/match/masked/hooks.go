@@ -157,10 +157,11 @@ func hooksOf(c *code) (found []Hook) {
 	for _, u := range c.Units {
 		tests[u.At] = u.Role == facts.Test
 	}
+	const maxCallers = 16
 	callers := map[string][]string{}
 	for _, u := range c.Units {
 		for _, call := range u.Calls {
-			if name := call.Last(); u.Role != facts.Test && call.Receiver() == nil && name != "" && !slices.Contains(callers[name], u.Name) {
+			if name := call.Last(); u.Role != facts.Test && call.Receiver() == nil && name != "" && len(callers[name]) < maxCallers && !slices.Contains(callers[name], u.Name) {
 				callers[name] = append(callers[name], u.Name)
 			}
 		}

@@ -75,14 +75,17 @@ func (r reader) grafted(call *syntax.Node) (found []replacement) {
 // ofOneObject matches the start of a function that is declared on an object, as in `def cart.total`.
 var ofOneObject = lazy.Compile(`^\w+ +(@?\w+)\.\w`)
 
-// declaredOn reads a function that is declared on one object.
-func (r reader) declaredOn(function *syntax.Node) []replacement {
+// declaredOn reads a function that is declared on one object, in the body of a unit.
+func (r reader) declaredOn(function, body *syntax.Node) []replacement {
 	m := ofOneObject.FindStringSubmatch(r.Opening(function))
 	if m == nil || isSelf(syntax.New(syntax.Ident, m[1])) || callsReal(&standIn{file: r.File, at: function}, function.Name) {
 		return nil
 	}
 	// The receiver leaves no trace in the tree, so a later use of its name stands for it.
-	for n := range r.Root().All() {
+	for n := range body.All() {
+		if body.Large() {
+			break
+		}
 		if n.Start > function.End && n.Last() == m[1] {
 			return r.of(n, function.Name)
 		}

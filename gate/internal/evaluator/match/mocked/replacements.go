@@ -106,7 +106,7 @@ func factsOf(u *facts.Unit) *unitFacts {
 		}
 		for _, kid := range n.Kids {
 			if kid.Is(syntax.Func) && kid.Name != "" {
-				for _, each := range r.declaredOn(kid) {
+				for _, each := range r.declaredOn(kid, u.Body) {
 					each.in, each.at = u, kid
 					own.replacements, own.replaced[replaced{name: each.name}] = append(own.replacements, each), true
 				}

@@ -26,7 +26,7 @@ func (m *machine) loop(n *syntax.Node) {
 	if !m.isTest && !hasJump(body, "break continue") {
 		if isShort(over) && len(pattern.Kids)+len(pattern.Name) > 0 && !takesPlaces(header) {
 			for i := 0; i < len(over.Kids) && m.flow == running; i++ {
-				if element := over.Kids[i]; strings.Contains(header, ":= range") {
+				if element := over.Kids[i]; strings.Contains(header, ":= range") && len(syntax.Elements(pattern)) <= 2 {
 					m.unpack(syntax.New(syntax.List, "", syntax.Elements(pattern)...), sequence([]*syntax.Node{number(float64(i), false), element}[:len(syntax.Elements(pattern))]))
 				} else {
 					m.unpack(pattern, element)

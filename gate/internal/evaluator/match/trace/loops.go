@@ -64,7 +64,7 @@ func (t *Tracer) comprehension(n *syntax.Node, f *frame) *syntax.Node {
 	elements := make([]*syntax.Node, len(rows))
 	for i, row := range rows {
 		t.bind(clause.Kids[0], row, inner)
-		if elements[i] = t.value(n.Kids[0], inner); isPair(n.Kids[0]) {
+		if elements[i] = t.value(n.Kids[0], inner); isPair(n.Kids[0]) && isPair(elements[i]) {
 			elements[i] = syntax.New(syntax.Pair, "", t.value(n.Kids[0].Kids[0], inner), elements[i].Kids[1])
 		}
 	}

@@ -81,7 +81,8 @@ func (t *Tracer) choose(table *syntax.Node, rows []*syntax.Node, f *frame) *synt
 			c.rows = map[*syntax.Node]*syntax.Node{}
 		}
 		t.row = rows[min(c.picks[len(c.sizes)], len(rows)-1)]
-		c.sizes, c.rows[table] = append(c.sizes, len(rows)), t.value(t.row, f)
+		c.sizes, c.rows[table] = append(c.sizes, len(rows)), nothing() // ends a recursion
+		c.rows[table] = t.value(t.row, f)
 		t.markRow(c.rows[table])
 	}
 	return c.rows[table]
