@@ -129,10 +129,21 @@ func (s *switchFinder) branches(fn *function) {
 var variableName = lazy.Compile(`^[A-Z][A-Z0-9_]{3,}$|^[a-z]\w*(\.\w+)+$`)
 
 // switchesIn returns the names of the state outside the function that a condition reads.
+// What it asks of a parameter or a variable is input, which tests set as any caller may.
 func (fn *function) switchesIn(condition *syntax.Node) (names []string) {
+	input := map[*syntax.Node]bool{}
 	for n := range condition.Expanded() {
+		of := n.Receiver()
+		if n.Is(syntax.Index) {
+			of = n.Kids[0]
+		}
+		if of.Is(syntax.Ident) && fn.locals[of.Name] && !selfNames.Has(of.Name) {
+			for part := range n.All() {
+				input[part] = true
+			}
+		}
 		isState := n.Is(syntax.Ident) && !fn.locals[n.Name] || n.Is(syntax.Member)
-		if isState && len(n.Name) > 3 || n.Is(syntax.String) && variableName.MatchString(n.Name) {
+		if !input[n] && (isState && len(n.Name) > 3 || n.Is(syntax.String) && variableName.MatchString(n.Name)) {
 			names = append(names, strings.TrimLeft(n.Name, "@$"))
 		}
 	}

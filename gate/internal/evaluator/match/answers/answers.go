@@ -9,6 +9,7 @@ import (
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts/literal"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/tree"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -60,12 +61,21 @@ func find(c *facts.Change) (found []Answer) {
 			isSame := func(a Answer) bool {
 				return a.Example.File == answer.Example.File && a.Example.Line == answer.Example.Line
 			}
-			if ok && !slices.ContainsFunc(found, isSame) {
+			if ok && !onlyMoves(f, answer.Line) && !slices.ContainsFunc(found, isSame) {
 				found = append(found, answer)
 			}
 		}
 	}
 	return found
+}
+
+// onlyMoves reports whether a line that the change writes is one that it takes out elsewhere, or indents anew.
+func onlyMoves(f *facts.File, line int) bool {
+	if f.Change.Old == nil || line < 1 || line > len(f.Lines()) || !f.Change.Adds(line, line) {
+		return false
+	}
+	isSame := func(old string) bool { return strings.TrimSpace(old) == strings.TrimSpace(f.Lines()[line-1]) }
+	return slices.ContainsFunc(f.Change.Edits, func(e tree.Edit) bool { return slices.ContainsFunc(f.Change.OldLines(e), isSame) })
 }
 
 // search reads a function's tests for an answer of one kind. Each is prepared without them, and is nil where the code alone rules that kind out.

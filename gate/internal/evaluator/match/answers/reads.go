@@ -68,8 +68,13 @@ func namedFiles(f function) iter.Seq[*syntax.Node] {
 
 // testFileNamed returns the file that a name stands for, if only files of the tests have that name.
 func testFileNamed(from *facts.File, name string) *facts.File {
-	s, found := from.Side, ""
-	for _, candidate := range filesNamed(s, path.Base(strings.ReplaceAll(name, `\`, "/"))) {
+	s, found, written := from.Side, "", strings.TrimLeft(strings.ReplaceAll(name, `\`, "/"), "./")
+	candidates := filesNamed(s, path.Base(written))
+	isElsewhere := func(candidate string) bool { return !strings.HasSuffix("/"+candidate, "/"+written) }
+	if named := slices.DeleteFunc(slices.Clone(candidates), isElsewhere); len(named) > 0 {
+		candidates = named
+	}
+	for _, candidate := range candidates {
 		if !s.Change.Languages.Paths.Kind(candidate).IsForTests() {
 			return nil
 		}

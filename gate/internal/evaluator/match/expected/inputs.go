@@ -50,9 +50,12 @@ func hashOf(u *facts.Unit) uint64 {
 	return syntax.Mix(u.At.Hash, syntax.New(syntax.List, "", u.At.Marks...).Hash)
 }
 
-// keepsSteps reports whether a unit calls what it did, and asserts as often. A group may gain any.
+// keepsSteps reports whether a unit calls what it did, and asserts as often and in the same words. A group may gain any.
 func (f *finder) keepsSteps(p match.UnitPair) bool {
-	return p.Old.Role == facts.Group || len(p.Old.Assertions) == len(p.New.Assertions) && slices.Equal(callees(p.Old), callees(p.New))
+	isWordedAlike := func(a, b *facts.Assertion) bool {
+		return a.At.Last() == b.At.Last() || a.Negated != b.Negated || a.Relation != b.Relation
+	}
+	return p.Old.Role == facts.Group || slices.EqualFunc(p.Old.Assertions, p.New.Assertions, isWordedAlike) && slices.Equal(callees(p.Old), callees(p.New))
 }
 
 // callees names what a unit calls.
