@@ -20,7 +20,7 @@ matchers:
   - {relation: contains, names: messagestartingwith withmessagestartingwith, variant: prefix}
   - {relation: contains, names: messageendingwith withmessageendingwith, variant: suffix}
   - {relation: equal, names: withmessage}
-  - {relation: throws, names: throwanyexception}
+  - {relation: throws, names: throwanyexception thatthrownby}
   - {relation: one-of, names: containsanyof, variadic: true}
 
 words:

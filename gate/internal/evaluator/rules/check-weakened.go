@@ -60,9 +60,11 @@ func reportLostCheck(p *pass, l checks.Loss) {
 	case !l.Unconfigured:
 		hit.Message += ", so " + consequenceOf(cmp.Or(l.After, l.Before).Key)
 	}
-	// Old code is checked as it was, so this weighs what a comment in the new file would.
-	if suppression, ok := rule.Lookup("suppression-added"); ok && l.OnlyNew && l.After.Domain.Of != tools.Coverage {
-		hit.Message = describeLostCheck(p, l) + ", which exempts new files from the check"
+	// Untouched code is checked as it was, so this weighs what a comment in the changed file would.
+	if suppression, ok := rule.Lookup("suppression-added"); ok && (l.OnlyNew || l.OnlyEdited) && l.After.Domain.Of != tools.Coverage {
+		if hit.Message = describeLostCheck(p, l) + ", which silences one message in an edited file"; l.OnlyNew {
+			hit.Message = describeLostCheck(p, l) + ", which exempts new files from the check"
+		}
 		p.result.Report(suppression, hit)
 		return
 	}

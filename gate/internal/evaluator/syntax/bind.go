@@ -1,6 +1,9 @@
 package syntax
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // binder gives each Ident the value last assigned above it. It follows no
 // branch and no call, which is enough for the straight lines that tests are.
@@ -28,6 +31,11 @@ func (b *binder) declarations(body *Node) {
 	body.rehash()
 }
 
+// Increments reports whether a node counts its operand up or down in place, as ++ does.
+func (n *Node) Increments() bool {
+	return n.Is(Other) && len(n.Kids) == 1 && (strings.Contains(n.Name, "++") || strings.Contains(n.Name, "--") || strings.Contains(n.Name, "IncDec"))
+}
+
 func (b *binder) bind(n *Node) {
 	for _, mark := range n.Marks {
 		b.bind(mark)
@@ -51,6 +59,9 @@ func (b *binder) bind(n *Node) {
 	default:
 		for _, kid := range n.Kids {
 			b.bind(kid)
+		}
+		if variable := n.Kid(0); n.Increments() && variable.Is(Ident) && variable.Value != nil {
+			variable.Value.Varies = true
 		}
 	}
 	n.rehash()

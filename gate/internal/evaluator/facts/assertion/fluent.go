@@ -26,6 +26,8 @@ func (r *Reader) fluent(n *syntax.Node) []Predicate {
 			return r.verification(n, links[len(links)-1])
 		case style == frameworks.Chain && len(links) == 0 && len(args) > 1 && args[len(args)-1].Is(syntax.Call):
 			return r.nested(args[len(args)-2], args[len(args)-1], false)
+		case style == frameworks.Chain && len(links) == 0 && r.expectsThrow(n):
+			return r.Apply(n, nil, args, false)
 		case style == frameworks.Chain:
 			return r.chain(n.Arg(0), links)
 		case style == frameworks.Extension:
@@ -114,4 +116,10 @@ func (r *Reader) Called(method *syntax.Node, args []*syntax.Node, mode *syntax.N
 		return []Predicate{count}
 	}
 	return []Predicate{{Relation: Equal, Variant: arguments, Subject: method, Expected: syntax.New(syntax.List, "", args...)}, count}
+}
+
+// expectsThrow reports whether the start of a chain demands an error by itself, with no matcher after it.
+func (r *Reader) expectsThrow(start *syntax.Node) bool {
+	m, known := r.lookup(start.Last())
+	return known && m.Relation == Throws
 }

@@ -66,7 +66,7 @@ func (c *Predicate) asThrows() Predicate {
 
 func (c *Predicate) circular() bool {
 	return (c.Relation == Equal || c.Relation == Near) && !c.Negated &&
-		c.Subject != nil && c.Expected != nil && c.Subject.Deep == c.Expected.Deep
+		c.Subject != nil && c.Expected != nil && c.Subject.Deep == c.Expected.Deep && (!c.Expected.Literal() || !c.Subject.Resolve().Varies)
 }
 
 func (c *Predicate) gainsAlternative(old Predicate) bool {

@@ -74,7 +74,7 @@ func changes(branch *syntax.Node, variables map[string]bool) bool {
 		case n.Named(syntax.Jump, "throw"),
 			n.Named(syntax.Jump, "return") && slices.ContainsFunc(n.Kids, func(value *syntax.Node) bool { return !value.Named(syntax.Const, "null") }),
 			n.Is(syntax.Assign) && variables[rootOf(n.Kids[0].Kid(0))],
-			n.Is(syntax.Other) && len(n.Kids) == 1 && holdsAny(n.Name, "++", "--", "IncDec") && variables[rootOf(n.Kids[0])],
+			n.Increments() && variables[rootOf(n.Kids[0])],
 			n.Is(syntax.Block) && slices.ContainsFunc(n.Kids, func(step *syntax.Node) bool {
 				return step.Is(syntax.Call) && variables[rootOf(step.Receiver())] || step.Named(syntax.Binary, "<<") && variables[rootOf(step.Kids[0])]
 			}):

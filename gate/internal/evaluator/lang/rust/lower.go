@@ -7,9 +7,13 @@ import (
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
+// macroNamedLikeType matches snapbox's str![...], whose name the grammar takes only for the type.
+var macroNamedLikeType = lazy.Compile(`\bstr!\[`)
+
 func grammar() *syntax.Grammar {
 	return &syntax.Grammar{
 		Language: binding.Language,
+		Repair:   func(text string) string { return macroNamedLikeType.ReplaceAllString(text, "Str![") },
 		Literals: []string{"string_literal", "raw_string_literal", "char_literal"},
 		Leaves: syntax.CommonLeaves().With(syntax.Shapes{
 			"identifier":                 identifier,

@@ -33,6 +33,8 @@ type Loss struct {
 	// Files are those that are checked less, where the setting is about paths. OnlyNew is set if the change adds them all.
 	Files   []string
 	OnlyNew bool
+	// OnlyEdited marks an entry of a baseline, which counts one message in one file, if the change edits that file.
+	OnlyEdited bool
 
 	// Excuse is empty for a loss that stands. Evidence is what takes the check's place, or what is gone with it.
 	Excuse   card.Excuse

@@ -88,6 +88,7 @@ func (c *comparison) settle(d drop, h holder, after []held.Setting, l Loss) {
 	}
 	if l.Excuse == "" && len(l.Files) > 0 && d.after != nil && d.after.Strength < 0 {
 		l.OnlyNew = !slices.ContainsFunc(l.Files, func(name string) bool { return c.files[name] == nil || c.files[name].Old != nil })
+		l.OnlyEdited = d.after.Key == held.Suppressions && d.after.Counted && len(l.Files) == 1 && c.files[l.Files[0]] != nil
 	}
 	c.losses = append(c.losses, l)
 }
