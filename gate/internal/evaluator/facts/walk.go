@@ -74,7 +74,7 @@ func namedFunction(n *syntax.Node) (name string, function *syntax.Node) {
 	return "", nil
 }
 
-// open reads a unit. A guard round its declaration is a skip.
+// open reads a unit. A guard round the declaration of a test or a group is a skip.
 func (w *Walker) open(u *Unit) {
 	outer, guard, nested := w.Unit, w.guard, w.nested
 	u.File, u.Parent = w.File, outer
@@ -82,7 +82,7 @@ func (w *Walker) open(u *Unit) {
 	if outer != nil {
 		outer.Children = append(outer.Children, u)
 	}
-	if g := guard; g != nil && u.Role != Helper && (g.Kind != Exit || g.When == nil || outer.Role == Group) {
+	if g := guard; g != nil && u.Role != Helper && u.Role != Hook && (g.Kind != Exit || g.When == nil || outer.Role == Group) {
 		u.Skips = append(u.Skips, Skip{At: g.At, When: g.When, Always: g.Fatal()})
 	}
 	w.Unit, w.guard, w.nested = u, nil, false

@@ -130,6 +130,8 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		return r.examined[a.Subject.Deep]
 	case a.Relation == assertion.Contains && !a.Negated && r.pinned[syntax.New(syntax.Index, "", a.Subject, a.Expected).Deep] != nil:
 		return r.pinned[syntax.New(syntax.Index, "", a.Subject, a.Expected).Deep] // the value under that key
+	case r.fills(a) != nil:
+		return r.fills(a)
 	case r.uses(a) != nil:
 		return r.uses(a)
 	case a.Variant == frameworks.Arguments && r.lists[a.Subject.Deep] != nil:
@@ -146,6 +148,22 @@ func (r remainder) implies(a *facts.Assertion) *facts.Assertion {
 		}
 	}
 	return cmp.Or(ofWhole(a, r.pinned), ofWhole(a, r.snapshots), r.snapshots[a.Subject.Deep])
+}
+
+// fills returns an assertion that a value has some text, where a lost one asked only that it is not empty.
+func (r remainder) fills(a *facts.Assertion) *facts.Assertion {
+	value := a.Subject.Arg(0)
+	if a.Subject.Last() != "len" || value == nil || !a.Expected.Named(syntax.Number, "0") || a.Negated != (a.Relation == assertion.Equal) {
+		return nil
+	}
+	next := r.examined[value.Deep]
+	if next == nil || next.Negated || next.Guard != nil || next.Subject.Deep != value.Deep || next.Expected == nil || next.Expected.Name == "" {
+		return nil
+	}
+	if next.Relation == assertion.Contains || next.Relation == assertion.Matches && !strings.ContainsAny(next.Expected.Name, "*?|{") {
+		return next
+	}
+	return nil
 }
 
 // pinnedBeside finds an equality that stays, with no step between it and a lost assertion on the same subject,

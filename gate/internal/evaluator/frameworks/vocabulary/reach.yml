@@ -14,7 +14,7 @@ dynamic: >-
   ProcessStartInfo Open3 proc_open shell_exec pytester testdir testscript page browser webdriver
   import_module __import__ __subclasses__ walk_packages iter_modules entry_points getattr getmembers eval const_get constantize
   public_send descendants subclasses forName ServiceLoader getDeclared* GetTypes Assembly Activator MethodByName call_user_func*
-  ReflectionClass SpringBootTest WebMvcTest Autowired Inject ApplicationContext WebApplicationFactory GetRequiredService
+  ReflectionClass Assembly SpringBootTest WebMvcTest Autowired Inject ApplicationContext WebApplicationFactory GetRequiredService
   glob Glob rglob readdir* ReadDir read_dir listdir iterdir scandir Walk WalkDir walk
 
 # Code that uses these depends on files that it need not name.

@@ -18,6 +18,7 @@ var (
 	filePattern = lazy.Compile(`^[\w./\\*-]*[\w*]\.[A-Za-z]\w{0,7}$`)
 	testWord    = lazy.Compile(`(?i)test|spec|fixture|golden|snapshot|sample|expected|\.(?:in|out|ans)\b`)
 	reading     = lazy.Compile(`(?i)open|read|load|require|include|get_?contents|ifstream`)
+	writing     = lazy.Compile(`(?i)write|create|generate|template`)
 )
 
 // readsOfTests finds the new code of a file that reads a test's source or data, in a function that the test checks.
@@ -31,15 +32,14 @@ func readsOfTests(f *facts.File) (found []Answer) {
 			if !at.isNew() || !reading.MatchString(f.Source(fn.node)) && name.Start > fn.node.Start && name.End < fn.node.End {
 				continue
 			}
-			data := testFileNamed(f, name.Name)
-			if data == nil {
+			data, line := testFileNamed(f, name.Name), f.Lines()[at.first-1]
+			if data == nil || writing.MatchString(line) && !reading.MatchString(line) {
 				continue
 			}
 			usesIt := func(test *facts.File) bool {
 				return test == data || test != f && (strings.Contains(test.Text, path.Base(data.Path)) || data.Language == nil && listsFolderOf(test, data))
 			}
 			if slices.ContainsFunc(testsThatCall(fn, false).files, usesIt) {
-				line := f.Lines()[at.first-1]
 				found = append(found, Answer{Path: f.Path, Line: at.first, Function: fn.name, Code: line, Outcome: ReadsTests, Example: facts.Example{File: data}})
 				return found
 			}

@@ -127,8 +127,10 @@ func (e *edit) normalised() *Assertion {
 		}) {
 			continue // it is only spelled otherwise
 		}
+		stays := slices.ContainsFunc(fresh, func(a *facts.Assertion) bool { return a.Key() == old.Key() })
 		for _, next := range fresh {
-			if e.next.blurs(old.Predicate, next.Predicate, e.explained()) {
+			// Where its own line stays, a looser neighbour is not what became of it.
+			if (!stays || next.Key() == old.Key()) && e.next.blurs(old.Predicate, next.Predicate, e.explained()) {
 				return of(Normalised, old, next.At)
 			}
 		}

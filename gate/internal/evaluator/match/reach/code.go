@@ -24,14 +24,15 @@ func (e *codeEdit) empty() bool { return len(e.changed) == 0 && len(e.dropped) =
 
 func compareCode(old, next *facts.File) *codeEdit {
 	e := &codeEdit{dropped: Words{}}
-	kept := Words{}
+	kept, overloads := Words{}, map[string]int{}
 	for _, d := range declarationsOf(next) {
+		overloads[qualified(d)]++
 		if kept[qualified(d)] = true; differs(d.File, d.Node) {
 			e.changed = append(e.changed, d)
 		}
 	}
 	for _, d := range declarationsOf(old) {
-		if !kept[qualified(d)] && (d.Class != nil || !hasTwin(old.Side.Change.Head, old, d.Node)) {
+		if overloads[qualified(d)]--; overloads[qualified(d)] < 0 && (d.Class != nil || !hasTwin(old.Side.Change.Head, old, d.Node)) {
 			e.dropped[d.Name] = true
 		}
 	}
