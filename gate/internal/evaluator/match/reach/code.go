@@ -32,7 +32,9 @@ func compareCode(old, next *facts.File) *codeEdit {
 		}
 	}
 	for _, d := range declarationsOf(old) {
-		if overloads[qualified(d)]--; overloads[qualified(d)] < 0 && (d.Class != nil || !hasTwin(old.Side.Change.Head, old, d.Node)) {
+		overloads[qualified(d)]--
+		isGone := !kept[qualified(d)] || d.Node.Is(syntax.Func) && overloads[qualified(d)] < 0
+		if isGone && (d.Class != nil || !hasTwin(old.Side.Change.Head, old, d.Node)) {
 			e.dropped[d.Name] = true
 		}
 	}
