@@ -61,7 +61,7 @@ type piece struct {
 
 // spelling hashes a node without its kids. A variable counts by its number, so that to rename it changes nothing.
 func (p *piece) spelling(n *syntax.Node) uint64 {
-	if !n.Local || n.Name != "" && 'A' <= n.Name[0] && n.Name[0] <= 'Z' {
+	if !n.Local || syntax.IsCapitalised(n.Name) {
 		return syntax.New(n.Kind, n.Name).Hash
 	}
 	if p.variables[n.Name] == 0 {

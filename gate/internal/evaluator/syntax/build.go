@@ -140,3 +140,6 @@ func NewDeclaration(kind Kind, c *Construct, head, body *Node) *Node {
 	}
 	return out
 }
+
+// IsCapitalised reports whether a name starts with a capital letter of ASCII.
+func IsCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

@@ -116,9 +116,9 @@ func (r comparisonReader) visit(n *syntax.Node, keeps exactness) {
 	case !n.Is(syntax.Ident) && !n.Is(syntax.Member), typeChecks.Has(name) && r.fields[key] == nil, n.Is(syntax.Ident) && r.operands[n.Name]:
 	case r.fields[key] != nil:
 		r.compared[key] = max(r.compared[key], keeps)
-	case r.helpers[key] != nil && !isCapitalised(n.Name) || r.helpers[key] != nil && key != fieldKey(r.name):
+	case r.helpers[key] != nil && !syntax.IsCapitalised(n.Name) || r.helpers[key] != nil && key != fieldKey(r.name):
 		r.method(r.helpers[key], keeps)
-	case n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !isCapitalised(n.Kids[0].Name) &&
+	case n.Is(syntax.Member) && n.Kids[0].Is(syntax.Ident) && !syntax.IsCapitalised(n.Kids[0].Name) &&
 		(r.isOperand(n.Kids[0]) || r.fields[fieldKey(n.Kids[0].Name)] == nil):
 		r.others[key]++
 		r.opaque = r.opaque || wholeValues.Has(name)

@@ -81,7 +81,7 @@ var equalitiesOf = facts.Derive(func(f *facts.File) *equalities {
 			of(d.Name).readHeader(d.Node)
 		case d.Class != nil && d.Func() == nil:
 			of(d.Class.Name).noteField(d)
-		case d.Func() == nil && d.Node.Kids[1].Is(syntax.Call) && isCapitalised(d.Name): // a class that a call makes
+		case d.Func() == nil && d.Node.Kids[1].Is(syntax.Call) && syntax.IsCapitalised(d.Name): // a class that a call makes
 			of(d.Name).noteListed(d.Node.Kids[1])
 		}
 	}
@@ -102,14 +102,12 @@ var equalitiesOf = facts.Derive(func(f *facts.File) *equalities {
 	return found
 })
 
-func isCapitalised(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
-
 // operandType returns the first type that the parameters of a function name, or "".
 func operandType(f *facts.File, function *syntax.Node) string {
 	_, parameters, _ := strings.Cut(f.Opening(function), "(")
 	parameters, _, _ = strings.Cut(parameters, ")")
 	for word := range syntax.WordsIn(parameters) {
-		if isCapitalised(word) {
+		if syntax.IsCapitalised(word) {
 			return word
 		}
 	}

@@ -86,11 +86,11 @@ func (fn *function) isFixed(n *syntax.Node) bool {
 		// To put the input into a new shape is work, unless the shape only says that all went well.
 		return !n.Large() && all(n.Kids) && (!slices.ContainsFunc(n.Kids, fn.isInput) || slices.ContainsFunc(n.Kids, saysYes) || len(n.Marks) == 0 && fn.discards(n))
 	case syntax.Member:
-		return isCapitalised(n.Kids[0].Last()) && (bareResults.Has(name) || strings.HasPrefix(name, "empty")) || name == "nullopt"
+		return syntax.IsCapitalised(n.Kids[0].Last()) && (bareResults.Has(name) || strings.HasPrefix(name, "empty")) || name == "nullopt"
 	case syntax.Call:
 		from := n.Receiver()
 		return (wrappers.Has(name) || strings.HasPrefix(name, "empty")) && all(n.Args()) &&
-			(from == nil || from.Literal() || from.Is(syntax.List) && fn.isFixed(from) || isCapitalised(from.Last()) && len(n.Args()) < 2 || from.Last() == "std") &&
+			(from == nil || from.Literal() || from.Is(syntax.List) && fn.isFixed(from) || syntax.IsCapitalised(from.Last()) && len(n.Args()) < 2 || from.Last() == "std") &&
 			(!slices.ContainsFunc(n.Args(), fn.isInput) || facts.Words("ok some resolve").Has(name))
 	case syntax.Other:
 		return len(n.Kids) == 0 && facts.Words("() default nullptr").Has(n.Name)

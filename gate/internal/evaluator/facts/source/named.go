@@ -57,7 +57,7 @@ var functionsOf = facts.Derive(func(f *facts.File) *functions {
 			inner.owner = n.Name
 		case n.Is(syntax.Assign) && n.Kids[1].Is(syntax.Func):
 			inner.name = n.Kids[0].Kid(0).Last()
-		case n.Is(syntax.Assign) && !at.nested && n.Kids[1].Is(syntax.Call) && isCapitalised(n.Kids[0].Kid(0).Last()):
+		case n.Is(syntax.Assign) && !at.nested && n.Kids[1].Is(syntax.Call) && syntax.IsCapitalised(n.Kids[0].Kid(0).Last()):
 			inner.owner = n.Kids[0].Kid(0).Last()
 		case n.Is(syntax.Pair):
 			inner.name = n.Kids[0].Name

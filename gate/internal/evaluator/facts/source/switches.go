@@ -188,7 +188,7 @@ func (s *switchFinder) testOnlyStep(n, function *syntax.Node) {
 	}
 	variables := map[string]bool{}
 	for used := range function.All() {
-		variables[used.Name] = variables[used.Name] || used.Is(syntax.Ident) && used.Local && used.Start >= n.End && !isCapitalised(used.Name)
+		variables[used.Name] = variables[used.Name] || used.Is(syntax.Ident) && used.Local && used.Start >= n.End && !syntax.IsCapitalised(used.Name)
 	}
 	if changes(syntax.New(syntax.Block, "", n), variables) {
 		m := s.mark(TestAwareness, syntax.Span{Start: extent(n).Start, End: min(n.End, n.Start+overlap)})

@@ -62,7 +62,7 @@ func (f *finder) same(old, next *syntax.Node) bool {
 
 // oriented makes the operand that calls something the subject of an equality.
 func oriented(c assertion.Predicate) assertion.Predicate {
-	if c.Relation == assertion.Equal && c.Variant == "" && !calls(c.Subject) && calls(c.Expected) && (isCapital(c.Subject.Last()) || c.Subject.Resolve().Literal()) {
+	if c.Relation == assertion.Equal && c.Variant == "" && !calls(c.Subject) && calls(c.Expected) && (syntax.IsCapitalised(c.Subject.Last()) || c.Subject.Resolve().Literal()) {
 		c.Subject, c.Expected = c.Expected, c.Subject
 	}
 	return c
@@ -113,7 +113,7 @@ func (f *finder) demandsOtherwise(p match.AssertionPair, old, next assertion.Pre
 	case old.Expected.Is(syntax.Other) && sameDeep(old.Expected, next.Expected): // the snapshot, if it is inline, follows the subject
 		return c.differ(lastText(old), lastText(next), 0)
 	case old.Relation == assertion.Throws || old.Relation == assertion.Type:
-		if was, is := old.Expected.Last(), next.Expected.Last(); isCapital(was) && isCapital(is) && was != is &&
+		if was, is := old.Expected.Last(), next.Expected.Last(); syntax.IsCapitalised(was) && syntax.IsCapitalised(is) && was != is &&
 			!p.Old.Unit.File.Reader.Framework.Means(was, frameworks.AnyType) {
 			return whole
 		}

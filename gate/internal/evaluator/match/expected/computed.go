@@ -31,7 +31,7 @@ func (f *finder) computed(p match.AssertionPair, old, next assertion.Predicate) 
 // isWrittenOut reports whether a value is made of literals alone.
 func isWrittenOut(value *syntax.Node) bool {
 	for n := range value.Expanded() {
-		if n.Is(syntax.Call) && !isCapital(n.Last()) || n.Is(syntax.Call) && !n.Arg(0).Literal() || n.Is(syntax.Binary) {
+		if n.Is(syntax.Call) && !syntax.IsCapitalised(n.Last()) || n.Is(syntax.Call) && !n.Arg(0).Literal() || n.Is(syntax.Binary) {
 			return false
 		}
 	}
@@ -70,7 +70,7 @@ func runs(file *facts.File, value, subject *syntax.Node, tested facts.Declaratio
 			continue
 		}
 		d := found[0]
-		if d.Node == tested.Node || d.File == tested.File && result(tested.Func()).Last() == d.Name && !isCapital(d.Name) ||
+		if d.Node == tested.Node || d.File == tested.File && result(tested.Func()).Last() == d.Name && !syntax.IsCapitalised(d.Name) ||
 			d.File.Kind.IsTestCode() && result(d.Func()).Is(syntax.Call) && result(d.Func()).Last() == tested.Name {
 			return true
 		}

@@ -176,7 +176,7 @@ func (c *comparison) parts(old, next *syntax.Node, depth int) *difference {
 		return c.calls(whole, depth)
 	case old.Is(syntax.Member) && old.Name != next.Name:
 		// Two constants of one enumeration. A change of case alone is a rename.
-		if owner := next.Kids[0]; old.Kids[0].Hash == owner.Hash && owner.Value == nil && isCapital(next.Name) && syntax.Plain(old.Name) != syntax.Plain(next.Name) {
+		if owner := next.Kids[0]; old.Kids[0].Hash == owner.Hash && owner.Value == nil && syntax.IsCapitalised(next.Name) && syntax.Plain(old.Name) != syntax.Plain(next.Name) {
 			return whole
 		}
 	case old.Is(syntax.String) && len(old.Kids) == len(next.Kids):
@@ -192,8 +192,6 @@ func (c *comparison) parts(old, next *syntax.Node, depth int) *difference {
 }
 
 var holes = lazy.Compile(`\{[^{}]*\}|\$\w+`)
-
-func isCapital(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
 func (c *comparison) calls(whole *difference, depth int) *difference {
 	old, next := whole.old, whole.next

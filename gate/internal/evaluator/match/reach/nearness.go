@@ -7,6 +7,7 @@ import (
 
 	"github.com/diffledger/diffledger/gate/internal/evaluator/facts"
 	"github.com/diffledger/diffledger/gate/internal/evaluator/paths"
+	"github.com/diffledger/diffledger/gate/internal/evaluator/syntax"
 	"github.com/diffledger/diffledger/internal/lazy"
 )
 
@@ -53,7 +54,7 @@ func ToCode(test *facts.Unit, file *facts.File, name string) Nearness {
 		near = Imported
 	}
 	// A method of a value of unknown type may be anyone's, and a plain word any library's.
-	mayMean := (w.members[name] || w.unresolved[name] || w.words[name] && startsInCapital(name)) && (near == Imported || near == SameModule && IsCompound(name))
+	mayMean := (w.members[name] || w.unresolved[name] || w.words[name] && syntax.IsCapitalised(name)) && (near == Imported || near == SameModule && IsCompound(name))
 	switch {
 	case (declared || mayMean) && w.own[name]:
 		return Calls

@@ -173,7 +173,7 @@ func (w *walk) read(f *facts.File, n *syntax.Node) {
 func (w *walk) readTypes(f *facts.File, code string) {
 	for word := range syntax.WordsIn(code) {
 		isNew := !w.words[word] && !w.names[word]
-		if w.words[word] = true; isNew && startsInCapital(word) && !w.hit {
+		if w.words[word] = true; isNew && syntax.IsCapitalised(word) && !w.hit {
 			found, _ := f.Lookup(syntax.New(syntax.Ident, word))
 			for _, d := range found {
 				w.add(d)

@@ -98,5 +98,3 @@ func IsCompound(name string) bool {
 	}
 	return false
 }
-
-func startsInCapital(word string) bool { return word != "" && 'A' <= word[0] && word[0] <= 'Z' }

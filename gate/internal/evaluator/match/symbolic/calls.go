@@ -285,7 +285,7 @@ func (m *machine) isGuard(n *syntax.Node) bool {
 	if n.Is(syntax.Assert) {
 		return true
 	}
-	if !n.Is(syntax.Call) || !m.Guards.Match(n.Last()) || n.Arg(0).Is(syntax.String) || n.Receiver() != nil && !isCapital(n.Receiver().Last()) {
+	if !n.Is(syntax.Call) || !m.Guards.Match(n.Last()) || n.Arg(0).Is(syntax.String) || n.Receiver() != nil && !syntax.IsCapitalised(n.Receiver().Last()) {
 		return false
 	}
 	found, _ := m.meanings(n)

@@ -57,7 +57,7 @@ func (m *machine) isNew(code *syntax.Node) bool {
 // isForeign reports whether a value is a text or a constant that the change brings in, and that nothing in the case spells.
 func (m *machine) isForeign(value *syntax.Node) bool {
 	name := strings.ToLower(value.Name)
-	return m.side == m.side.Change.Head && !m.given.isOpen && (value.Is(syntax.String) || value.Is(syntax.Ident) && isCapital(value.Name)) &&
+	return m.side == m.side.Change.Head && !m.given.isOpen && (value.Is(syntax.String) || value.Is(syntax.Ident) && syntax.IsCapitalised(value.Name)) &&
 		strings.ContainsFunc(name, syntax.IsWordRune) && !strings.Contains(name, `\`) && !m.given.names[name] &&
 		!slices.ContainsFunc(m.Files, func(f *facts.File) bool { return namesAtBase(f)[value.Name] }) &&
 		!slices.ContainsFunc(m.given.texts, func(text string) bool { return strings.Contains(strings.ToLower(text), name) })

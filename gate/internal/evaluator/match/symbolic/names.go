@@ -130,7 +130,7 @@ func (m *machine) declared(n, receiver *syntax.Node) *syntax.Node {
 		m.given.isOpen = true // a parameter, which the runner supplies
 	}
 	values := m.mentionAll(found)
-	if name := m.spelt(n.Name); receiver == nil && len(found) == 0 || isCapital(name) && (receiver == nil || receiver.Is(syntax.Ident)) {
+	if name := m.spelt(n.Name); receiver == nil && len(found) == 0 || syntax.IsCapitalised(name) && (receiver == nil || receiver.Is(syntax.Ident)) {
 		if slices.ContainsFunc(found, func(d facts.Declaration) bool { return !d.Node.Is(syntax.Class) }) {
 			m.emit(values)
 		}
@@ -145,8 +145,6 @@ func (m *machine) declared(n, receiver *syntax.Node) *syntax.Node {
 func isCounted(d facts.Declaration) bool {
 	return d.Node.Kids[1].Is(syntax.Block) || d.Node.Kids[1].Is(syntax.Ident)
 }
-
-func isCapital(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
 // isConstant reports whether a variable keeps the value that it is declared with.
 func isConstant(d facts.Declaration) bool {

@@ -96,7 +96,7 @@ func equal(a, b *syntax.Node) (same, known bool) {
 		from, hasStart := numberOf(b.Kids[0])
 		to, hasEnd := numberOf(b.Kids[1])
 		return from <= x && x <= to, isNumber && hasStart && hasEnd && (x != to || b.Name == "..=")
-	case a.Kind == b.Kind && (a.Literal() || a.Is(syntax.Ident) && isCapital(a.Name) && isCapital(b.Name)):
+	case a.Kind == b.Kind && (a.Literal() || a.Is(syntax.Ident) && syntax.IsCapitalised(a.Name) && syntax.IsCapitalised(b.Name)):
 		return a.Name == b.Name, a.Name == b.Name || !strings.Contains(a.Name+b.Name, `\`)
 	}
 	return false, isKnown(a) && b.Named(syntax.Const, "null") || isKnown(b) && a.Named(syntax.Const, "null")

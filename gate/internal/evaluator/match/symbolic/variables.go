@@ -90,7 +90,7 @@ func (m *machine) isShared(target *syntax.Node) bool {
 func (m *machine) declare(pattern, value *syntax.Node) {
 	i := 0
 	for n := range pattern.All() {
-		if n.Is(syntax.Ident) && !isCapital(n.Name) {
+		if n.Is(syntax.Ident) && !syntax.IsCapitalised(n.Name) {
 			m.variables[n.Name] = term("part", value, number(float64(i), false))
 			if i++; m.cell(n.Name) != nil {
 				m.variables[n.Name] = m.cell(n.Name)

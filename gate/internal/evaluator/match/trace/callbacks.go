@@ -218,7 +218,7 @@ func (t *Tracer) unsettle(function closure) {
 		target := n.Kid(0)
 		if n.Is(syntax.Assign) {
 			target = target.Kid(0)
-		} else if !n.Is(syntax.Other) || len(n.Kids) != 1 || !update.MatchString(n.Name) {
+		} else if !n.Increments() {
 			continue
 		}
 		for in := function.in; in != nil && target.Is(syntax.Ident); in = in.outer {

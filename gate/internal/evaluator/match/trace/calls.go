@@ -14,8 +14,6 @@ import (
 
 var (
 	getter = lazy.Compile(`^get([A-Z]\w*)$`)
-	// update matches the constructs that add to a variable.
-	update = lazy.Compile(`\+\+|--|IncDec`)
 	// query matches the functions that change nothing.
 	query = lazy.Compile(`^(?:len|size|(?i:is|has)[A-Z_].*)$`)
 )
